@@ -1,0 +1,27 @@
+# The headers alone, for plugins, which do not link the core.
+add_library(streamexecutor_plugin INTERFACE)
+add_library(StreamExecutor::Plugin ALIAS streamexecutor_plugin)
+set_target_properties(streamexecutor_plugin PROPERTIES EXPORT_NAME Plugin)
+target_compile_features(streamexecutor_plugin INTERFACE cxx_std_20)
+target_include_directories(streamexecutor_plugin INTERFACE
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+
+find_path(SE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS lib/*.cpp)
+add_library(streamexecutor SHARED ${sources})
+add_library(StreamExecutor::StreamExecutor ALIAS streamexecutor)
+se_configure_target(streamexecutor)
+set_target_properties(streamexecutor PROPERTIES
+  EXPORT_NAME StreamExecutor VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_include_directories(streamexecutor PRIVATE lib)
+target_include_directories(streamexecutor SYSTEM PRIVATE "${SE_XXHASH_INCLUDE_DIR}")
+target_compile_definitions(streamexecutor PRIVATE SE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(streamexecutor PUBLIC StreamExecutor::Plugin
+  PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+# The library's threads and exit handlers must outlive a dlclose.
+target_link_options(streamexecutor PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+
+file(GLOB_RECURSE device_code CONFIGURE_DEPENDS lib/*.cu lib/*.cl lib/*.cuh)
+se_embed_text(streamexecutor ${device_code})

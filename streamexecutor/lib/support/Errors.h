@@ -1,0 +1,46 @@
+/// \file
+/// Making errors, and keeping exceptions inside the library.
+#pragma once
+
+#include <streamexecutor/Error.h>
+
+#include <fmt/core.h>
+
+#include <exception>
+#include <string_view>
+
+namespace streamexecutor::detail {
+
+Error formatError(ErrorCode code, fmt::string_view format, fmt::format_args arguments) noexcept;
+
+template <typename... Arguments>
+[[gnu::cold]] Error fail(ErrorCode code, fmt::format_string<const Arguments &...> format,
+                         const Arguments &...arguments) noexcept {
+  return formatError(code, format, fmt::make_format_args(arguments...));
+}
+
+template <typename... Arguments>
+[[gnu::cold]] Error invalid(fmt::format_string<const Arguments &...> format,
+                            const Arguments &...arguments) noexcept {
+  return formatError(ErrorCode::InvalidArgument, format, fmt::make_format_args(arguments...));
+}
+
+/// The same failure with "context: " before its message.
+Error addContext(std::string_view context, const Error &error) noexcept;
+
+/// The error for a default-constructed or moved-from handle: emptyHandle("createStream", "Device").
+Error emptyHandle(std::string_view operation, std::string_view type) noexcept;
+
+/// The exception that is being handled.
+Error currentException() noexcept;
+
+/// Runs `body`, which returns an Error or an Expected, and turns an exception into its failure.
+template <typename Body> auto guard(Body &&body) noexcept -> decltype(body()) {
+  try {
+    return body();
+  } catch (...) {
+    return currentException();
+  }
+}
+
+} // namespace streamexecutor::detail
