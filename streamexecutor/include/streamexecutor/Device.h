@@ -1,0 +1,154 @@
+/// \file
+/// One processor with its memory: the maker of streams, events, memory, kernels and graphs. What a
+/// device makes belongs to it, and using that on another device is an error.
+///
+/// A "host range" is a contiguous range such as a vector, array or span, registered memory or a
+/// slice of it, or a pointer when a count follows. A "device range" is memory, a slice or an array.
+/// Counts are in elements, whose type is deduced and may also be given.
+#pragma once
+
+#include <streamexecutor/DeviceInfo.h>
+#include <streamexecutor/Event.h>
+#include <streamexecutor/Graph.h>
+#include <streamexecutor/Kernel.h>
+#include <streamexecutor/Stream.h>
+#include <streamexecutor/detail/CopyRequest.h>
+
+#include <initializer_list>
+#include <span>
+
+namespace streamexecutor {
+class Module;
+class MultiKernelLoaderSpec;
+class Object;
+class Source;
+namespace detail {
+class DeviceImpl;
+
+/// A synchronous copy waits for all work on its memory, so it needs no hooks: only the slice.
+template <typename Range> decltype(auto) withoutHooks(Range &&range) {
+  if constexpr (Hooked<std::remove_cvref_t<Range>>)
+    return range.asSlice();
+  else
+    return std::forward<Range>(range);
+}
+} // namespace detail
+
+struct StreamOptions {
+  /// From 0 up to the device's maxStreamPriority. Work with a higher one is started first.
+  unsigned priority = 0;
+};
+
+/// A handle that costs a pointer, safe to use from several threads.
+class SE_API Device {
+public:
+  Device() noexcept = default;
+  bool operator==(const Device &) const noexcept = default;
+
+  /// The product's name. Empty for an empty handle, as are the other two.
+  const std::string &getName() const noexcept { return getInfo().name; }
+  const DeviceInfo &getInfo() const noexcept;
+  DeviceStats getStats() const noexcept;
+
+  Expected<Stream> createStream(const StreamOptions &options = {}) const noexcept;
+  Expected<Event> createEvent() const noexcept;
+
+  /// Loads the best code in `spec` for this device, and checks it against KernelT's parameters.
+  template <typename KernelT>
+  Expected<KernelT> createKernel(const MultiKernelLoaderSpec &spec) const noexcept {
+    return detail::wrapKernel<KernelT>(
+        loadKernel(spec, detail::KernelSignature<KernelT>::parameters));
+  }
+
+  /// Compiles source, or takes the result from the disk cache. CompileFailed has the log.
+  Expected<Module> compile(const Source &source) const noexcept;
+  /// Compiles source that may use, or be used by, other objects.
+  Expected<Object> compileObject(const Source &source) const noexcept;
+  Expected<Module> link(std::span<const Object> objects) const noexcept;
+  Expected<Module> link(std::initializer_list<Object> objects) const noexcept;
+
+  /// Calls `record` with a stream whose work is recorded instead of run. An error on that stream is
+  /// the result.
+  Expected<Graph> createGraph(const std::function<void(Stream &)> &record) const noexcept;
+
+  /// Uninitialised memory, ready on every stream. When the device is full this waits for dropped
+  /// memory and empties the pool before it reports OutOfMemory.
+  template <typename T>
+  Expected<GlobalDeviceMemory<T>> allocateDeviceMemory(std::size_t count) const noexcept {
+    return detail::wrapMemory<T>(allocateBytes(count, sizeof(T)), count);
+  }
+  /// Waits for dropped memory that is still in use, and gives all that the pool holds back to the
+  /// driver. Memory that is waiting behind a callback stays.
+  Error trimMemory() const noexcept;
+
+  /// Uninitialised host memory, pinned where the platform can.
+  template <typename T>
+  Expected<RegisteredHostMemory<T>> allocateHostMemory(std::size_t count) const noexcept {
+    return wrapHostMemory<T>(allocateHostBytes(count, sizeof(T)), count);
+  }
+  /// Registers memory that must outlive the result, and overlap no other registration of this
+  /// platform.
+  template <typename T = void, detail::PlainRange Range>
+  auto registerHostMemory(Range &&range) const noexcept {
+    static_assert(std::ranges::borrowed_range<Range>, "a temporary cannot be registered");
+    using Element = typename decltype(detail::toEndpoint(range))::Element;
+    return registerHostMemory<std::conditional_t<std::is_void_v<T>, Element, T>>(
+        std::ranges::data(range), std::ranges::size(range));
+  }
+  template <typename T>
+  Expected<RegisteredHostMemory<T>> registerHostMemory(T *pointer,
+                                                       std::size_t count) const noexcept {
+    return wrapHostMemory<T>(registerBytes(pointer, count, sizeof(T)), count);
+  }
+
+  /// \name Synchronous copies
+  /// Each waits for queued work that names its device memory, and has landed when it returns.
+  /// `amount` is a count or a CopyRegion. Without one, the sizes must be equal.
+  /// @{
+  template <typename T = void, typename From, typename To, detail::Amount... A>
+  Error synchronousCopyH2D(From &&source, To &&destination, const A &...amount) const {
+    return copy(detail::makeCopyRequest<detail::Direction::H2D, T>(
+        source, detail::withoutHooks(destination), amount...));
+  }
+  template <typename T = void, typename From, typename To, detail::Amount... A>
+  Error synchronousCopyD2H(From &&source, To &&destination, const A &...amount) const {
+    return copy(detail::makeCopyRequest<detail::Direction::D2H, T>(
+        detail::withoutHooks(source), std::forward<To>(destination), amount...));
+  }
+  /// One side may be on any other device. The two must not overlap.
+  template <typename T = void, typename From, typename To, detail::Amount... A>
+  Error synchronousCopyD2D(From &&source, To &&destination, const A &...amount) const {
+    return copy(detail::makeCopyRequest<detail::Direction::D2D, T>(
+        detail::withoutHooks(source), detail::withoutHooks(destination), amount...));
+  }
+  /// @}
+
+private:
+  friend struct detail::Access;
+  using Registration = std::shared_ptr<detail::RegistrationHeader>;
+  explicit Device(detail::DeviceImpl *impl) noexcept : impl_(impl) {}
+
+  template <typename T>
+  static Expected<RegisteredHostMemory<T>> wrapHostMemory(Expected<Registration> registration,
+                                                          std::size_t count) noexcept {
+    static_assert(std::is_trivially_copyable_v<T>, "elements must be trivially copyable");
+    if (!registration)
+      return registration.takeError();
+    return detail::Access::make<RegisteredHostMemory<T>>(std::move(*registration), count);
+  }
+
+  Expected<std::shared_ptr<const detail::KernelImpl>>
+  loadKernel(const MultiKernelLoaderSpec &spec,
+             std::span<const detail::ParameterInfo> parameters) const noexcept;
+  Expected<detail::AllocationRef> allocateBytes(std::size_t count,
+                                                std::size_t elementBytes) const noexcept;
+  Expected<Registration> allocateHostBytes(std::size_t count,
+                                           std::size_t elementBytes) const noexcept;
+  Expected<Registration> registerBytes(const void *pointer, std::size_t count,
+                                       std::size_t elementBytes) const noexcept;
+  Error copy(const detail::CopyRequest &request) const noexcept;
+
+  detail::DeviceImpl *impl_ = nullptr;
+};
+
+} // namespace streamexecutor

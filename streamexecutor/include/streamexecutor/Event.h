@@ -1,0 +1,38 @@
+/// \file
+/// A point in a stream that the host and other streams can wait for. Stream::thenRecordEvent sets
+/// the point, and may set it again later. Every wait binds to the latest record at the time of the
+/// call, and an event that was never recorded is done. If the stream had failed by that point, each
+/// waiter gets its error.
+#pragma once
+
+#include <streamexecutor/Error.h>
+#include <streamexecutor/detail/Export.h>
+
+#include <chrono>
+#include <memory>
+
+namespace streamexecutor {
+namespace detail {
+class EventImpl;
+}
+
+/// A shared handle, safe to use from several threads and to drop while it is queued.
+class SE_API Event {
+public:
+  Event() noexcept = default;
+
+  /// Whether the point has been reached. Does not wait.
+  Expected<bool> query() const noexcept;
+  Error blockHostUntilDone() const noexcept;
+  /// The device's time from `start` to this event, after waiting for both. Both must have been
+  /// recorded, on one device.
+  Expected<std::chrono::nanoseconds> elapsedSince(const Event &start) const noexcept;
+
+private:
+  friend struct detail::Access;
+  explicit Event(std::shared_ptr<detail::EventImpl> impl) noexcept : impl_(std::move(impl)) {}
+
+  std::shared_ptr<detail::EventImpl> impl_;
+};
+
+} // namespace streamexecutor

@@ -1,0 +1,36 @@
+/// \file
+/// Where a program starts: it finds platforms and devices by name.
+///
+/// A platform is a plugin, libse_platform_<name>.so. It is looked for in the folders of
+/// SE_PLUGIN_PATH, then in streamexecutor/ beside this library, and is started on first use. One
+/// that cannot start leaves the others working.
+#pragma once
+
+#include <streamexecutor/Platform.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace streamexecutor {
+
+class SE_API PlatformManager {
+public:
+  PlatformManager() = delete;
+
+  /// In any letter case. NotFound lists the known names; Unavailable gives the reason.
+  static Expected<Platform *> getPlatformByName(std::string_view name) noexcept;
+  /// The platforms that start.
+  static std::vector<Platform *> getPlatforms() noexcept;
+  /// The name of every plugin found, whether or not it can start. Starts none.
+  static std::vector<std::string> getPlatformNames() noexcept;
+  /// Loads and starts the plugin in this file. Its name must not be another file's.
+  static Expected<Platform *> loadPlugin(const std::string &path) noexcept;
+
+  /// "opencl:1", or "opencl" for the first.
+  static Expected<Device> getDevice(std::string_view name) noexcept;
+  /// SE_DEVICE if it is set. Otherwise a CUDA device, an OpenCL GPU or the host, in that order.
+  static Expected<Device> getDefaultDevice() noexcept;
+};
+
+} // namespace streamexecutor

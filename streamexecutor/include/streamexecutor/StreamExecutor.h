@@ -1,0 +1,19 @@
+/// \file
+/// All of the library but arrays (Array.h), plugin/ and interop/.
+#pragma once
+
+#include <streamexecutor/CopyRegion.h>
+#include <streamexecutor/Device.h>
+#include <streamexecutor/DeviceInfo.h>
+#include <streamexecutor/DeviceMemory.h>
+#include <streamexecutor/Error.h>
+#include <streamexecutor/Event.h>
+#include <streamexecutor/Graph.h>
+#include <streamexecutor/HostMemory.h>
+#include <streamexecutor/Kernel.h>
+#include <streamexecutor/KernelArgumentTraits.h>
+#include <streamexecutor/LaunchDimensions.h>
+#include <streamexecutor/PackedKernelArgumentArray.h>
+#include <streamexecutor/Platform.h>
+#include <streamexecutor/PlatformManager.h>
+#include <streamexecutor/Stream.h>

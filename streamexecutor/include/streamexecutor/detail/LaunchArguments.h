@@ -1,0 +1,132 @@
+/// \file
+/// Checks a launch's arguments against the kernel's parameters, and converts them.
+#pragma once
+
+#include <streamexecutor/Error.h>
+#include <streamexecutor/KernelArgumentTraits.h>
+#include <streamexecutor/detail/ParameterInfo.h>
+
+#include <concepts>
+#include <limits>
+#include <type_traits>
+
+namespace streamexecutor::detail {
+
+template <typename A>
+concept Hooked = requires(const ArgumentUse &use, const A &argument) {
+  KernelArgumentTraits<A>::beforeLaunch(use, argument);
+};
+
+/// Runs an argument's hooks around the work, and holds what is passed in its place.
+template <typename A> class Prepared {
+public:
+  Prepared(const ArgumentUse &, const A &argument) noexcept : argument_(argument) {}
+  Error getError() const noexcept { return {}; }
+  const A &get() const noexcept { return argument_; }
+
+private:
+  const A &argument_;
+};
+
+template <Hooked A> class Prepared<A> {
+  using Traits = KernelArgumentTraits<A>;
+
+public:
+  Prepared(const ArgumentUse &use, const A &argument)
+      : use_(use), argument_(argument), passed_(Traits::beforeLaunch(use, argument)) {}
+  Prepared(const Prepared &) = delete;
+  ~Prepared() {
+    if constexpr (requires { Traits::afterLaunch(use_, argument_, *passed_); }) {
+      if (passed_)
+        Traits::afterLaunch(use_, argument_, *passed_);
+    }
+  }
+  Error getError() const noexcept { return passed_.takeError(); }
+  const auto &get() const noexcept { return *passed_; }
+
+private:
+  ArgumentUse use_;
+  const A &argument_;
+  decltype(Traits::beforeLaunch(std::declval<ArgumentUse>(), std::declval<const A &>())) passed_;
+};
+
+template <typename A>
+using Passed = std::remove_cvref_t<decltype(std::declval<Prepared<A>>().get())>;
+
+template <typename A>
+concept Integer = std::integral<A> ||(std::is_enum_v<A> &&std::is_convertible_v<A, long long>);
+
+template <typename P> inline constexpr bool isReadOnly = true;
+template <typename T> inline constexpr bool isReadOnly<GlobalDeviceMemory<T>> = std::is_const_v<T>;
+
+enum class Fit { Good, WrongType, Narrowed, PointerForMemory, ConstForWritable };
+
+template <typename P, typename A> constexpr Fit getFit() {
+  if constexpr (Packing<P>::type != Packing<A>::type) {
+    const bool memory = Packing<P>::type == KernelArgumentType::GLOBAL_DEVICE_MEMORY;
+    return memory && std::is_pointer_v<std::decay_t<A>> ? Fit::PointerForMemory : Fit::WrongType;
+  } else if constexpr (MemoryObject<P>) {
+    using Wanted = typename P::ElementTy;
+    using Given = typename std::remove_pointer_t<A>::ElementTy;
+    if (!std::is_same_v<const Wanted, const Given>)
+      return Fit::WrongType;
+    return std::is_const_v<Given> && !std::is_const_v<Wanted> ? Fit::ConstForWritable : Fit::Good;
+  } else if constexpr (std::is_arithmetic_v<P> && std::floating_point<A>) {
+    return std::floating_point<P> && sizeof(P) >= sizeof(A) ? Fit::Good : Fit::Narrowed;
+  } else if constexpr (std::is_pointer_v<P>) {
+    return !std::is_array_v<A> && std::is_convertible_v<A, P> ? Fit::Good : Fit::WrongType;
+  } else {
+    const bool number = std::is_arithmetic_v<P> && Integer<A>;
+    return number || std::is_same_v<P, A> ? Fit::Good : Fit::WrongType;
+  }
+}
+
+/// Fails to compile with one message, beside which the compiler prints both types.
+template <typename ParameterType, typename ArgumentType> constexpr bool checkArgument() {
+  constexpr Fit fit = getFit<ParameterType, ArgumentType>();
+  static_assert(fit != Fit::WrongType, "thenLaunch: an argument's type is not its parameter's");
+  static_assert(fit != Fit::Narrowed,
+                "thenLaunch: a floating-point argument would be narrowed; write 2.0f or cast it");
+  static_assert(fit != Fit::PointerForMemory,
+                "thenLaunch: a plain pointer was given for device memory; pass GlobalDeviceMemory "
+                "or a slice");
+  static_assert(fit != Fit::ConstForWritable,
+                "thenLaunch: read-only memory was given for a parameter that the kernel may write");
+  return fit == Fit::Good;
+}
+
+/// Why a launch was refused before it was packed.
+struct ArgumentFault {
+  const Extent *slice = nullptr;       ///< A slice out of range, or else
+  const TypeInfo *parameter = nullptr; ///< a parameter that cannot hold
+  long double value = 0;               ///< this number.
+};
+
+template <typename P, typename A> bool findFault(const A &argument, ArgumentFault &fault) noexcept {
+  if constexpr (std::is_pointer_v<A> && MemoryObject<P>) {
+    return argument && findFault<P>(*argument, fault);
+  } else if constexpr (requires { argument.getElementOffset(); } && MemoryObject<P>) {
+    if (Access::extent(argument).isOutOfRange()) [[unlikely]] {
+      fault.slice = &Access::extent(argument);
+      return true;
+    }
+  } else if constexpr (std::is_arithmetic_v<P> && Integer<A> && !std::is_same_v<P, A>) {
+    // Wide enough to hold any 64-bit integer, and any float that one rounds to.
+    __extension__ using Wide = __int128;
+    if (static_cast<Wide>(static_cast<P>(argument)) != static_cast<Wide>(argument)) [[unlikely]] {
+      fault.parameter = &typeInfo<P>;
+      fault.value = static_cast<long double>(argument);
+      return true;
+    }
+  }
+  return false;
+}
+
+template <typename P, typename A> decltype(auto) convertArgument(const A &argument) noexcept {
+  if constexpr (MemoryObject<P> || std::is_same_v<P, A>)
+    return (argument);
+  else
+    return static_cast<P>(argument);
+}
+
+} // namespace streamexecutor::detail
