@@ -27,8 +27,13 @@ if(SE_WITH_OPENCL)
 endif()
 if(SE_BUILD_TESTS)
   find_package(GTest REQUIRED)
+endif()
+if(SE_BUILD_TESTS OR SE_BUILD_EXAMPLES)
   enable_testing()
 endif()
+
+include(streamexecutor/cmake/EmbedKernels.cmake)
+include(streamexecutor/cmake/Programs.cmake)
 
 add_subdirectory(streamexecutor)
 add_subdirectory(platforms)

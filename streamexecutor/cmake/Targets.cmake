@@ -51,14 +51,6 @@ function(se_add_platform name)
 endfunction()
 add_custom_target(se_platforms)
 
-# se_add_program(<target> <source>...): a program that links the library.
-function(se_add_program target)
-  add_executable(${target} ${ARGN})
-  se_configure_target(${target})
-  target_link_libraries(${target} PRIVATE StreamExecutor::StreamExecutor Threads::Threads)
-  add_dependencies(${target} se_platforms)
-endfunction()
-
 # se_embed_text(<target> <file>...): lets the target's sources write
 #   constexpr std::string_view text =
 #   #include "<file name>.inc"
