@@ -10,9 +10,11 @@
 #include <streamexecutor/Event.h>
 #include <streamexecutor/Graph.h>
 #include <streamexecutor/HostMemory.h>
+#include <streamexecutor/HostThread.h>
 #include <streamexecutor/Kernel.h>
 #include <streamexecutor/KernelArgumentTraits.h>
 #include <streamexecutor/LaunchDimensions.h>
+#include <streamexecutor/MultiKernelLoaderSpec.h>
 #include <streamexecutor/PackedKernelArgumentArray.h>
 #include <streamexecutor/Platform.h>
 #include <streamexecutor/PlatformManager.h>

@@ -1,0 +1,84 @@
+#include "kernel/LoadedModule.h"
+
+namespace streamexecutor::detail {
+
+Error getPluginError(const DeviceImpl &device, SeStatus status) {
+  if (status == SE_OK)
+    return Error::success();
+  const char *message = device.api.plugin.getErrorMessage();
+  const bool known = status > SE_OK && status <= SE_INTERNAL;
+  return make_error(known ? static_cast<ErrorCode>(status) : ErrorCode::Internal,
+                    message && *message ? message : "the platform gave no reason");
+}
+
+LoadedModule::Result LoadedModule::load(DeviceImpl &device, const std::string &format,
+                                        const std::string &code) {
+  auto module = std::make_shared<LoadedModule>(device);
+  if (Error error = module->loadCode(format.c_str(), code.c_str(), code.size()))
+    return error;
+  return module;
+}
+
+LoadedModule::Result LoadedModule::load(DeviceImpl &device, const HostCode &code) {
+  if (!code.invoke)
+    return invalid("its host function is null");
+  auto module = std::make_shared<LoadedModule>(device);
+  module->hostCode_ = code;
+  // Specs and other modules share the context, so the plugin has nothing to destroy.
+  const struct {
+    SeHostFunction function;
+    char terminator = 0;
+  } image{{SE_HOST_FUNCTION_SIZE, code.invoke, code.context.get(), [](void *) {}}};
+  if (Error error = module->loadCode("host-function", &image, sizeof image.function))
+    return error;
+  return module;
+}
+
+Error LoadedModule::loadCode(const char *format, const void *code, std::size_t bytes) {
+  SeModule *handle = nullptr;
+  const SeStatus status = device.api.device.loadModule(device.handle, format, code, bytes, &handle);
+  if (status == SE_OK)
+    handle_ = handle;
+  return getPluginError(device, status);
+}
+
+LoadedModule::~LoadedModule() {
+  if (!handle_)
+    return;
+  consumeError(guard([&] {
+    device.retire([&device = device, handle = handle_, keptAlive = std::move(hostCode_)] {
+      device.api.device.unloadModule(device.handle, handle);
+    });
+    return Error::success();
+  }));
+}
+
+Expected<const KernelEntry *> LoadedModule::findKernel(const std::string &name) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = kernels_.find(name); found != kernels_.end())
+    return &found->second;
+
+  KernelEntry entry;
+  entry.info.size = SE_KERNEL_INFO_SIZE;
+  if (const SeStatus status = device.api.device.getKernel(device.handle, handle_, name.c_str(),
+                                                          &entry.handle, &entry.info))
+    return getPluginError(device, status);
+
+  if (hostCode_) {
+    if (hostCode_->parameters)
+      entry.parameters = describeHostKernel(*hostCode_->parameters);
+  } else if ((entry.info.flags & SE_KERNEL_HAS_SIGNATURE) && device.api.module.getParameter) {
+    entry.parameters.emplace();
+    for (std::uint32_t index = 0; index < entry.info.parameterCount; ++index) {
+      SeParameter parameter{};
+      parameter.size = SE_PARAMETER_SIZE;
+      if (const SeStatus status =
+              device.api.module.getParameter(device.handle, entry.handle, index, &parameter))
+        return getPluginError(device, status);
+      entry.parameters->push_back(readParameter(parameter));
+    }
+  }
+  return &kernels_.emplace(name, std::move(entry)).first->second;
+}
+
+} // namespace streamexecutor::detail

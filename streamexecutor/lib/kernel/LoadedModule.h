@@ -1,0 +1,54 @@
+#pragma once
+
+#include "kernel/Signature.h"
+#include "platform/DeviceImpl.h"
+
+#include <streamexecutor/detail/HostCode.h>
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+namespace streamexecutor::detail {
+
+/// What a plugin says of one kernel.
+struct KernelEntry {
+  SeKernel *handle = nullptr;
+  SeKernelInfo info{};
+  std::optional<std::vector<DeviceParameter>> parameters; ///< Absent if the code hides them.
+};
+
+/// Code that is loaded on a device. It is unloaded once the work queued before its drop is done.
+class LoadedModule {
+public:
+  using Result = Expected<std::shared_ptr<LoadedModule>>;
+  static Result load(DeviceImpl &device, const std::string &format, const std::string &code);
+  static Result load(DeviceImpl &device, const HostCode &code);
+
+  explicit LoadedModule(DeviceImpl &device) noexcept : device(device) {}
+  LoadedModule(const LoadedModule &) = delete;
+  ~LoadedModule();
+
+  SeModule *getHandle() const noexcept { return handle_; }
+  /// Set if the module is a C++ callable.
+  const std::optional<HostCode> &getHostCode() const noexcept { return hostCode_; }
+  /// The entry lives as long as the module.
+  Expected<const KernelEntry *> findKernel(const std::string &name);
+
+  DeviceImpl &device;
+
+private:
+  Error loadCode(const char *format, const void *code, std::size_t bytes);
+
+  SeModule *handle_ = nullptr;
+  std::optional<HostCode> hostCode_;
+  std::mutex mutex_;
+  std::map<std::string, KernelEntry> kernels_;
+};
+
+/// The plugin's last failure, without the operation and device that DeviceImpl::check adds.
+Error getPluginError(const DeviceImpl &device, SeStatus status);
+
+} // namespace streamexecutor::detail
