@@ -1,0 +1,95 @@
+/// \file
+/// One NVIDIA GPU, used through its primary context. Each group of methods is defined in the file
+/// that is named above it.
+#pragma once
+
+#include "cuda/Driver.h"
+#include "cuda/Stream.h"
+
+#include <streamexecutor/plugin/PlatformDevice.h>
+
+#include <atomic>
+
+namespace streamexecutor::cuda {
+
+class Device final : public plugin::PlatformDevice {
+public:
+  static Expected<std::unique_ptr<plugin::PlatformDevice>> open(int ordinal);
+  plugin::DeviceDescription getInfo() override { return description_; }
+
+  // Memory.cpp
+  Expected<SeMemory *> allocate(std::uint64_t bytes) override;
+  void free(SeMemory *memory) override;
+  Expected<std::uint64_t> getFreeMemory() override;
+  Expected<std::uint64_t> getAddress(SeMemory *memory) override;
+  Expected<void *> allocatePinned(std::uint64_t bytes) override;
+  void freePinned(void *pointer) override;
+  Error registerPinned(void *pointer, std::uint64_t bytes) override;
+  void unregisterPinned(void *pointer) override;
+  Error copyH2D(plugin::PlatformStream &stream, const void *source, SeMemory *destination,
+                std::uint64_t destinationOffset, std::uint64_t bytes) override;
+  Error copyD2H(plugin::PlatformStream &stream, SeMemory *source, std::uint64_t sourceOffset,
+                void *destination, std::uint64_t bytes) override;
+  Error copyD2D(plugin::PlatformStream &stream, SeMemory *source, std::uint64_t sourceOffset,
+                SeMemory *destination, std::uint64_t destinationOffset,
+                std::uint64_t bytes) override;
+  Error copyPitched(plugin::PlatformStream &stream, const SeCopy &copy) override;
+  Error fill(plugin::PlatformStream &stream, const SeFill &fill) override;
+
+  // Stream.cpp
+  Expected<std::unique_ptr<plugin::PlatformStream>> createStream(std::uint32_t priority) override;
+  Error blockHostUntilDone(plugin::PlatformStream &stream) override;
+  Expected<std::unique_ptr<plugin::PlatformEvent>> createEvent(bool timed) override;
+  Error recordEvent(plugin::PlatformStream &stream, plugin::PlatformEvent &event) override;
+  Error waitEvent(plugin::PlatformStream &stream, plugin::PlatformEvent &event) override;
+  Expected<bool> queryEvent(plugin::PlatformEvent &event) override;
+  Error blockOnEvent(plugin::PlatformEvent &event) override;
+  Expected<std::int64_t> getElapsed(plugin::PlatformEvent &start,
+                                    plugin::PlatformEvent &end) override;
+  Expected<std::unique_ptr<plugin::PlatformHold>>
+  holdStream(plugin::PlatformStream &stream) override;
+
+  // Module.cpp
+  Expected<std::unique_ptr<plugin::PlatformModule>>
+  loadModule(std::string_view format, std::span<const std::byte> code) override;
+  Expected<plugin::PlatformKernel *> getKernel(plugin::PlatformModule &module,
+                                               std::string_view name) override;
+  Expected<plugin::Global> getGlobal(plugin::PlatformModule &module,
+                                     std::string_view name) override;
+
+  // Launch.cpp
+  Error launch(plugin::PlatformStream &stream, const SeLaunch &launch) override;
+  Expected<std::uint32_t> getOccupancy(plugin::PlatformKernel &kernel,
+                                       std::uint32_t threadsPerBlock,
+                                       std::uint64_t sharedBytes) override;
+
+  // Graph.cpp
+  Expected<std::unique_ptr<plugin::PlatformGraph>>
+  createGraph(std::span<const SeGraphNode *const> nodes) override;
+  Error updateGraph(plugin::PlatformGraph &graph,
+                    std::span<const SeGraphNode *const> nodes) override;
+  Error launchGraph(plugin::PlatformStream &stream, plugin::PlatformGraph &graph) override;
+
+  // Interop.cpp
+  Expected<void *> getNative(std::string_view type, void *object) override;
+  Expected<void *> wrapNative(std::string_view type, void *native, std::uint64_t bytes) override;
+  void pushRange(const char *name) override;
+  void popRange() override;
+
+private:
+  Device(CUdevice device, CUcontext context, plugin::DeviceDescription description)
+      : device_(device), context_(context), description_(std::move(description)) {}
+
+  Error explainLaunchFailure(CUresult result, const SeLaunch &launch);
+  Expected<void *> wrapStream(CUstream stream);
+  Expected<void *> wrapMemory(void *pointer, std::uint64_t bytes);
+
+  const CUdevice device_;
+  const CUcontext context_;
+  const plugin::DeviceDescription description_;
+  /// Set once the driver has refused a launch because our context was not current.
+  std::atomic<bool> launchNeedsContext_ = false;
+  HoldCounters holdCounters_;
+};
+
+} // namespace streamexecutor::cuda

@@ -1,0 +1,139 @@
+#include "cuda/Device.h"
+#include "cuda/Launch.h"
+#include "cuda/Module.h"
+
+namespace streamexecutor::cuda {
+namespace {
+
+using GraphOwner = Owner<CUgraph, &Driver::GraphDestroy>;
+using ExecutableOwner = Owner<CUgraphExec, &Driver::GraphExecDestroy>;
+using Nodes = std::span<const SeGraphNode *const>;
+
+struct Graph final : plugin::PlatformGraph {
+  ExecutableOwner executable;
+};
+
+CUgraphExec getExecutable(plugin::PlatformGraph &graph) {
+  return static_cast<Graph &>(graph).executable.get();
+}
+
+/// Turns the core's nodes into a CUgraph. The context is current.
+class GraphBuilder {
+public:
+  static Expected<GraphOwner> build(CUcontext context, Nodes nodes) {
+    CUgraph graph = nullptr;
+    if (Error error = cu.GraphCreate(&graph, 0))
+      return error;
+    GraphOwner owner(graph, {context});
+    GraphBuilder builder(context, graph, nodes);
+    for (const SeGraphNode *node : nodes)
+      if (Error error = node->launch ? builder.addLaunch(*node)
+                        : node->copy ? builder.addCopy(*node)
+                                     : builder.addFill(*node))
+        return error;
+    return owner;
+  }
+
+private:
+  GraphBuilder(CUcontext context, CUgraph graph, Nodes nodes)
+      : context_(context), graph_(graph), nodes_(nodes) {}
+
+  /// As in a stream, a dependent launch overlaps only a kernel that is alone ahead of it.
+  bool startsEarly(const SeGraphNode &node) const {
+    return node.launch && (node.launch->flags & SE_LAUNCH_DEPENDENT) && node.dependencyCount == 1 &&
+           nodes_[node.dependencies[0]]->launch;
+  }
+
+  Error add(const SeGraphNode &node, CUgraphNodeParams &parameters) {
+    dependencies_.clear();
+    for (const std::uint32_t index : std::span(node.dependencies, node.dependencyCount))
+      dependencies_.push_back(added_[index]);
+    CUgraphEdgeData programmatic{};
+    programmatic.from_port = CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC;
+    programmatic.type = CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC;
+    return cu.GraphAddNode(&added_.emplace_back(), graph_, dependencies_.data(),
+                           startsEarly(node) ? &programmatic : nullptr, dependencies_.size(),
+                           &parameters);
+  }
+
+  Error addLaunch(const SeGraphNode &node) {
+    const SeLaunch &launch = *node.launch;
+    CUgraphNodeParams parameters{};
+    parameters.type = CU_GRAPH_NODE_TYPE_KERNEL;
+    parameters.kernel.func = plugin::getLaunchedKernel<Kernel>(launch).handle;
+    setShape(parameters.kernel, launch);
+    if (Error error = withParameters(launch, [&](void **addresses) {
+          parameters.kernel.kernelParams = addresses;
+          return add(node, parameters);
+        }))
+      return error;
+    // In a graph, the edge is what makes a launch dependent.
+    LaunchAttributes attributes(launch, launch.flags & ~SE_LAUNCH_DEPENDENT);
+    for (const CUlaunchAttribute &attribute : attributes.get())
+      if (Error error =
+              cu.GraphKernelNodeSetAttribute(added_.back(), attribute.id, &attribute.value))
+        return error;
+    return Error::success();
+  }
+
+  Error addCopy(const SeGraphNode &node) {
+    const auto copy = describeCopy(*node.copy);
+    if (!copy)
+      return copy.takeError();
+    CUgraphNodeParams parameters{};
+    parameters.type = CU_GRAPH_NODE_TYPE_MEMCPY;
+    parameters.memcpy.copyCtx = context_;
+    parameters.memcpy.copyParams = *copy;
+    return add(node, parameters);
+  }
+
+  Error addFill(const SeGraphNode &node) {
+    const SeFill &fill = *node.fill;
+    CUgraphNodeParams parameters{};
+    parameters.type = CU_GRAPH_NODE_TYPE_MEMSET;
+    parameters.memset.dst = toAddress(fill.memory, fill.offset);
+    parameters.memset.value = getFillValue(fill);
+    parameters.memset.elementSize = fill.patternBytes;
+    parameters.memset.width = fill.bytes / fill.patternBytes;
+    parameters.memset.height = 1;
+    parameters.memset.ctx = context_;
+    return add(node, parameters);
+  }
+
+  const CUcontext context_;
+  const CUgraph graph_;
+  const Nodes nodes_;
+  std::vector<CUgraphNode> added_;
+  std::vector<CUgraphNode> dependencies_;
+};
+
+} // namespace
+
+Expected<std::unique_ptr<plugin::PlatformGraph>> Device::createGraph(Nodes nodes) {
+  const ContextScope scope(context_);
+  const auto built = GraphBuilder::build(context_, nodes);
+  if (!built)
+    return built.takeError();
+  auto graph = std::make_unique<Graph>();
+  CUgraphExec executable = nullptr;
+  if (Error error = cu.GraphInstantiateWithFlags(&executable, built->get(), 0))
+    return error;
+  graph->executable = ExecutableOwner(executable, {context_});
+  return graph;
+}
+
+Error Device::updateGraph(plugin::PlatformGraph &graph, Nodes nodes) {
+  const ContextScope scope(context_);
+  const auto built = GraphBuilder::build(context_, nodes);
+  if (!built)
+    return built.takeError();
+  CUgraphExecUpdateResultInfo info{};
+  return cu.GraphExecUpdate(getExecutable(graph), built->get(), &info);
+}
+
+Error Device::launchGraph(plugin::PlatformStream &stream, plugin::PlatformGraph &graph) {
+  const ContextScope scope(context_);
+  return cu.GraphLaunch(getExecutable(graph), getHandle(stream));
+}
+
+} // namespace streamexecutor::cuda
