@@ -1,0 +1,53 @@
+#include "Kernel.h"
+
+#include <algorithm>
+
+namespace streamexecutor::opencl {
+namespace {
+
+constexpr std::uint32_t goodBlockThreads = 256;
+
+void adopt(KernelInstance &instance, Owned<cl_kernel> handle) {
+  instance.views.reserve(query<cl_uint>(clGetKernelInfo, handle.get(), CL_KERNEL_NUM_ARGS));
+  instance.handle = std::move(handle);
+}
+
+} // namespace
+
+Kernel::Kernel(const Context &context, cl_program program, std::string name,
+               Owned<cl_kernel> handle)
+    : program_(program), name_(std::move(name)) {
+  const auto get = [&]<typename T>(cl_kernel_work_group_info what, T) {
+    return query<T>(clGetKernelWorkGroupInfo, handle.get(), context.device, what);
+  };
+  info.staticSharedBytes = get(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong{});
+  info.localBytesPerThread = get(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong{});
+  const std::uint32_t maxThreads = get(CL_KERNEL_WORK_GROUP_SIZE, std::size_t{});
+  // NVIDIA answers 256 for every kernel, yet runs any block that has the registers.
+  info.maxThreadsPerBlock = context.nvidia ? 0 : maxThreads;
+  requiredBlock = get(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, requiredBlock);
+  info.preferredThreadsPerBlock =
+      requiredBlock[0] != 0 ? requiredBlock[0] : std::min(maxThreads, goodBlockThreads);
+  adopt(first_, std::move(handle));
+}
+
+Expected<Kernel::Lease> Kernel::acquireAnother() {
+  for (KernelInstance *instance = first_.next; instance; instance = instance->next)
+    if (!instance->busy.exchange(true, std::memory_order_acquire))
+      return Lease(instance);
+
+  const std::lock_guard lock(growthMutex_);
+  auto handle = create("clCreateKernel", clCreateKernel, program_, name_.c_str());
+  if (!handle)
+    return handle.takeError();
+  auto added = std::make_unique<KernelInstance>();
+  adopt(*added, std::move(*handle));
+  added->busy = true;
+  added->next = first_.next.load();
+  added->nextOwner = std::move(first_.nextOwner);
+  first_.nextOwner = std::move(added);
+  first_.next = first_.nextOwner.get();
+  return Lease(first_.nextOwner.get());
+}
+
+} // namespace streamexecutor::opencl

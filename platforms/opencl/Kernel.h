@@ -1,0 +1,58 @@
+/// \file
+/// A kernel that several threads can launch at once.
+#pragma once
+
+#include "Context.h"
+
+#include <atomic>
+#include <vector>
+
+namespace streamexecutor::opencl {
+
+/// A cl_kernel holds its arguments, so only one launch can use it at a time.
+struct KernelInstance {
+  std::atomic<bool> busy = false;
+  Owned<cl_kernel> handle;
+  std::uint64_t reachableVersion = 0;
+  /// The sub-buffers of the launch in progress. Setting an argument does not retain it.
+  std::vector<Owned<cl_mem>> views;
+  std::atomic<KernelInstance *> next = nullptr;
+  std::unique_ptr<KernelInstance> nextOwner;
+};
+
+class Kernel final : public plugin::PlatformKernel {
+public:
+  struct GiveBack {
+    void operator()(KernelInstance *instance) const {
+      instance->views.clear();
+      instance->busy.store(false, std::memory_order_release);
+    }
+  };
+  using Lease = std::unique_ptr<KernelInstance, GiveBack>;
+
+  /// `program` must outlive the kernel.
+  Kernel(const Context &context, cl_program program, std::string name, Owned<cl_kernel> handle);
+
+  /// An instance for this thread alone. If all are busy it makes another, rather than wait for a
+  /// launch that may itself be waiting for room in some other stream.
+  Expected<Lease> acquire() {
+    if (!first_.busy.exchange(true, std::memory_order_acquire)) [[likely]]
+      return Lease(&first_);
+    return acquireAnother();
+  }
+
+  /// From reqd_work_group_size, or zeros.
+  std::array<std::size_t, 3> requiredBlock{};
+  /// Whether a last, unlisted parameter stands for CUDA's `extern __shared__`.
+  bool takesDynamicShared = false;
+
+private:
+  Expected<Lease> acquireAnother();
+
+  KernelInstance first_;
+  cl_program program_;
+  std::string name_;
+  std::mutex growthMutex_;
+};
+
+} // namespace streamexecutor::opencl

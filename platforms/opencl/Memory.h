@@ -1,0 +1,76 @@
+/// \file
+/// Device memory: shared virtual memory (SVM) where the device has it, and otherwise buffers.
+#pragma once
+
+#include "Context.h"
+
+#include <atomic>
+#include <unordered_map>
+#include <vector>
+
+namespace streamexecutor::opencl {
+
+/// What an SeMemory points to.
+class Memory {
+public:
+  static Expected<std::unique_ptr<Memory>> allocate(const Context &context, std::size_t bytes);
+  /// How much more than it was asked for `allocate` takes from the driver.
+  static std::size_t getPadding(const Context &context);
+
+  static Memory &from(void *handle) { return *static_cast<Memory *>(handle); }
+
+  Memory(const Context &context, Owned<cl_mem> buffer, std::size_t bytes)
+      : context_(context), bytes_(bytes), buffer_(std::move(buffer)) {}
+  /// SVM at `pointer`. `allocation` is what to free in the end, or null if it is someone else's.
+  Memory(const Context &context, void *pointer, std::size_t bytes, void *allocation)
+      : pointer_(static_cast<std::byte *>(pointer)), context_(context), bytes_(bytes),
+        allocation_(allocation) {}
+  ~Memory();
+
+  /// Null unless this is SVM.
+  std::byte *getPointer() const { return pointer_; }
+  /// The whole memory as a buffer, which it owns. For SVM the first call makes one over it.
+  Expected<cl_mem> getBuffer();
+  /// The same, when getPointer is null.
+  cl_mem getPlainBuffer() const { return buffer_.get(); }
+  /// A sub-buffer from `offset` to the end, when getPointer is null.
+  Expected<Owned<cl_mem>> getView(std::size_t offset);
+
+private:
+  std::byte *const pointer_ = nullptr;
+  const Context &context_;
+  const std::size_t bytes_;
+  void *const allocation_ = nullptr;
+  std::mutex mutex_;
+  Owned<cl_mem> buffer_;
+  std::unordered_map<std::size_t, Owned<cl_mem>> views_;
+};
+
+/// The SVM whose address has been handed out. OpenCL must be told of all that a kernel might reach
+/// other than through its arguments.
+class ReachableMemory {
+public:
+  explicit ReachableMemory(const Context &context) : context_(context) {}
+
+  Error add(void *pointer);
+  void remove(void *pointer);
+
+  /// Tells `kernel`, unless `knownVersion` shows that it is up to date. Start that at zero.
+  Error declareTo(cl_kernel kernel, std::uint64_t &knownVersion) {
+    if (knownVersion == version_.load(std::memory_order_acquire)) [[likely]]
+      return Error::success();
+    return declareChanges(kernel, knownVersion);
+  }
+
+private:
+  Error declareChanges(cl_kernel kernel, std::uint64_t &knownVersion);
+
+  const Context &context_;
+  std::atomic<std::uint64_t> version_ = 0;
+  std::mutex mutex_;
+  std::vector<void *> pointers_; ///< Sorted.
+  /// Always listed, because an empty list cannot replace one that names freed memory.
+  std::unique_ptr<Memory> placeholder_;
+};
+
+} // namespace streamexecutor::opencl

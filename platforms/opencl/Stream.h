@@ -1,0 +1,93 @@
+/// \file
+/// Streams, which are in-order command queues, and events, which are markers on them.
+#pragma once
+
+#include "Context.h"
+#include "Flusher.h"
+
+#include <atomic>
+#include <vector>
+
+namespace streamexecutor::opencl {
+
+/// The holds that some work waits for; each flag is set when its hold is released. Kept only for a
+/// serial driver, which must not be asked to run work that is held.
+class Gates {
+public:
+  using Gate = std::shared_ptr<std::atomic<bool>>;
+
+  void add(const Gate &gate);
+  void add(const Gates &other);
+  bool areOpen() const;
+  void waitUntilOpen() const;
+
+private:
+  std::vector<Gate> gates_;
+};
+
+class Event final : public plugin::PlatformEvent {
+public:
+  static Event &from(plugin::PlatformEvent &event) { return static_cast<Event &>(event); }
+
+  Event(const Context &context, bool timed) : timed(timed), context_(context) {}
+  ~Event() override;
+
+  Expected<bool> query() const;
+  Error wait() const;
+
+  const bool timed;
+  Owned<cl_event> marker; ///< The latest record.
+  Gates gates;
+
+private:
+  const Context &context_;
+};
+
+class Stream final : public plugin::PlatformStream {
+public:
+  static Stream &from(plugin::PlatformStream &stream) { return static_cast<Stream &>(stream); }
+
+  Stream(const Context &context, Flusher &flusher, Owned<cl_command_queue> queue)
+      : queue_(std::move(queue)), context_(context), flusher_(flusher) {}
+  ~Stream() override;
+
+  cl_command_queue getQueue() const { return queue_.get(); }
+
+  /// Calls a clEnqueue... function with this queue, `arguments` and no events.
+  template <typename Enqueue, typename... Arguments>
+  Error enqueue(std::string_view call, Enqueue function, Arguments... arguments) {
+    if (const cl_int status = function(getQueue(), arguments..., 0, nullptr, nullptr)) [[unlikely]]
+      return makeError(status, call);
+    if (state_.load() != State::Unflushed) [[unlikely]]
+      markUnflushed();
+    return Error::success();
+  }
+
+  Error copySvm(void *destination, const void *source, std::size_t bytes) {
+    return enqueue("clEnqueueSVMMemcpy", context_.svm->copy, CL_FALSE, destination, source, bytes);
+  }
+
+  Error record(Event &event);
+  /// Makes later work wait for `event`, which is behind `gates`.
+  Error waitFor(cl_event event, const Gates &gates);
+
+  /// For the flusher: whether there is work to flush. If not, it must stop watching this stream.
+  bool takeUnflushed();
+  void flush();
+
+private:
+  enum class State : std::uint8_t { Unwatched, Flushed, Unflushed };
+
+  void markUnflushed();
+  Expected<Owned<cl_event>> takeTimeAfter(cl_event marker);
+
+  std::atomic<State> state_ = State::Unwatched;
+  Owned<cl_command_queue> queue_;
+  const Context &context_;
+  Flusher &flusher_;
+  /// Takes the times of timed events. Profiling the main queue would slow every launch.
+  Owned<cl_command_queue> clockQueue_;
+  Gates gates_;
+};
+
+} // namespace streamexecutor::opencl
