@@ -46,3 +46,8 @@ endif()
 if(SE_BUILD_BENCHMARKS)
   se_add_subdirectories(benchmarks)
 endif()
+
+include(streamexecutor/cmake/Package.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(streamexecutor/cmake/Archives.cmake)
+endif()

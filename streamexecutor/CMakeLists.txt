@@ -19,9 +19,21 @@ target_include_directories(streamexecutor PRIVATE lib)
 target_include_directories(streamexecutor SYSTEM PRIVATE "${SE_XXHASH_INCLUDE_DIR}")
 target_compile_definitions(streamexecutor PRIVATE SE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(streamexecutor PUBLIC StreamExecutor::Plugin
-  PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE "$<BUILD_INTERFACE:fmt::fmt>" Threads::Threads ${CMAKE_DL_LIBS})
+se_limit_exports(streamexecutor Core.map)
 # The library's threads and exit handlers must outlive a dlclose.
 target_link_options(streamexecutor PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 
 file(GLOB_RECURSE device_code CONFIGURE_DEPENDS lib/*.cu lib/*.cl lib/*.cuh)
 se_embed_text(streamexecutor ${device_code})
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # A consumer that builds only its own program needs the platforms too.
+  add_dependencies(streamexecutor se_platforms)
+endif()
+
+se_install_binary(streamexecutor "${CMAKE_INSTALL_LIBDIR}" EXPORT StreamExecutorTargets)
+install(TARGETS streamexecutor_plugin EXPORT StreamExecutorTargets)
+install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+
+add_subdirectory(tools)

@@ -1,5 +1,6 @@
 # Runs nvcc without enabling CMake's CUDA language, so a project stays plain C++.
 include_guard(GLOBAL)
+cmake_policy(VERSION 3.22...3.31)
 
 # Sets SE_NVCC to the compiler, or to a false value.
 function(_se_find_nvcc)

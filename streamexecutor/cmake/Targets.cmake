@@ -24,6 +24,28 @@ function(se_configure_target target)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
 endfunction()
 
+# Hidden visibility alone still exports instances of the standard library's templates.
+function(se_limit_exports target map)
+  set(map "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${map}")
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${map}")
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${map}")
+endfunction()
+
+# Where the tarball keeps its copies of the shared libraries that ours need.
+set(SE_BUNDLE_DIR "${CMAKE_INSTALL_LIBDIR}/streamexecutor/bundled")
+
+# se_install_binary(<target> <folder> [EXPORT <set>]): installs a program or shared object, which
+# then finds its libraries wherever the whole install is moved.
+function(se_install_binary target folder)
+  cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" OUTPUT_VARIABLE origin)
+  foreach(path "${CMAKE_INSTALL_LIBDIR}" "${SE_BUNDLE_DIR}")
+    cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+    cmake_path(RELATIVE_PATH path BASE_DIRECTORY "${origin}")
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${path}")
+  endforeach()
+  install(TARGETS ${target} ${ARGN} RUNTIME_DEPENDENCY_SET se_dependencies DESTINATION "${folder}")
+endfunction()
+
 # se_add_subdirectories(<folder> [EXCEPT <name>...]): adds each folder in it that has a
 # CMakeLists.txt.
 function(se_add_subdirectories folder)
@@ -47,7 +69,8 @@ function(se_add_platform name)
   target_link_libraries(${target} PRIVATE StreamExecutor::Plugin fmt::fmt Threads::Threads)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/platforms")
   add_dependencies(se_platforms ${target})
-  install(TARGETS ${target} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/streamexecutor")
+  se_limit_exports(${target} Plugin.map)
+  se_install_binary(${target} "${CMAKE_INSTALL_LIBDIR}/streamexecutor")
 endfunction()
 add_custom_target(se_platforms)
 

@@ -1,0 +1,36 @@
+# An outsider's project. It takes the library from GIT_URL, from SOURCE_DIR, or else from an install.
+cmake_minimum_required(VERSION 3.22)
+project(Consumer LANGUAGES CXX)
+
+set(settings CMAKE_BUILD_TYPE CMAKE_CXX_FLAGS CMAKE_CXX_STANDARD CMAKE_MODULE_PATH BUILD_SHARED_LIBS)
+foreach(name IN LISTS settings)
+  set(before_${name} "${${name}}")
+endforeach()
+
+if(GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(StreamExecutor GIT_REPOSITORY "${GIT_URL}" GIT_TAG "${GIT_TAG}"
+    SOURCE_DIR "${SOURCE_DIR}")
+  FetchContent_MakeAvailable(StreamExecutor)
+elseif(SOURCE_DIR)
+  add_subdirectory("${SOURCE_DIR}" streamexecutor)
+else()
+  find_package(StreamExecutor 0.1 REQUIRED)
+endif()
+
+foreach(name IN LISTS settings)
+  if(NOT "${${name}}" STREQUAL "${before_${name}}")
+    message(FATAL_ERROR "StreamExecutor changed ${name} to '${${name}}'")
+  endif()
+endforeach()
+foreach(target se-conformance se_test_support saxpy se_benchmarks)
+  if(TARGET ${target})
+    message(FATAL_ERROR "StreamExecutor added its target ${target}")
+  endif()
+endforeach()
+
+add_executable(consumer Consumer.cpp)
+target_link_libraries(consumer PRIVATE StreamExecutor::StreamExecutor)
+se_embed_kernels(consumer scale.cu scale.cl OPTIONAL)
+target_compile_definitions(consumer PRIVATE FACTOR=3 HAVE_NVCC=$<BOOL:${SE_NVCC}>)
+set_target_properties(consumer PROPERTIES EXPORT_COMPILE_COMMANDS ON)
