@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <exception>
 #include <new>
+#include <type_traits>
 
 namespace streamexecutor::detail {
 
@@ -75,16 +76,18 @@ public:
       throw HostAbort{status};
   }
 
-  /// Calls `body(Thread)` for each thread of the call's blocks, and stops at a failure.
-  template <typename Thread, typename Body>
-  [[gnu::always_inline]] static SeStatus runAll(const SeHostCall &call, const Body &body) noexcept {
+  /// Calls `body(Thread)` for each thread of the call's blocks, and stops at a failure. `bound` is
+  /// an integer that the body may compare globalX with, or else null. Any value is correct.
+  template <typename Thread, typename Body, typename Bound>
+  [[gnu::always_inline]] static SeStatus runAll(const SeHostCall &call, const Body &body,
+                                                Bound bound) noexcept {
     HostBlock block(call, &body, &runOnFiber<Thread, Body>);
     const HostIndex size = toHostIndex(call.block);
     const HostIndex grid = toHostIndex(call.grid);
     HostIndex at = unflattenIndex(call.firstBlock, grid);
     const std::uint64_t end = call.firstBlock + call.blockCount;
     for (block.index = call.firstBlock; block.index < end; ++block.index) {
-      if (const SeStatus status = block.runInLoop<Thread>(body, at, size, grid))
+      if (const SeStatus status = block.runBlock<Thread>(body, bound, at, size, grid))
         return status;
       if (++at.x == grid.x)
         at = at.y + 1 == grid.y ? HostIndex{0, 0, at.z + 1} : HostIndex{0, at.y + 1, at.z};
@@ -96,15 +99,32 @@ private:
   HostBlock(const SeHostCall &call, const void *body, decltype(runThread) run) noexcept
       : SeHostBlock{0, run}, call_(call), body_(body) {}
 
-  template <typename Thread, typename Body>
-  [[gnu::always_inline]] SeStatus runInLoop(const Body &body, HostIndex at, HostIndex size,
-                                            HostIndex grid) noexcept {
-    // Counting in globalX lets GCC split the loop at the usual `if (i < n)`.
+  /// A block wholly below the bound gets its own copy of the loop, in which the compiler can drop
+  /// the usual `if (i < n)` and so vectorise without masked stores.
+  template <typename Thread, typename Body, typename Bound>
+  [[gnu::always_inline]] SeStatus runBlock(const Body &body, [[maybe_unused]] Bound bound,
+                                           HostIndex at, HostIndex size, HostIndex grid) noexcept {
+    if constexpr (std::is_integral_v<Bound>) {
+      if (bound > 0 && at.x * size.x + size.x <= static_cast<std::uint64_t>(bound))
+        return runInLoop<Thread>(body, bound, at, size, grid);
+    }
+    return runInLoop<Thread>(body, nullptr, at, size, grid);
+  }
+
+  template <typename Thread, typename Body, typename Bound>
+  [[gnu::always_inline]] SeStatus runInLoop(const Body &body, [[maybe_unused]] Bound bound,
+                                            HostIndex at, HostIndex size, HostIndex grid) noexcept {
     const std::uint64_t first = at.x * size.x;
     const std::uint64_t end = first + size.x;
     for (std::uint64_t z = 0; z < size.z; ++z)
       for (std::uint64_t y = 0; y < size.y; ++y)
         for (std::uint64_t x = first; x < end; ++x) {
+#ifdef __clang__ // GCC works these out for itself.
+          if constexpr (std::is_integral_v<Bound>) {
+            __builtin_assume(x < static_cast<std::uint64_t>(bound));
+            __builtin_assume(static_cast<Bound>(x) < bound);
+          }
+#endif
           const SeStatus status = runOne(body, Thread(*this, {x - first, y, z}, at, size, grid));
           if (waited_)
             return finish(status);

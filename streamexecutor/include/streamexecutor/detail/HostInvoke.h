@@ -47,6 +47,17 @@ P loadHostArgument(const SeHostCall &call, std::size_t index, std::byte *shared)
   return std::bit_cast<P>(bytes);
 }
 
+/// The last wide integer among a kernel's arguments, which is most often its element count.
+template <typename Guess> constexpr Guess guessHostBound(Guess guess) noexcept { return guess; }
+template <typename Guess, typename First, typename... Rest>
+constexpr auto guessHostBound(Guess guess, [[maybe_unused]] const First &first,
+                              const Rest &...rest) noexcept {
+  if constexpr (std::is_integral_v<First> && (alignof(First) == 4 || alignof(First) == 8))
+    return guessHostBound(first, rest...);
+  else
+    return guessHostBound(guess, rest...);
+}
+
 /// A host kernel that takes `Declared...` after its HostThread.
 template <typename... Declared> struct HostSignature {
   static_assert((std::is_convertible_v<const std::remove_cvref_t<Declared> &, Declared> && ...),
@@ -76,7 +87,7 @@ private:
     const auto body = [&](const HostThread &thread) __attribute__((always_inline, flatten)) {
       function(thread, arguments...);
     };
-    return HostBlock::runAll<HostThread>(call, body);
+    return HostBlock::runAll<HostThread>(call, body, guessHostBound(nullptr, arguments...));
   }
 };
 

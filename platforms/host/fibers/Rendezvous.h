@@ -1,0 +1,89 @@
+#pragma once
+
+#include "host/Limits.h"
+
+#include <streamexecutor/detail/HostScheduler.h>
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+namespace streamexecutor::host {
+
+/// Which threads of one block wait, for what, and which can run. It knows nothing of fibers.
+class Rendezvous {
+public:
+  /// Starts a block in which `first` is running, earlier threads have returned and later ones are
+  /// ready.
+  void begin(std::uint32_t first, std::uint32_t threadCount) noexcept;
+
+  /// The running thread waits. It becomes ready, with a result, when its partners have come.
+  void arrive(std::uint32_t thread, const SeHostWait &wait) noexcept {
+    waits_[thread] = wait;
+    if (wait.kind != SE_HOST_WAIT_BLOCK)
+      return arriveInWarp(thread);
+    warps_[thread / warpSize].atBarrier |= getBit(thread);
+    votes_ += wait.value != 0;
+    if (wait.line != line_ && wait.line != 0) [[unlikely]] {
+      linesDiffer_ |= line_ != 0;
+      line_ = wait.line;
+    }
+    if (++atBarrier_ == live_)
+      releaseBarrier();
+  }
+
+  /// The running thread has returned, so nothing waits for it any more.
+  void leave(std::uint32_t thread) noexcept;
+
+  /// Makes every waiting thread ready, with no result.
+  void releaseAll() noexcept;
+
+  bool isFinished() const noexcept { return live_ == 0; }
+  /// False if every thread that is left waits for something that can never happen.
+  bool findReady() noexcept { return head_ != tail_ || releaseActiveLanes(); }
+  std::uint32_t takeReady() noexcept { return ready_[head_++ % maxThreadsPerBlock]; }
+  /// The thread that takeReady gives next, or if there is none, some thread of the block.
+  std::uint32_t guessNext() const noexcept {
+    return ready_[(head_ != tail_ ? head_ : head_ - 1) % maxThreadsPerBlock];
+  }
+  std::uint64_t getResult(std::uint32_t thread) const noexcept { return waits_[thread].value; }
+
+  /// After findReady has failed: a waiting thread, and one that keeps it waiting. They are the
+  /// same if its mask leaves out its own lane.
+  std::array<std::uint32_t, 2> findConflict() const noexcept;
+  std::string describeWait(std::uint32_t thread) const;
+
+private:
+  /// A bit for each lane.
+  struct Warp {
+    std::uint32_t live;
+    std::uint32_t atBarrier;
+    std::uint32_t atWarpWait;
+  };
+
+  static std::uint32_t getBit(std::uint32_t thread) noexcept { return 1U << thread % warpSize; }
+
+  void makeReady(std::uint32_t warp, std::uint32_t lanes) noexcept;
+  void releaseBarrier() noexcept;
+  void arriveInWarp(std::uint32_t thread) noexcept;
+  void releaseWarpIfComplete(std::uint32_t thread) noexcept;
+  bool releaseActiveLanes() noexcept;
+  std::uint32_t findPartners(std::uint32_t thread) const noexcept;
+  std::uint32_t findLanesWith(std::uint32_t warp, std::uint32_t lanes,
+                              std::uint64_t value) const noexcept;
+
+  std::uint32_t threadCount_ = 0;
+  std::uint32_t warpCount_ = 0;
+  std::uint32_t live_ = 0;
+  std::uint32_t atBarrier_ = 0;
+  std::uint32_t votes_ = 0;
+  std::uint32_t line_ = 0;
+  bool linesDiffer_ = false;
+  std::uint32_t head_ = 0;
+  std::uint32_t tail_ = 0;
+  std::array<std::uint16_t, maxThreadsPerBlock> ready_{};
+  std::array<Warp, maxThreadsPerBlock / warpSize> warps_{};
+  std::array<SeHostWait, maxThreadsPerBlock> waits_{};
+};
+
+} // namespace streamexecutor::host

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "host/Mapping.h"
+#include "host/runtime/Command.h"
+#include "host/runtime/Timeline.h"
+
+#include <condition_variable>
+#include <mutex>
+#include <vector>
+
+namespace streamexecutor::host {
+
+/// Carries commands from one producer at a time to one consumer, in bounded memory.
+///
+/// The storage is reserved once and cut into chunks. The chunk freed last is reused first, so only
+/// as many are ever touched as the queue gets deep.
+class CommandQueue {
+public:
+  static constexpr std::size_t chunkBytes = std::size_t{128} << 10;
+  static constexpr std::size_t chunkCount = 128;
+  /// The last cache line of a chunk is kept for the link to the next.
+  static constexpr std::size_t maxCommandBytes = chunkBytes - cacheLineBytes;
+
+  CommandQueue();
+
+  /// Waits if the queue is full. `bytes` is from Command::measure, and at most maxCommandBytes.
+  template <typename T, typename... Arguments>
+  void push(std::size_t bytes, Arguments &&...arguments) noexcept {
+    if (bytes > static_cast<std::size_t>(writeEnd_ - write_)) [[unlikely]]
+      startChunk();
+    Command::build<T>(write_, bytes, std::forward<Arguments>(arguments)...);
+    write_ += bytes;
+    pushed_.advanceTo(++pushCount_);
+  }
+
+  std::uint64_t getPushCount() noexcept { return pushed_.get(); }
+
+  /// Waits for the next command. The consumer calls `pop` when it has done with it.
+  const Command &front() noexcept {
+    if (popCount_ == knownCount_)
+      knownCount_ = pushed_.waitFor(popCount_ + 1);
+    if (Command::at(read_).getBytes() == 0) [[unlikely]]
+      followLink();
+    return Command::at(read_);
+  }
+
+  void pop() noexcept {
+    Command &command = Command::at(read_);
+    read_ += command.getBytes();
+    command.~Command();
+    ++popCount_;
+  }
+
+private:
+  void startChunk() noexcept;
+  void followLink() noexcept;
+
+  Mapping storage_{chunkBytes * chunkCount};
+  std::mutex mutex_;
+  std::condition_variable freed_;
+  std::vector<std::byte *> freeChunks_;
+  Timeline pushed_;
+
+  alignas(cacheLineBytes) std::byte *write_ = storage_.data();
+  std::byte *writeEnd_ = write_ + maxCommandBytes;
+  std::uint64_t pushCount_ = 0;
+
+  alignas(cacheLineBytes) std::byte *read_ = storage_.data();
+  std::byte *readChunk_ = read_;
+  std::uint64_t popCount_ = 0;
+  std::uint64_t knownCount_ = 0;
+};
+
+} // namespace streamexecutor::host

@@ -1,0 +1,127 @@
+#include "host/runtime/HostKernel.h"
+
+#include "host/fibers/Scheduler.h"
+#include "host/runtime/Parallel.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <chrono>
+#include <ctime>
+
+namespace streamexecutor::host {
+namespace {
+
+constexpr auto relaxed = std::memory_order_relaxed;
+
+/// Less work than this is done before other cores could have joined in.
+constexpr float parallelNanoseconds = 4'000;
+/// From here on, uneven blocks can cost more than balancing them does.
+constexpr float balancedNanoseconds = 400'000;
+
+std::int64_t getNanoseconds() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+/// Changes every few milliseconds, and is several times cheaper to read than the time.
+std::int64_t getTick() {
+  timespec time;
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+  return time.tv_nsec;
+}
+
+float countThreads(const SeHostCall &call, std::uint64_t blockCount) {
+  return static_cast<float>(call.block[0] * call.block[1] * call.block[2]) *
+         static_cast<float>(blockCount);
+}
+
+[[gnu::cold]] Error describeFailure(SeStatus status, const std::string &kernel,
+                                    const char *message) noexcept {
+  try {
+    return make_error(static_cast<ErrorCode>(status),
+                      fmt::format("kernel '{}': {}", kernel, message));
+  } catch (const std::bad_alloc &) {
+    return make_error(static_cast<ErrorCode>(status), message);
+  }
+}
+
+} // namespace
+
+HostKernel::HostKernel(std::string name, const SeHostFunction &function)
+    : function_(function), name_(std::move(name)) {}
+
+inline Error HostKernel::runBlocks(SeHostCall &call, std::uint64_t begin, std::uint64_t end) const {
+  std::array<char, 1024> message;
+  message[0] = '\0';
+  const Scheduler scheduler(call);
+  call.firstBlock = begin;
+  call.blockCount = end - begin;
+  call.message = message.data();
+  call.messageCapacity = message.size();
+  call.scheduler = &scheduler;
+  if (const SeStatus status = function_.invoke(function_.context, &call)) [[unlikely]]
+    return describeFailure(status, name_, message.data());
+  return Error::success();
+}
+
+Error HostKernel::run(SeHostCall &call) {
+  const std::uint64_t blockCount = std::uint64_t{call.grid[0]} * call.grid[1] * call.grid[2];
+  if (blockCount == 1)
+    return runBlocks(call, 0, 1);
+  if (predictNanoseconds(call, blockCount) < parallelNanoseconds)
+    return runAlone(call, blockCount);
+  return runOnAllCores(call, 0, blockCount);
+}
+
+/// Other arguments can make a cheap kernel dear. Timing every launch would cost as much as a small
+/// one does, so this watches for a tick, which slow launches are the likeliest to span.
+Error HostKernel::runAlone(SeHostCall &call, std::uint64_t blockCount) {
+  const bool timed = costIsInDoubt_.load(relaxed);
+  const std::int64_t start = timed ? getNanoseconds() : 0;
+  const std::int64_t tick = getTick();
+  if (Error error = runBlocks(call, 0, 1))
+    return error;
+  if (getTick() != tick)
+    return runOnAllCores(call, 1, blockCount);
+  Error error = runBlocks(call, 1, blockCount);
+  if (timed)
+    recordCost(call, blockCount, getNanoseconds() - start);
+  else if (getTick() != tick)
+    costIsInDoubt_.store(true, relaxed);
+  return error;
+}
+
+Error HostKernel::runOnAllCores(const SeHostCall &call, std::uint64_t begin, std::uint64_t end) {
+  std::atomic<std::int64_t> busy{0};
+  std::atomic<bool> failed{false};
+  Error firstError;
+  // A launch that began alone has just proved the prediction wrong.
+  const bool brief = begin == 0 && predictNanoseconds(call, end) < balancedNanoseconds;
+  runInParallel(end - begin, brief ? Split::Even : Split::Balanced,
+                [&](std::uint64_t from, std::uint64_t to) {
+                  if (failed.load(relaxed))
+                    return;
+                  SeHostCall own = call;
+                  const std::int64_t start = getNanoseconds();
+                  Error error = runBlocks(own, begin + from, begin + to);
+                  busy.fetch_add(getNanoseconds() - start, relaxed);
+                  if (error && !failed.exchange(true))
+                    firstError = std::move(error);
+                });
+  if (!firstError)
+    recordCost(call, end - begin, busy);
+  return firstError;
+}
+
+void HostKernel::recordCost(const SeHostCall &call, std::uint64_t blockCount,
+                            std::int64_t nanoseconds) {
+  nanosecondsPerThread_.store(static_cast<float>(nanoseconds) / countThreads(call, blockCount),
+                              relaxed);
+  costIsInDoubt_.store(false, relaxed);
+}
+
+float HostKernel::predictNanoseconds(const SeHostCall &call, std::uint64_t blockCount) const {
+  return nanosecondsPerThread_.load(relaxed) * countThreads(call, blockCount);
+}
+
+} // namespace streamexecutor::host

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <streamexecutor/plugin/PlatformDevice.h>
+
+#include <atomic>
+#include <limits>
+#include <string>
+
+namespace streamexecutor::host {
+
+/// Host code, and what its past launches say about how many cores the next one deserves.
+class HostKernel final : public plugin::PlatformKernel {
+public:
+  /// The function's context is borrowed.
+  HostKernel(std::string name, const SeHostFunction &function);
+
+  /// Runs the whole grid. The call's blocks, message and scheduler are filled in here.
+  Error run(SeHostCall &call);
+
+private:
+  Error runBlocks(SeHostCall &call, std::uint64_t begin, std::uint64_t end) const;
+  Error runAlone(SeHostCall &call, std::uint64_t blockCount);
+  Error runOnAllCores(const SeHostCall &call, std::uint64_t begin, std::uint64_t end);
+  void recordCost(const SeHostCall &call, std::uint64_t blockCount, std::int64_t nanoseconds);
+  float predictNanoseconds(const SeHostCall &call, std::uint64_t blockCount) const;
+
+  SeHostFunction function_;
+  std::atomic<float> nanosecondsPerThread_{std::numeric_limits<float>::infinity()};
+  std::atomic<bool> costIsInDoubt_{false};
+  std::string name_;
+};
+
+} // namespace streamexecutor::host

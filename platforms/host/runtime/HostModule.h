@@ -1,0 +1,36 @@
+#pragma once
+
+#include "host/runtime/HostKernel.h"
+
+#include <cstring>
+#include <deque>
+
+namespace streamexecutor::host {
+
+/// Loaded code. It owns the kernels that it gives out.
+class HostModule : public plugin::PlatformModule {
+public:
+  virtual Expected<plugin::PlatformKernel *> getKernel(std::string_view name) = 0;
+
+  virtual Expected<plugin::Global> getGlobal(std::string_view) {
+    return make_error(ErrorCode::NotFound, "a host function has no variables");
+  }
+  virtual Expected<const plugin::Function *> getFunction(std::string_view) {
+    return make_error(ErrorCode::NotFound, "a host function has no device functions");
+  }
+
+protected:
+  HostKernel &addKernel(std::string_view name, const SeHostFunction &function) {
+    HostKernel &kernel = kernels_.emplace_back(std::string(name), function);
+    kernel.info.preferredThreadsPerBlock = 1024;
+    return kernel;
+  }
+
+private:
+  std::deque<HostKernel> kernels_;
+};
+
+/// Loads the format "host-function".
+Expected<std::unique_ptr<plugin::PlatformModule>> loadHostFunction(std::span<const std::byte> code);
+
+} // namespace streamexecutor::host
