@@ -2,6 +2,7 @@
 
 #include "cuda/Status.h"
 
+#include <algorithm>
 #include <cstring>
 #include <elf.h>
 #include <vector>
@@ -169,6 +170,12 @@ Error validateBinary(std::string_view bytes) {
               bytes.size());
 }
 
+bool looksBinary(std::string_view bytes) {
+  const auto isText = [](char c) { return (c >= ' ' && c <= '~') || (c >= '\t' && c <= '\r'); };
+  return !bytes.starts_with("//") && !bytes.starts_with("/*") &&
+         !std::ranges::all_of(bytes.substr(0, 4), isText);
+}
+
 Expected<CubinSymbols> readSymbols(std::string_view cubin) {
   const auto sections = readSections(cubin);
   if (!sections)
@@ -188,17 +195,10 @@ Expected<CubinSymbols> readSymbols(std::string_view cubin) {
       const unsigned type = ELF64_ST_TYPE(symbol.st_info);
       if (symbol.st_shndx == SHN_UNDEF || type == STT_SECTION || type == STT_FILE)
         continue;
-      CubinSymbol &entry = found[*name];
-      entry.weak = ELF64_ST_BIND(symbol.st_info) == STB_WEAK;
-      entry.local = ELF64_ST_BIND(symbol.st_info) == STB_LOCAL;
-      if (type == STT_FUNC) {
-        entry.kind = symbol.st_other & kernelSymbolFlag ? CubinSymbol::Kind::Kernel
-                                                        : CubinSymbol::Kind::Function;
-      } else if (symbol.st_shndx < sections->size()) {
-        const std::string_view data = getBytes(cubin, (*sections)[symbol.st_shndx]);
-        if (symbol.st_value <= data.size())
-          entry.data = data.substr(symbol.st_value, symbol.st_size);
-      }
+      const SymbolKind code =
+          symbol.st_other & kernelSymbolFlag ? SymbolKind::Kernel : SymbolKind::Function;
+      found[*name] = {type == STT_FUNC ? code : SymbolKind::Variable,
+                      ELF64_ST_BIND(symbol.st_info) == STB_GLOBAL};
     }
     break;
   }

@@ -14,14 +14,15 @@ namespace streamexecutor::cuda {
 /// InvalidArgument unless `bytes` is a cubin or fatbin whose parts all lie inside it.
 Error validateBinary(std::string_view bytes);
 
-/// What a cubin defines. The views point into its bytes.
+/// Whether `bytes` starts as no text does, so that the driver might take it for a binary.
+bool looksBinary(std::string_view bytes);
+
+enum class SymbolKind { Kernel, Function, Variable };
 struct CubinSymbol {
-  enum class Kind { Kernel, Function, Variable };
-  Kind kind = Kind::Variable;
-  bool weak = false;
-  bool local = false;
-  std::string_view data; ///< A variable's initial value. Empty if it has none.
+  SymbolKind kind;
+  bool isExclusive; ///< Neither local nor weak, so no other object may define it.
 };
+/// What a cubin defines. The names point into its bytes.
 using CubinSymbols = std::map<std::string_view, CubinSymbol>;
 
 Expected<CubinSymbols> readSymbols(std::string_view cubin);

@@ -7,11 +7,18 @@ elseif(NOT CUDAToolkit_FOUND OR CUDAToolkit_VERSION VERSION_LESS 12.4)
 endif()
 
 # The part that needs no driver, which tests link.
-add_library(se_cuda_code STATIC Binary.cpp Ptx.cpp)
+add_library(se_cuda_code STATIC Binary.cpp Compiler.cpp JitLink.cpp Nvrtc.cpp Ptx.cpp Toolkit.cpp)
 se_configure_target(se_cuda_code)
-target_include_directories(se_cuda_code PUBLIC "${PROJECT_SOURCE_DIR}/platforms")
 target_include_directories(se_cuda_code SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(se_cuda_code PUBLIC StreamExecutor::Plugin fmt::fmt ${CMAKE_DL_LIBS})
+target_link_libraries(se_cuda_code PUBLIC se_platform_common fmt::fmt ${CMAKE_DL_LIBS})
+se_embed_text(se_cuda_code
+  device/Cmath.cuh device/Float.cuh device/Library.cuh device/Limits.cuh device/Math.cuh
+  device/Prelude.cuh device/Stddef.cuh device/Stdint.cuh)
+# Among the places where the toolkit is looked for at run time.
+list(GET CUDAToolkit_INCLUDE_DIRS 0 include_dir)
+set_property(SOURCE Toolkit.cpp PROPERTY COMPILE_DEFINITIONS
+  SE_CUDA_INCLUDE_DIR="${include_dir}" SE_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}"
+  SE_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 
 se_add_platform(cuda
   Device.cpp Driver.cpp Graph.cpp Interop.cpp Launch.cpp Memory.cpp Module.cpp Platform.cpp

@@ -13,7 +13,8 @@ std::uint32_t getAttribute(CUdevice device, CUdevice_attribute attribute) {
 std::uint64_t findCapabilities(CUdevice device, const plugin::DeviceDescription &description) {
   std::uint64_t capabilities = SE_CAN_GIVE_ADDRESSES | SE_CAN_ALLOCATE_PINNED |
                                SE_CAN_COPY_PITCHED | SE_CAN_TIME_EVENTS | SE_CAN_GIVE_GLOBALS |
-                               SE_CAN_GIVE_OCCUPANCY | SE_CAN_USE_DOUBLE | SE_CAN_SYNC_THREADS;
+                               SE_CAN_GIVE_OCCUPANCY | SE_CAN_USE_DOUBLE | SE_CAN_SYNC_THREADS |
+                               SE_CAN_COMPILE | SE_CAN_LINK | SE_CAN_GIVE_FUNCTIONS;
   if (getAttribute(device, CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED))
     capabilities |= SE_CAN_REGISTER_PINNED;
   if (getAttribute(device, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH))
@@ -30,15 +31,13 @@ std::uint64_t findCapabilities(CUdevice device, const plugin::DeviceDescription 
 }
 
 /// The device's context is current.
-Expected<plugin::DeviceDescription> describeDevice(CUdevice device) {
+Expected<plugin::DeviceDescription> describeDevice(CUdevice device, int version) {
   std::array<char, 256> name{};
   std::size_t memoryBytes = 0;
-  int version = 0, leastPriority = 0, greatestPriority = 0;
+  int leastPriority = 0, greatestPriority = 0;
   if (Error error = cu.DeviceGetName(name.data(), name.size() - 1, device))
     return error;
   if (Error error = cu.DeviceTotalMem(&memoryBytes, device))
-    return error;
-  if (Error error = cu.DriverGetVersion(&version))
     return error;
   if (Error error = cu.CtxGetStreamPriorityRange(&leastPriority, &greatestPriority))
     return error;
@@ -48,7 +47,7 @@ Expected<plugin::DeviceDescription> describeDevice(CUdevice device) {
   d.name = name.data();
   d.driver = fmt::format("NVIDIA CUDA {}.{}", version / 1000, version % 1000 / 10);
   d.kind = SE_DEVICE_GPU;
-  d.formats = {"fatbin", "cubin", "ptx"};
+  d.formats = {"fatbin", "cubin", "ptx", std::string(sourceFormat)};
   d.totalMemoryBytes = memoryBytes;
   d.maxSharedBytes = get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
   d.maxThreadsPerBlock = get(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
@@ -74,16 +73,23 @@ Expected<plugin::DeviceDescription> describeDevice(CUdevice device) {
 Expected<std::unique_ptr<plugin::PlatformDevice>> Device::open(int ordinal) {
   CUdevice device = 0;
   CUcontext context = nullptr;
+  int version = 0;
+  if (Error error = cu.DriverGetVersion(&version))
+    return error;
   if (Error error = cu.DeviceGet(&device, ordinal))
     return error;
   // The runtime API and the vendor's libraries use this context too. It is never released.
   if (Error error = cu.DevicePrimaryCtxRetain(&context, device))
     return error;
   const ContextScope scope(context);
-  auto description = describeDevice(device);
+  auto description = describeDevice(device, version);
   if (!description)
     return description.takeError();
-  return std::unique_ptr<Device>(new Device(device, context, std::move(*description)));
+  auto stream = makeStream(context, 0);
+  if (!stream)
+    return stream.takeError();
+  return std::unique_ptr<Device>(new Device(device, context, std::move(*description),
+                                            Toolkit::find(version / 1000), std::move(*stream)));
 }
 
 } // namespace streamexecutor::cuda

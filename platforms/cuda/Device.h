@@ -3,6 +3,7 @@
 /// that is named above it.
 #pragma once
 
+#include "cuda/Compiler.h"
 #include "cuda/Driver.h"
 #include "cuda/Stream.h"
 
@@ -16,6 +17,20 @@ class Device final : public plugin::PlatformDevice {
 public:
   static Expected<std::unique_ptr<plugin::PlatformDevice>> open(int ordinal);
   plugin::DeviceDescription getInfo() override { return description_; }
+
+  Expected<std::string> getCompilerIdentity(std::string_view) override {
+    return compiler_.getIdentity();
+  }
+  Expected<plugin::Code> compile(const SeSource &source) override {
+    return compiler_.compile(source);
+  }
+  Expected<std::vector<plugin::FieldLayout>>
+  measure(const SeSource &source, std::span<const plugin::FieldQuery> queries) override {
+    return compiler_.measure(source, queries);
+  }
+  Expected<plugin::Code> link(std::span<const std::string_view> objects) override {
+    return compiler_.link(objects);
+  }
 
   // Memory.cpp
   Expected<SeMemory *> allocate(std::uint64_t bytes) override;
@@ -56,6 +71,8 @@ public:
                                                std::string_view name) override;
   Expected<plugin::Global> getGlobal(plugin::PlatformModule &module,
                                      std::string_view name) override;
+  Expected<const plugin::Function *> getFunction(plugin::PlatformModule &module,
+                                                 std::string_view name) override;
 
   // Launch.cpp
   Error launch(plugin::PlatformStream &stream, const SeLaunch &launch) override;
@@ -77,9 +94,14 @@ public:
   void popRange() override;
 
 private:
-  Device(CUdevice device, CUcontext context, plugin::DeviceDescription description)
-      : device_(device), context_(context), description_(std::move(description)) {}
+  Device(CUdevice device, CUcontext context, plugin::DeviceDescription description, Toolkit toolkit,
+         StreamOwner ownStream)
+      : device_(device), context_(context), description_(std::move(description)),
+        compiler_(std::move(toolkit), getArchitecture()), ownStream_(std::move(ownStream)) {}
 
+  unsigned getArchitecture() const {
+    return description_.architectureMajor * 10 + description_.architectureMinor;
+  }
   Error explainLaunchFailure(CUresult result, const SeLaunch &launch);
   Expected<void *> wrapStream(CUstream stream);
   Expected<void *> wrapMemory(void *pointer, std::uint64_t bytes);
@@ -87,6 +109,8 @@ private:
   const CUdevice device_;
   const CUcontext context_;
   const plugin::DeviceDescription description_;
+  const Compiler compiler_;
+  const StreamOwner ownStream_; ///< For reading from modules.
   /// Set once the driver has refused a launch because our context was not current.
   std::atomic<bool> launchNeedsContext_ = false;
   HoldCounters holdCounters_;

@@ -1,16 +1,18 @@
 #include "cuda/Module.h"
 
 #include "cuda/Binary.h"
+#include "cuda/Compiler.h"
 #include "cuda/Device.h"
 #include "cuda/Memory.h"
+#include "cuda/Ptx.h"
 
-#include <cstring>
+#include <algorithm>
 
 namespace streamexecutor::cuda {
 namespace {
 
-/// `image` is checked, and a zero byte follows it. `context` is current.
-Expected<ModuleOwner> loadImage(CUcontext context, std::string_view image, unsigned architecture) {
+/// `image` is checked, and a zero byte follows it.
+Expected<CUmodule> loadImage(std::string_view image, unsigned architecture) {
   std::string aligned;
   if (reinterpret_cast<std::uintptr_t>(image.data()) % alignof(std::uint64_t) != 0)
     image = aligned = image;
@@ -22,7 +24,7 @@ Expected<ModuleOwner> loadImage(CUcontext context, std::string_view image, unsig
   const CUresult result =
       cu.ModuleLoadDataEx.raw(&module, image.data(), options.size(), options.data(), values.data());
   if (result == CUDA_SUCCESS)
-    return ModuleOwner(module, {context});
+    return module;
   if (result == CUDA_ERROR_NO_BINARY_FOR_GPU)
     return fail(ErrorCode::Unsupported, "the binary has no code for sm_{}", architecture);
   if (log[0] == '\0')
@@ -31,7 +33,7 @@ Expected<ModuleOwner> loadImage(CUcontext context, std::string_view image, unsig
 }
 
 /// Makes the kernel ready to launch with any amount of shared memory, and reads its needs.
-Error prepare(Kernel &kernel, const plugin::DeviceDescription &device) {
+Error prepare(Kernel &kernel, std::uint64_t maxSharedBytes) {
   // A lazy load at the first launch would wait for running work.
   if (cu.FuncLoad)
     if (Error error = cu.FuncLoad(kernel.handle))
@@ -52,7 +54,7 @@ Error prepare(Kernel &kernel, const plugin::DeviceDescription &device) {
   kernel.info.registersPerThread = registers;
   // Opting in to the most, once, keeps the launch path free of it and of races between threads.
   return cu.FuncSetAttribute(kernel.handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                             static_cast<int>(device.maxSharedBytes) - shared);
+                             static_cast<int>(maxSharedBytes) - shared);
 }
 
 /// All that the driver knows of a kernel's parameters is their sizes.
@@ -68,70 +70,181 @@ Expected<std::vector<plugin::Parameter>> readParameterSizes(CUfunction function)
   }
 }
 
+Expected<std::vector<common::Symbol>> listKernels(CUmodule module) {
+  unsigned count = 0;
+  if (Error error = cu.ModuleGetFunctionCount(&count, module))
+    return error;
+  std::vector<CUfunction> functions(count);
+  if (count != 0)
+    if (Error error = cu.ModuleEnumerateFunctions(functions.data(), count, module))
+      return error;
+  std::vector<common::Symbol> kernels;
+  for (const CUfunction function : functions) {
+    const char *symbol = nullptr;
+    if (Error error = cu.FuncGetName(&symbol, function))
+      return error;
+    kernels.push_back(nameKernel(symbol));
+  }
+  return kernels;
+}
+
+/// Checks code before the driver reads it, and adds the kernels that it reveals to an empty list.
+Error inspect(std::string_view format, std::string_view code, unsigned architecture,
+              std::vector<common::Symbol> &kernels) {
+  if (format == "cubin" || format == "fatbin")
+    return validateBinary(code);
+  if (format != "ptx")
+    return fail(ErrorCode::Unsupported, "a CUDA device cannot load the format '{}'", format);
+  // The driver goes by the first bytes, not by what we call them.
+  if (looksBinary(code))
+    return fail(ErrorCode::InvalidArgument, "the code was given as PTX, but is a binary");
+  PtxOutline outline = outlinePtx(code);
+  if (!outline.runsOn(architecture))
+    return fail(ErrorCode::Unsupported, "the PTX is for sm_{}{}, and the device is sm_{}",
+                outline.target, outline.targetSuffix, architecture);
+  if (!kernels.empty())
+    return Error::success();
+  for (auto &[symbol, parameters] : outline.kernels) {
+    common::Symbol &kernel = kernels.emplace_back(nameKernel(symbol));
+    if (parameters) {
+      kernel.parameters = std::move(*parameters);
+      kernel.flags = hasSignature;
+    }
+  }
+  return Error::success();
+}
+
 } // namespace
 
-Expected<std::unique_ptr<plugin::PlatformModule>>
-Device::loadModule(std::string_view format, std::span<const std::byte> code) {
-  const std::string_view image(reinterpret_cast<const char *>(code.data()), code.size());
-  const unsigned architecture =
-      description_.architectureMajor * 10 + description_.architectureMinor;
+Expected<std::unique_ptr<Module>> Module::load(CUcontext context, unsigned architecture,
+                                               std::string_view format, std::string_view code) {
   auto module = std::make_unique<Module>();
-  if (format == "ptx") {
-    module->outline = outlinePtx(image);
-    if (!module->outline.runsOn(architecture))
-      return fail(ErrorCode::Unsupported, "the PTX is for sm_{}, and the device is sm_{}",
-                  module->outline.target, architecture);
-  } else if (format == "cubin" || format == "fatbin") {
-    if (Error error = validateBinary(image))
-      return error;
-  } else {
-    return fail(ErrorCode::Unsupported, "a CUDA device cannot load the format '{}'", format);
+  std::string unpacked;
+  if (format == moduleFormat) {
+    auto product = common::Product::unpack(code);
+    if (!product)
+      return product.takeError();
+    code = unpacked = std::move(product->code);
+    module->symbols_ = std::move(*product);
+    format = module->symbols_.format;
   }
-  const ContextScope scope(context_);
-  auto loaded = loadImage(context_, image, architecture);
-  if (!loaded)
-    return loaded.takeError();
-  module->owner = std::move(*loaded);
+  std::vector<common::Symbol> &kernels = module->symbols_.kernels;
+  if (Error error = inspect(format, code, architecture, kernels))
+    return error;
+  const auto handle = loadImage(code, architecture);
+  if (!handle)
+    return handle.takeError();
+  module->owner_ = {*handle, {context}};
+  if (kernels.empty() && cu.ModuleEnumerateFunctions) {
+    auto listed = listKernels(*handle);
+    if (!listed)
+      return listed.takeError();
+    kernels = std::move(*listed);
+  }
   return module;
 }
 
-Expected<plugin::PlatformKernel *> Device::getKernel(plugin::PlatformModule &base,
-                                                     std::string_view name) {
-  auto &module = static_cast<Module &>(base);
-  const ContextScope scope(context_);
+Expected<const common::Symbol *> Module::findKernel(std::string_view name) {
+  std::vector<common::Symbol> &kernels = symbols_.kernels;
+  if (const auto exact = std::ranges::find(kernels, name, &common::Symbol::symbol);
+      exact != kernels.end())
+    return &*exact;
+  // An old driver cannot list a binary's kernels, but can find one by its symbol.
+  CUfunction function = nullptr;
+  if (!cu.ModuleEnumerateFunctions &&
+      cu.ModuleGetFunction.raw(&function, owner_.get(), std::string(name).c_str()) == CUDA_SUCCESS)
+    return &kernels.emplace_back(nameKernel(name));
+  return common::findSymbol(kernels, name, "kernel");
+}
+
+Expected<plugin::PlatformKernel *> Module::getKernel(std::string_view name,
+                                                     std::uint64_t maxSharedBytes) {
+  const auto found = findKernel(name);
+  if (!found)
+    return found.takeError();
+  const common::Symbol &symbol = **found;
   auto kernel = std::make_unique<Kernel>();
-  const CUresult result =
-      cu.ModuleGetFunction.raw(&kernel->handle, module.owner.get(), std::string(name).c_str());
-  if (result == CUDA_ERROR_NOT_FOUND)
-    return fail(ErrorCode::NotFound, "the code has no kernel named '{}'", name);
-  if (Error error = cu.ModuleGetFunction.check(result))
+  if (Error error = cu.ModuleGetFunction(&kernel->handle, owner_.get(), symbol.symbol.c_str()))
     return error;
-  if (Error error = prepare(*kernel, description_))
+  if (Error error = prepare(*kernel, maxSharedBytes))
     return error;
-  if (const auto known = module.outline.kernels.find(name); known != module.outline.kernels.end()) {
-    kernel->parameters = known->second;
-    kernel->info.flags |= SE_KERNEL_HAS_SIGNATURE;
-  } else if (cu.FuncGetParamInfo) {
-    auto parameters = readParameterSizes(kernel->handle);
+  const bool isKnown = (symbol.flags & hasSignature) != 0;
+  if (isKnown || cu.FuncGetParamInfo) {
+    auto parameters = isKnown ? symbol.parameters : readParameterSizes(kernel->handle);
     if (!parameters)
       return parameters.takeError();
     kernel->parameters = std::move(*parameters);
     kernel->info.flags |= SE_KERNEL_HAS_SIGNATURE;
   }
-  return module.kernels.emplace_back(std::move(kernel)).get();
+  return kernels_.emplace_back(std::move(kernel)).get();
 }
 
-Expected<plugin::Global> Device::getGlobal(plugin::PlatformModule &base, std::string_view name) {
-  const ContextScope scope(context_);
+Expected<plugin::Global> Module::findVariable(const std::string &symbol) const {
   CUdeviceptr address = 0;
   std::size_t bytes = 0;
-  const CUresult result = cu.ModuleGetGlobal.raw(
-      &address, &bytes, static_cast<Module &>(base).owner.get(), std::string(name).c_str());
+  const CUresult result = cu.ModuleGetGlobal.raw(&address, &bytes, owner_.get(), symbol.c_str());
   if (result == CUDA_ERROR_NOT_FOUND)
-    return fail(ErrorCode::NotFound, "the code has no variable named '{}'", name);
+    return fail(ErrorCode::NotFound, "the module has no variable '{}'", symbol);
   if (Error error = cu.ModuleGetGlobal.check(result))
     return error;
   return plugin::Global{toMemory(address), bytes};
+}
+
+Expected<plugin::Global> Module::getGlobal(std::string_view name) const {
+  const auto symbol = common::findSymbol(symbols_.globals, name, "variable");
+  if (symbol)
+    return findVariable((*symbol)->symbol);
+  auto bySymbol = findVariable(std::string(name));
+  return bySymbol || symbols_.globals.empty() ? bySymbol : symbol.takeError();
+}
+
+Expected<const plugin::Function *> Module::getFunction(std::string_view name, CUstream stream) {
+  std::unique_lock lock(functionsMutex_);
+  if (const auto known = functions_.find(name); known != functions_.end())
+    return &known->second;
+  lock.unlock();
+
+  const auto symbol = common::findSymbol(symbols_.functions, name, "exported function");
+  if (!symbol)
+    return symbol.takeError();
+  const auto variable = findVariable((*symbol)->symbol);
+  if (!variable)
+    return variable.takeError();
+  plugin::Function function{0, (*symbol)->parameters};
+  if (Error error = cu.MemcpyDtoHAsync(&function.value, toAddress(variable->memory),
+                                       sizeof function.value, stream))
+    return error;
+  if (Error error = cu.StreamSynchronize(stream))
+    return error;
+  lock.lock();
+  return &functions_.emplace(name, std::move(function)).first->second;
+}
+
+Expected<std::unique_ptr<plugin::PlatformModule>>
+Device::loadModule(std::string_view format, std::span<const std::byte> code) {
+  const ContextScope scope(context_);
+  auto module = Module::load(context_, getArchitecture(), format,
+                             {reinterpret_cast<const char *>(code.data()), code.size()});
+  if (!module)
+    return module.takeError();
+  return std::move(*module);
+}
+
+Expected<plugin::PlatformKernel *> Device::getKernel(plugin::PlatformModule &module,
+                                                     std::string_view name) {
+  const ContextScope scope(context_);
+  return static_cast<Module &>(module).getKernel(name, description_.maxSharedBytes);
+}
+
+Expected<plugin::Global> Device::getGlobal(plugin::PlatformModule &module, std::string_view name) {
+  const ContextScope scope(context_);
+  return static_cast<Module &>(module).getGlobal(name);
+}
+
+Expected<const plugin::Function *> Device::getFunction(plugin::PlatformModule &module,
+                                                       std::string_view name) {
+  const ContextScope scope(context_);
+  return static_cast<Module &>(module).getFunction(name, ownStream_.get());
 }
 
 } // namespace streamexecutor::cuda

@@ -1,24 +1,41 @@
 /// \file
-/// Loaded code and its kernels.
+/// Loaded code, with its kernels, variables and functions.
 #pragma once
 
+#include "common/Product.h"
 #include "cuda/Driver.h"
-#include "cuda/Ptx.h"
 
-#include <streamexecutor/plugin/PlatformDevice.h>
+#include <map>
+#include <mutex>
 
 namespace streamexecutor::cuda {
-
-using ModuleOwner = Owner<CUmodule, &Driver::ModuleUnload>;
 
 struct Kernel final : plugin::PlatformKernel {
   CUfunction handle = nullptr;
 };
 
-struct Module final : plugin::PlatformModule {
-  ModuleOwner owner;
-  PtxOutline outline; ///< Empty unless it was loaded from PTX.
-  std::vector<std::unique_ptr<Kernel>> kernels;
+/// The device's context is current in every method.
+class Module final : public plugin::PlatformModule {
+public:
+  /// A zero byte follows `code`. `architecture` is 90 for sm_90.
+  static Expected<std::unique_ptr<Module>> load(CUcontext context, unsigned architecture,
+                                                std::string_view format, std::string_view code);
+
+  Expected<plugin::PlatformKernel *> getKernel(std::string_view name, std::uint64_t maxSharedBytes);
+  Expected<plugin::Global> getGlobal(std::string_view name) const;
+  /// Reads the function's address through `stream`, which has no other work.
+  Expected<const plugin::Function *> getFunction(std::string_view name, CUstream stream);
+
+private:
+  Expected<const common::Symbol *> findKernel(std::string_view name);
+  Expected<plugin::Global> findVariable(const std::string &symbol) const;
+
+  Owner<CUmodule, &Driver::ModuleUnload> owner_;
+  /// The names and signatures that the code reveals. Its `code` is empty.
+  common::Product symbols_;
+  std::vector<std::unique_ptr<Kernel>> kernels_;
+  std::mutex functionsMutex_;
+  std::map<std::string, plugin::Function, std::less<>> functions_;
 };
 
 } // namespace streamexecutor::cuda

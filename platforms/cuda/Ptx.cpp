@@ -109,9 +109,9 @@ void readTarget(std::string_view name, PtxOutline &outline) {
 } // namespace
 
 bool PtxOutline::runsOn(unsigned architecture) const {
-  if (targetSuffix == 'a')
+  if (targetSuffix == "a")
     return target == architecture;
-  return target <= architecture && (targetSuffix != 'f' || target / 10 == architecture / 10);
+  return target <= architecture && (targetSuffix != "f" || target / 10 == architecture / 10);
 }
 
 PtxOutline outlinePtx(std::string_view text) {
@@ -122,8 +122,7 @@ PtxOutline outlinePtx(std::string_view text) {
       readTarget(scanner.next(), outline);
     } else if (token == ".entry") {
       const std::string_view name = scanner.next();
-      if (auto parameters = readParameters(scanner))
-        outline.kernels[std::string(name)] = std::move(*parameters);
+      outline.kernels[std::string(name)] = readParameters(scanner);
     }
   }
   return outline;

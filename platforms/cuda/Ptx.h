@@ -11,10 +11,10 @@ namespace streamexecutor::cuda {
 struct PtxOutline {
   /// 90 for `.target sm_90`. Zero if the text names none.
   unsigned target = 0;
-  /// 'a' if the code is for that architecture alone, 'f' if for its family, or else zero.
-  char targetSuffix = 0;
-  /// By symbol. A kernel whose parameter list is not understood is left out.
-  std::map<std::string, std::vector<plugin::Parameter>, std::less<>> kernels;
+  /// "a" if the code is for that architecture alone, "f" if for its family, or else empty.
+  std::string targetSuffix;
+  /// The parameters by symbol, where their list is understood.
+  std::map<std::string, std::optional<std::vector<plugin::Parameter>>> kernels;
 
   /// Whether the driver can compile it for `architecture`, such as 90.
   bool runsOn(unsigned architecture) const;

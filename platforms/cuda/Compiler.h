@@ -1,0 +1,42 @@
+/// \file
+/// Turns CUDA C++ into products that hold the code, its names and its signatures. It needs neither
+/// a driver nor a GPU.
+#pragma once
+
+#include "common/Product.h"
+#include "cuda/Nvrtc.h"
+
+namespace streamexecutor::cuda {
+
+inline constexpr std::string_view sourceFormat = "cuda-c++";
+/// Packed common::Products. A function's symbol is that of a variable which holds its address.
+inline constexpr std::string_view moduleFormat = "cuda-module";
+inline constexpr std::string_view objectFormat = "cuda-object";
+
+/// In the flags of a kernel whose parameters are known.
+inline constexpr std::uint64_t hasSignature = 1;
+
+/// A kernel of which only the symbol is known, under the name that source would use for it.
+common::Symbol nameKernel(std::string_view symbol);
+
+class Compiler {
+public:
+  /// `architecture` is 90 for sm_90.
+  Compiler(Toolkit toolkit, unsigned architecture)
+      : toolkit_(std::move(toolkit)), architecture_(architecture) {}
+
+  /// Loads no library.
+  std::string getIdentity() const;
+  Expected<plugin::Code> compile(const SeSource &source) const;
+  Expected<std::vector<plugin::FieldLayout>>
+  measure(const SeSource &source, std::span<const plugin::FieldQuery> queries) const;
+  Expected<plugin::Code> link(std::span<const std::string_view> objects) const;
+
+private:
+  NvrtcInput makeInput(const SeSource &source, std::string_view text) const;
+
+  Toolkit toolkit_;
+  unsigned architecture_;
+};
+
+} // namespace streamexecutor::cuda

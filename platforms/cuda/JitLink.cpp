@@ -1,0 +1,115 @@
+#include "cuda/JitLink.h"
+
+#include "common/Symbols.h"
+#include "cuda/Binary.h"
+#include "cuda/Status.h"
+
+#include <nvJitLink.h>
+
+namespace streamexecutor::cuda {
+namespace {
+
+#define SE_JITLINK_FUNCTIONS(X)                                                                    \
+  X(Create)                                                                                        \
+  X(Destroy)                                                                                       \
+  X(AddData)                                                                                       \
+  X(Complete)                                                                                      \
+  X(GetErrorLogSize)                                                                               \
+  X(GetErrorLog)                                                                                   \
+  X(GetLinkedCubinSize)                                                                            \
+  X(GetLinkedCubin)
+
+class Linker {
+public:
+  Linker() = default;
+  Linker(const Linker &) = delete;
+  Linker &operator=(const Linker &) = delete;
+  ~Linker() {
+    if (handle_)
+      Destroy(&handle_);
+  }
+
+  Error start(const Toolkit &toolkit, unsigned architecture) {
+    auto library = ToolkitLibrary::open(toolkit.jitLink, "nvJitLink");
+    if (!library)
+      return library.takeError();
+#define SE_BIND(name) library->bind(name, "nvJitLink" #name);
+    SE_JITLINK_FUNCTIONS(SE_BIND)
+#undef SE_BIND
+    if (Error error = library->getError())
+      return error;
+    const std::string target = fmt::format("-arch=sm_{}", architecture);
+    const char *option = target.c_str();
+    return check(Create(&handle_, 1, &option));
+  }
+
+  Error add(std::string_view cubin, const std::string &name) {
+    return check(AddData(handle_, NVJITLINK_INPUT_CUBIN, cubin.data(), cubin.size(), name.c_str()));
+  }
+
+  Expected<std::string> finish() {
+    std::size_t size = 0;
+    if (Error error = check(Complete(handle_)))
+      return error;
+    if (Error error = check(GetLinkedCubinSize(handle_, &size)))
+      return error;
+    std::string cubin(size, '\0');
+    if (Error error = check(GetLinkedCubin(handle_, cubin.data())))
+      return error;
+    return cubin;
+  }
+
+private:
+  Error check(nvJitLinkResult result) const {
+    if (result == NVJITLINK_SUCCESS)
+      return Error::success();
+    std::size_t size = 0;
+    if (handle_)
+      GetErrorLogSize(handle_, &size);
+    std::string log(size + 1, '\0');
+    if (size != 0)
+      GetErrorLog(handle_, log.data());
+    if (log[0] != '\0')
+      return make_error(ErrorCode::CompileFailed, log.c_str());
+    return fail(ErrorCode::CompileFailed, "nvJitLink failed with code {}",
+                static_cast<int>(result));
+  }
+
+#define SE_DECLARE(name) decltype(&nvJitLink##name) name = nullptr;
+  SE_JITLINK_FUNCTIONS(SE_DECLARE)
+#undef SE_DECLARE
+  nvJitLinkHandle handle_ = nullptr;
+};
+
+/// nvJitLink only prints a duplicate to standard error, and links one of the definitions.
+Error checkForDuplicates(std::span<const std::string> cubins) {
+  std::map<std::string_view, std::size_t> definedIn;
+  std::string log;
+  for (std::size_t i = 0; i < cubins.size(); ++i) {
+    const auto symbols = readSymbols(cubins[i]);
+    if (!symbols)
+      return symbols.takeError();
+    for (const auto &[symbol, entry] : *symbols)
+      if (entry.isExclusive && !definedIn.emplace(symbol, i).second)
+        log += fmt::format("error: '{}' is defined in both object {} and object {}\n",
+                           common::demangle(symbol), definedIn[symbol] + 1, i + 1);
+  }
+  return log.empty() ? Error::success() : make_error(ErrorCode::CompileFailed, log);
+}
+
+} // namespace
+
+Expected<std::string> runJitLink(const Toolkit &toolkit, std::span<const std::string> cubins,
+                                 unsigned architecture) {
+  if (Error error = checkForDuplicates(cubins))
+    return error;
+  Linker linker;
+  if (Error error = linker.start(toolkit, architecture))
+    return error;
+  for (std::size_t i = 0; i < cubins.size(); ++i)
+    if (Error error = linker.add(cubins[i], fmt::format("object {}", i + 1)))
+      return error;
+  return linker.finish();
+}
+
+} // namespace streamexecutor::cuda
