@@ -10,6 +10,7 @@
 /// A spec owns copies of all that it is given. Adding never fails: createKernel reports bad code.
 #pragma once
 
+#include <streamexecutor/Source.h>
 #include <streamexecutor/detail/HostInvoke.h>
 #include <streamexecutor/detail/Text.h>
 
@@ -44,8 +45,8 @@ struct KernelImage {
   std::string name;
   std::string format;
   ComputeCapability architecture; ///< The least that a device needs.
-  /// An Error stands for code that could not be read.
-  std::variant<std::string, HostCode, Error> code;
+  /// An Error stands for code that could not be read. Without a format, every device reports it.
+  std::variant<std::string, Source, HostCode, Error> code;
 };
 } // namespace detail
 
@@ -78,8 +79,10 @@ public:
   }
 
   MultiKernelLoaderSpec &addOpenCLTextInMemory(detail::Text name, detail::Text text) {
-    return addImage(name, "opencl-c", text);
+    return addSource(name, Source::openCL(text));
   }
+  /// Compiled by createKernel, through the cache. `name` may be a template instance.
+  MultiKernelLoaderSpec &addSource(detail::Text name, Source source);
 
   /// `function(const void *const *argumentAddresses)` is called once, for a launch of one block of
   /// one thread.

@@ -4,6 +4,7 @@
 
 #include <streamexecutor/CopyRegion.h>
 #include <streamexecutor/Device.h>
+#include <streamexecutor/DeviceFunction.h>
 #include <streamexecutor/DeviceInfo.h>
 #include <streamexecutor/DeviceMemory.h>
 #include <streamexecutor/Error.h>
@@ -14,8 +15,12 @@
 #include <streamexecutor/Kernel.h>
 #include <streamexecutor/KernelArgumentTraits.h>
 #include <streamexecutor/LaunchDimensions.h>
+#include <streamexecutor/Module.h>
 #include <streamexecutor/MultiKernelLoaderSpec.h>
 #include <streamexecutor/PackedKernelArgumentArray.h>
 #include <streamexecutor/Platform.h>
 #include <streamexecutor/PlatformManager.h>
+#include <streamexecutor/Source.h>
 #include <streamexecutor/Stream.h>
+#include <streamexecutor/Struct.h>
+#include <streamexecutor/VectorTypes.h>

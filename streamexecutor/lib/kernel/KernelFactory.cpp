@@ -1,5 +1,7 @@
 #include "kernel/KernelFactory.h"
 
+#include "compile/LayoutCheck.h"
+
 #include <algorithm>
 
 namespace streamexecutor::detail {
@@ -96,7 +98,8 @@ Expected<std::shared_ptr<const KernelImpl>> makeKernel(const std::shared_ptr<Loa
     return addContext(context, error);
   if (entry.parameters) {
     const SignatureRules rules{implicitShared, device.info.has(Capability::DevicePointers)};
-    if (Error error = checkKernelSignature(name, parameters, *entry.parameters, rules).error)
+    const SignatureCheck check = checkKernelSignature(name, parameters, *entry.parameters, rules);
+    if (Error error = checkLayouts(*module, name, check))
       return error;
   }
 

@@ -1,4 +1,5 @@
 // Picks a spec's best image for a device.
+#include "compile/Compiler.h"
 #include "kernel/KernelFactory.h"
 
 #include <streamexecutor/MultiKernelLoaderSpec.h>
@@ -35,7 +36,7 @@ std::vector<const KernelImage *> rankImages(const DeviceInfo &device, const Imag
 Error explainNoCode(const DeviceInfo &device, const Images &images) {
   if (images.empty())
     return fail(ErrorCode::NotFound, "createKernel on {}: the spec has no code", device.id);
-  std::string has, takes;
+  std::string has;
   bool tooNew = false;
   for (const auto &image : images) {
     has += (has.empty() ? "" : ", ") + image->format;
@@ -43,8 +44,7 @@ Error explainNoCode(const DeviceInfo &device, const Images &images) {
       has += fmt::format(" for {}.{}", image->architecture.Major, image->architecture.Minor);
     tooNew |= std::ranges::count(device.formats, image->format) != 0;
   }
-  for (const std::string &format : device.formats)
-    takes += (takes.empty() ? "" : ", ") + format;
+  std::string takes = listFormats(device);
   if (tooNew)
     takes += fmt::format(", for architectures up to {}.{}", device.architectureMajor,
                          device.architectureMinor);
@@ -56,7 +56,9 @@ Error explainNoCode(const DeviceInfo &device, const Images &images) {
 
 LoadedModule::Result loadImage(DeviceImpl &device, const KernelImage &image) {
   if (const auto *bytes = std::get_if<std::string>(&image.code))
-    return LoadedModule::load(device, image.format, *bytes);
+    return LoadedModule::load(device, image.format, *bytes, {});
+  if (const auto *source = std::get_if<Source>(&image.code))
+    return loadSource(device, Access::impl(*source));
   if (const auto *code = std::get_if<HostCode>(&image.code))
     return LoadedModule::load(device, *code);
   return std::get<Error>(image.code);
@@ -73,6 +75,10 @@ Device::loadKernel(const MultiKernelLoaderSpec &spec,
       return opened.takeError();
     DeviceImpl &device = **opened;
 
+    for (const auto &image : Access::impl(spec)) {
+      if (const Error *error = std::get_if<Error>(&image->code); error && image->format.empty())
+        return *error;
+    }
     Error firstRefusal;
     for (const KernelImage *image : rankImages(device.info, Access::impl(spec))) {
       const std::string context = fmt::format("kernel '{}' on {}", image->name, device.id());

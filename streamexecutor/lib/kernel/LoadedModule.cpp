@@ -1,6 +1,31 @@
 #include "kernel/LoadedModule.h"
 
 namespace streamexecutor::detail {
+namespace {
+
+/// Reads `count` parameters with `get(index, parameter)`.
+template <typename Get>
+Expected<std::vector<DeviceParameter>> readParameters(const DeviceImpl &device, std::uint32_t count,
+                                                      Get get) {
+  std::vector<DeviceParameter> parameters;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    SeParameter parameter{};
+    parameter.size = SE_PARAMETER_SIZE;
+    if (const SeStatus status = get(index, &parameter))
+      return getPluginError(device, status);
+    parameters.push_back(readParameter(parameter));
+  }
+  return parameters;
+}
+
+} // namespace
+
+std::string listFormats(const DeviceInfo &device) {
+  std::string list;
+  for (const std::string &format : device.formats)
+    list += (list.empty() ? "" : ", ") + format;
+  return list;
+}
 
 Error getPluginError(const DeviceImpl &device, SeStatus status) {
   if (status == SE_OK)
@@ -12,8 +37,9 @@ Error getPluginError(const DeviceImpl &device, SeStatus status) {
 }
 
 LoadedModule::Result LoadedModule::load(DeviceImpl &device, const std::string &format,
-                                        const std::string &code) {
+                                        const std::string &code, Units units) {
   auto module = std::make_shared<LoadedModule>(device);
+  module->units_ = std::move(units);
   if (Error error = module->loadCode(format.c_str(), code.c_str(), code.size()))
     return error;
   return module;
@@ -68,17 +94,36 @@ Expected<const KernelEntry *> LoadedModule::findKernel(const std::string &name) 
     if (hostCode_->parameters)
       entry.parameters = describeHostKernel(*hostCode_->parameters);
   } else if ((entry.info.flags & SE_KERNEL_HAS_SIGNATURE) && device.api.module.getParameter) {
-    entry.parameters.emplace();
-    for (std::uint32_t index = 0; index < entry.info.parameterCount; ++index) {
-      SeParameter parameter{};
-      parameter.size = SE_PARAMETER_SIZE;
-      if (const SeStatus status =
-              device.api.module.getParameter(device.handle, entry.handle, index, &parameter))
-        return getPluginError(device, status);
-      entry.parameters->push_back(readParameter(parameter));
-    }
+    auto parameters = readParameters(device, entry.info.parameterCount, [&](auto index, auto *out) {
+      return device.api.module.getParameter(device.handle, entry.handle, index, out);
+    });
+    if (!parameters)
+      return parameters.takeError();
+    entry.parameters = std::move(*parameters);
   }
   return &kernels_.emplace(name, std::move(entry)).first->second;
+}
+
+Expected<const FunctionEntry *> LoadedModule::findFunction(const std::string &name) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = functions_.find(name); found != functions_.end())
+    return &found->second;
+
+  const SeModuleTable &api = device.api.module;
+  FunctionEntry entry;
+  std::uint32_t count = 0;
+  if (const SeStatus status =
+          api.getFunction(device.handle, handle_, name.c_str(), &entry.value, &count))
+    return getPluginError(device, status);
+  if (api.getFunctionParameter) {
+    auto signature = readParameters(device, count + 1, [&](auto index, auto *out) {
+      return api.getFunctionParameter(device.handle, handle_, name.c_str(), index, out);
+    });
+    if (!signature)
+      return signature.takeError();
+    entry.signature = std::move(*signature);
+  }
+  return &functions_.emplace(name, std::move(entry)).first->second;
 }
 
 } // namespace streamexecutor::detail

@@ -1,3 +1,4 @@
+#include "compile/Languages.h"
 #include "support/Errors.h"
 
 #include <streamexecutor/MultiKernelLoaderSpec.h>
@@ -51,6 +52,15 @@ MultiKernelLoaderSpec &MultiKernelLoaderSpec::addCUDAFatbinInMemory(detail::Text
   return addBytes(name, "fatbin", *bytes);
 }
 
+MultiKernelLoaderSpec &MultiKernelLoaderSpec::addSource(detail::Text name, Source source) {
+  const detail::SourceData &data = detail::Access::impl(source);
+  if (!data.text)
+    return add({std::string(name), "", {}, detail::emptyHandle("addSource", "Source")});
+  if (name.find('<') != name.npos)
+    source.exportKernel(name);
+  return add({std::string(name), data.language, {}, std::move(source)});
+}
+
 MultiKernelLoaderSpec &MultiKernelLoaderSpec::addBytes(std::string_view name,
                                                        std::string_view format,
                                                        std::string_view bytes,
@@ -60,6 +70,10 @@ MultiKernelLoaderSpec &MultiKernelLoaderSpec::addBytes(std::string_view name,
     image.code = detail::invalid("its {} code is empty", format);
   else if (format == "host-function")
     image.code = detail::invalid("host code is added with addHostKernel or addHostFunction");
+  else if (format == detail::cudaLanguage)
+    return addSource(name, Source::cuda(bytes));
+  else if (format == detail::openCLLanguage)
+    return addSource(name, Source::openCL(bytes));
   else
     image.code = std::string(bytes);
   return add(std::move(image));

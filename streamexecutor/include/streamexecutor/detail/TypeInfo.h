@@ -35,6 +35,7 @@ struct TypeInfo {
   std::size_t alignment = 1;
   TypeClass typeClass = TypeClass::Unknown;
   TypeForm form = TypeForm::Plain;
+  bool isEnum = false;
   bool isConst = false; ///< Of what a pointer points to.
   /// Of an array or vector; or what a pointer points to, if that is known.
   const TypeInfo *element = nullptr;
@@ -110,6 +111,7 @@ template <typename T> constexpr TypeInfo describeType() {
     if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
       info.typeClass = TypeClass::Integer;
       info.form = getIntegerForm<T>();
+      info.isEnum = std::is_enum_v<T>;
     } else if constexpr (std::is_floating_point_v<T>) {
       info.typeClass = TypeClass::Float;
     } else if constexpr (requires { typename FunctionValue<T>::Signature; }) {
@@ -126,6 +128,7 @@ template <typename T> constexpr TypeInfo describeType() {
       info.form = Sequence<T>::form;
       info.element = &typeInfo<std::remove_cv_t<typename Sequence<T>::Element>>;
     } else if constexpr (Described<T>) {
+      info.name = StructDescription<T>::spelling;
       info.getFields = &StructDescription<T>::template getFields<T>;
     }
     return info;

@@ -1,0 +1,86 @@
+/// \file
+/// Device code as text, with all that its compiler needs to know:
+///
+///     auto module = device.compile(se::Source::cuda(text)
+///                                      .define("RADIUS", 3)
+///                                      .declare<Particle>()
+///                                      .exportKernel("fill<float3>"));
+///
+/// A Source is a plain value that belongs to no device. The chained calls never fail: compiling
+/// reports what is wrong. Included files are read then, so each compile sees their current content.
+#pragma once
+
+#include <streamexecutor/Error.h>
+#include <streamexecutor/detail/Export.h>
+#include <streamexecutor/detail/SourceData.h>
+#include <streamexecutor/detail/Text.h>
+
+#include <concepts>
+#include <filesystem>
+
+namespace streamexecutor {
+
+class SE_API Source {
+public:
+  /// The most that one file may hold, and a source with all that it includes.
+  static constexpr std::size_t maxBytes = std::size_t{64} << 20;
+
+  Source() = default;
+  /// CUDA C++. `name` stands for the file in the compiler's log. A quoted include is looked for in
+  /// the working directory first.
+  static Source cuda(detail::Text text, detail::Text name = "source.cu");
+  /// The same for OpenCL C.
+  static Source openCL(detail::Text text, detail::Text name = "source.cl");
+  /// Reads the file now. Its extension, in any case, gives the language: .cu or .cuh, .cl or .ocl.
+  /// It may be UTF-8, UTF-16, UTF-32 or Latin-1, with any line endings.
+  static Expected<Source> fromFile(const std::filesystem::path &path) noexcept;
+
+  /// Defines a macro, in place of any earlier definition.
+  Source &define(detail::Text name, detail::Text value = "1");
+  /// Defines a macro as a literal with exactly this value, whatever the locale.
+  template <typename Number>
+  requires(std::integral<Number> || std::same_as<Number, float> ||
+           std::same_as<Number, double>) Source &define(detail::Text name, Number value) {
+    if constexpr (std::floating_point<Number>)
+      return defineFloat(name, value, std::same_as<Number, float>);
+    else
+      return define(
+          name,
+          std::to_string(+value) +
+              (sizeof value == 8 && value > 0 && static_cast<std::int64_t>(value) < 0 ? "UL" : ""));
+  }
+
+  Source &addIncludeDirectory(const std::filesystem::path &directory);
+  /// Options for the compiler, split at spaces that are not within quotes.
+  Source &addOption(detail::Text text) { return addOption("", text); }
+  /// Options for one platform's compiler, which other platforms ignore.
+  Source &addOption(detail::Text platform, detail::Text text);
+
+  /// Declares a struct that SE_STRUCT describes, and those in it, ahead of the text. Its name there
+  /// has no namespace.
+  template <typename Struct> Source &declare() {
+    static_assert(detail::Described<Struct>, "declare<T>() needs SE_STRUCT(T, fields...) first");
+    impl_.declarations.push_back(&detail::typeInfo<Struct>);
+    return *this;
+  }
+
+  /// Instantiates a kernel template, for Module::getKernel in the same spelling: "fill<float3>".
+  /// Other kernels need no export.
+  Source &exportKernel(detail::Text name);
+  /// For Module::getGlobal, a variable whose name needs C++ to resolve: "filter::weights<5>".
+  Source &exportGlobal(detail::Text name);
+  /// For Module::getFunction and createFunctionTable, which check `Signature` against the code.
+  template <typename Signature> Source &exportFunction(detail::Text name) {
+    return addFunction(name, detail::SignatureInfo<Signature>::get());
+  }
+
+private:
+  friend struct detail::Access;
+  explicit Source(detail::SourceData data) noexcept : impl_(std::move(data)) {}
+  Source &defineFloat(std::string_view name, double value, bool isSingle);
+  Source &addFunction(std::string_view name, detail::FunctionSignature signature);
+
+  detail::SourceData impl_;
+};
+
+} // namespace streamexecutor

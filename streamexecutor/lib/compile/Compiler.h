@@ -1,0 +1,13 @@
+#pragma once
+
+#include "kernel/LoadedModule.h"
+
+#include <streamexecutor/detail/SourceData.h>
+
+namespace streamexecutor::detail {
+
+/// Compiles through the cache, and loads the result. A device that has no compiler of its own gets
+/// the expanded text to load.
+LoadedModule::Result loadSource(DeviceImpl &device, const SourceData &source);
+
+} // namespace streamexecutor::detail

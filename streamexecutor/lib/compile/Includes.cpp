@@ -1,0 +1,374 @@
+#include "compile/Includes.h"
+
+#include "compile/Decode.h"
+#include "support/Errors.h"
+
+#include <streamexecutor/Source.h>
+
+#include <algorithm>
+#include <charconv>
+#include <unordered_map>
+
+namespace streamexecutor::detail {
+namespace {
+
+using enum DirectiveKind;
+
+constexpr std::size_t maxDepth = 200;
+/// How often a file may be inside itself where a condition could end the recursion.
+constexpr std::ptrdiff_t maxReentries = 3;
+/// Guarded headers under many conditions can multiply without bound, unlike in a compiler.
+constexpr std::size_t maxRepeatedBytes = std::size_t{4} << 20;
+
+std::string quote(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char c : repairUtf8(text)) {
+    if (c == '"' || c == '\\')
+      quoted += '\\';
+    quoted += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+  }
+  return quoted + '"';
+}
+
+/// The branches of conditionals that enclose the current line.
+class Conditions {
+public:
+  /// A place in the text. Whatever was done there has surely been done while `holds` it.
+  struct Mark {
+    std::size_t depth = 0;
+    std::size_t branch = 0;
+  };
+
+  void enter() { branches_.push_back(++lastBranch_); }
+  void leave() { branches_.pop_back(); }
+  std::size_t getDepth() const { return branches_.size(); }
+  Mark getMark() const { return {branches_.size(), branches_.empty() ? 0 : branches_.back()}; }
+  bool holds(Mark mark) const {
+    return mark.depth == 0 ||
+           (mark.depth <= branches_.size() && branches_[mark.depth - 1] == mark.branch);
+  }
+
+private:
+  std::vector<std::size_t> branches_;
+  std::size_t lastBranch_ = 0;
+};
+
+class Expander {
+public:
+  explicit Expander(HeaderFiles &headers) : headers_(headers) {}
+
+  /// Appends a file. It stops early, with success, once hasGivenUp().
+  Error expand(const ScannedFile &file, const FileLocation &location);
+  bool hasGivenUp() const { return hasGivenUp_; }
+  std::string takeText() { return std::move(text_); }
+
+private:
+  struct Frame {
+    const ScannedFile *file;
+    const FileLocation *location;
+    std::size_t conditionDepth;
+    bool isRepeat;
+    std::size_t number;
+    std::string quotedName;
+    std::size_t lineShift = 0; ///< From the user's own #line.
+    std::size_t copied = 0;    ///< How much of the file is in the text.
+    std::size_t depth = 0;     ///< Of this file's own conditionals.
+    std::size_t deadDepth = 0; ///< That of the enclosing `#if 0`, if any.
+    bool guardIsOpen = false;  ///< Inside a guard that does not count as a condition.
+    bool hasMoved = false;     ///< Lines were added, which a skipped branch would miscount.
+  };
+  struct FileState {
+    std::size_t number;
+    std::optional<Conditions::Mark> included;
+  };
+  struct Macro {
+    std::string_view value;
+    std::optional<Conditions::Mark> defined; ///< Absent if its value cannot be known.
+    const ScannedFile *definer = nullptr;    ///< Null if several files define it.
+  };
+
+  Error handle(Frame &frame, const Directive &directive);
+  void handleConditional(Frame &frame, const Directive &directive);
+  Error handleInclude(Frame &frame, const Directive &directive);
+  void noteMacro(const Frame &frame, const Directive &directive);
+  std::optional<HeaderName> resolveName(std::string_view argument) const;
+  Error findCycle(const ScannedFile &file, const FileLocation &location) const;
+  void answerHasInclude(Frame &frame, const Directive &directive);
+
+  void copyUpTo(Frame &frame, std::size_t end) {
+    text_.append(frame.file->text, frame.copied, end - frame.copied);
+    frame.copied = end;
+  }
+  void restoreLine(const Frame &frame, std::size_t line) {
+    text_ += fmt::format("#line {} {}\n", line + frame.lineShift, frame.quotedName);
+  }
+  /// Puts one line in the place of a directive.
+  void replace(Frame &frame, const Directive &directive, std::string_view line) {
+    copyUpTo(frame, directive.begin);
+    text_.append(line).append(directive.nextLine - directive.line, '\n');
+    frame.copied = directive.end;
+  }
+
+  HeaderFiles &headers_;
+  std::string text_;
+  Conditions conditions_;
+  std::vector<const Frame *> stack_;
+  std::unordered_map<const ScannedFile *, FileState> states_;
+  std::unordered_map<std::string_view, Macro> macros_;
+  std::unordered_multimap<std::string_view, const ScannedFile *> guarded_;
+  std::size_t repeatedBytes_ = 0;
+  bool hasGivenUp_ = false;
+};
+
+Error Expander::expand(const ScannedFile &file, const FileLocation &location) {
+  const auto [entry, isFirst] = states_.try_emplace(&file, FileState{states_.size(), {}});
+  entry->second.included = conditions_.getMark();
+  if (isFirst && !file.guard.empty())
+    guarded_.emplace(file.guard, &file);
+  if (!isFirst && file.isProtected) {
+    repeatedBytes_ += file.text.size();
+    hasGivenUp_ |= repeatedBytes_ > maxRepeatedBytes;
+  }
+  const bool isRepeat =
+      (!isFirst && file.isProtected) || (!stack_.empty() && stack_.back()->isRepeat);
+  Frame frame{&file,
+              &location,
+              conditions_.getDepth(),
+              isRepeat,
+              entry->second.number,
+              quote(location.name)};
+
+  // A `#pragma once` under a condition makes the whole file depend on that condition.
+  const bool isUncertain = file.mentionsOnce && !file.isProtected;
+  if (file.mentionsOnce)
+    text_ += fmt::format("#ifndef SE_INCLUDED_{}\n", frame.number);
+  if (isUncertain)
+    conditions_.enter();
+  restoreLine(frame, 1);
+  stack_.push_back(&frame);
+  for (const Directive &directive : file.directives) {
+    if (hasGivenUp_)
+      return Error::success();
+    if (Error error = handle(frame, directive))
+      return error;
+  }
+  if (hasGivenUp_)
+    return Error::success();
+  stack_.pop_back();
+  copyUpTo(frame, file.text.size());
+  text_ += '\n'; // The file may end with a backslash.
+  if (isUncertain)
+    conditions_.leave();
+  if (file.mentionsOnce)
+    text_ += "#endif\n";
+  return text_.size() > Source::maxBytes ? sourceTooLarge(text_.size()) : Error::success();
+}
+
+Error Expander::handle(Frame &frame, const Directive &directive) {
+  if (directive.kind == If || directive.kind == Else || directive.kind == Endif)
+    handleConditional(frame, directive);
+  if (frame.deadDepth != 0)
+    return Error::success();
+  switch (directive.kind) {
+  case Include:
+    return handleInclude(frame, directive);
+  case IncludeNext:
+    hasGivenUp_ = true;
+    break;
+  case Define:
+  case Undef:
+    noteMacro(frame, directive);
+    break;
+  case Once:
+    replace(frame, directive, fmt::format("#define SE_INCLUDED_{}", frame.number));
+    break;
+  case Line: {
+    const std::string &argument = directive.argument;
+    std::size_t line = 0;
+    std::from_chars(argument.data(), argument.data() + argument.size(), line);
+    // Under a condition it may not take effect, and the file's real lines are the safer guess.
+    if (line != 0 && frame.depth == (frame.guardIsOpen ? 1 : 0)) {
+      frame.lineShift = line - directive.nextLine;
+      if (const std::size_t name = argument.find('"'); name != argument.npos)
+        frame.quotedName = argument.substr(name);
+    }
+    break;
+  }
+  default:
+    break;
+  }
+  return Error::success();
+}
+
+void Expander::handleConditional(Frame &frame, const Directive &directive) {
+  const ScannedFile &file = *frame.file;
+  if (directive.kind != If) {
+    if (frame.deadDepth == frame.depth)
+      frame.deadDepth = 0;
+    if (frame.depth == 1 && frame.guardIsOpen)
+      frame.guardIsOpen = false;
+    else
+      conditions_.leave();
+    --frame.depth;
+  }
+  if (directive.kind != Endif) {
+    ++frame.depth;
+    // Past a guard that only this file defines, the file's body has run, now or before.
+    const auto macro = macros_.find(file.guard);
+    if (!file.guard.empty() && &directive == &file.directives[file.guardIndex] &&
+        (macro == macros_.end() || macro->second.definer == &file))
+      frame.guardIsOpen = true;
+    else
+      conditions_.enter();
+    if (frame.deadDepth == 0 && directive.argument == "0")
+      frame.deadDepth = frame.depth;
+    answerHasInclude(frame, directive);
+  }
+  if (directive.kind != If && frame.hasMoved) {
+    copyUpTo(frame, directive.end);
+    restoreLine(frame, directive.nextLine);
+  }
+}
+
+/// The compiler cannot see the user's directories, so it would say no.
+void Expander::answerHasInclude(Frame &frame, const Directive &directive) {
+  constexpr std::string_view word = "__has_include";
+  std::string_view rest = directive.argument;
+  std::string answered;
+  bool hasChanged = false;
+  for (std::size_t start = 0; (start = rest.find(word)) != rest.npos;) {
+    answered += rest.substr(0, start);
+    rest.remove_prefix(start + word.size());
+    const std::string_view call = trimSpace(rest);
+    if (!call.starts_with('(')) {
+      answered += word;
+      continue;
+    }
+    const std::size_t close = call.find(')');
+    const std::optional<HeaderName> header = resolveName(trimSpace(call.substr(1, close - 1)));
+    hasGivenUp_ |= !header;
+    if (header && close != call.npos && headers_.find(*header, *frame.location)) {
+      answered += " 1 ";
+      rest = call.substr(close + 1);
+      hasChanged = true;
+    } else {
+      answered += word;
+    }
+  }
+  if (hasChanged)
+    replace(frame, directive, fmt::format("#{} {}{}", directive.keyword, answered, rest));
+}
+
+void Expander::noteMacro(const Frame &frame, const Directive &directive) {
+  const std::string_view name = leadingIdentifier(directive.argument);
+  const std::string_view value = std::string_view(directive.argument).substr(name.size());
+  Macro &macro = macros_.try_emplace(name, Macro{{}, {}, frame.file}).first->second;
+  macro.value = trimSpace(value);
+  macro.defined.reset();
+  if (directive.kind == Undef) {
+    for (auto [entry, end] = guarded_.equal_range(name); entry != end; ++entry)
+      states_.at(entry->second).included.reset();
+  } else if (!frame.isRepeat && !value.starts_with('(')) {
+    macro.defined = conditions_.getMark();
+  }
+  if (macro.definer != frame.file || directive.kind == Undef)
+    macro.definer = nullptr;
+  // A macro that hides __has_include asks about files out of our sight.
+  hasGivenUp_ |= value.find("__has_include") != value.npos;
+}
+
+/// Follows macros whose value here is certain.
+std::optional<HeaderName> Expander::resolveName(std::string_view argument) const {
+  constexpr int maxSteps = 16;
+  for (int step = 0; step < maxSteps; ++step) {
+    const auto macro = macros_.find(argument);
+    if (macro == macros_.end())
+      return parseHeaderName(argument);
+    if (!macro->second.defined || !conditions_.holds(*macro->second.defined))
+      break;
+    argument = macro->second.value;
+  }
+  return std::nullopt;
+}
+
+Error Expander::findCycle(const ScannedFile &file, const FileLocation &location) const {
+  if (stack_.size() >= maxDepth)
+    return fail(ErrorCode::CompileFailed, "includes are nested more than {} deep", maxDepth);
+  const auto first = std::ranges::find(stack_, &file, &Frame::file);
+  if (first == stack_.end() || ((*first)->conditionDepth != conditions_.getDepth() &&
+                                std::ranges::count(stack_, &file, &Frame::file) <= maxReentries))
+    return Error::success();
+  std::string chain;
+  auto frame = first;
+  do {
+    chain += (*frame)->location->name + " -> ";
+  } while (++frame != stack_.end() && (*frame)->file != &file);
+  return fail(ErrorCode::CompileFailed, "include cycle: {}{}; add an include guard or #pragma once",
+              chain, location.name);
+}
+
+Error Expander::handleInclude(Frame &frame, const Directive &directive) {
+  const std::optional<HeaderName> header = resolveName(directive.argument);
+  hasGivenUp_ |= !header;
+  if (!header)
+    return Error::success();
+  const std::optional<FileLocation> &location = headers_.find(*header, *frame.location);
+  if (!location)
+    return Error::success();
+
+  const Expected<ScannedFile> &file = headers_.read(*location);
+  if (file && file->isProtected) {
+    const auto state = states_.find(&*file);
+    if (state != states_.end() && state->second.included &&
+        conditions_.holds(*state->second.included)) {
+      replace(frame, directive, "");
+      return Error::success();
+    }
+  }
+  if (const Error error = file ? findCycle(*file, *location) : file.takeError()) {
+    if (conditions_.getDepth() == 0)
+      return addContext(fmt::format("{}:{}", frame.location->name, directive.line), error);
+    // It is a fault only if the compiler comes this way.
+    replace(frame, directive, "#error " + quote(error.getMessage()));
+    return Error::success();
+  }
+
+  replace(frame, directive, "");
+  if (Error error = expand(*file, *location))
+    return error;
+  restoreLine(frame, directive.nextLine);
+  frame.hasMoved = true;
+  return Error::success();
+}
+
+} // namespace
+
+Expected<ExpandedSource> expandIncludes(const IncludeRequest &request) {
+  if (request.bytes.size() > Source::maxBytes)
+    return sourceTooLarge(request.bytes.size());
+  HeaderFiles headers(request.directories);
+  const FileLocation preambleLocation{{}, "<preamble>"};
+  const Expected<ScannedFile> preamble =
+      scanDirectives(std::string(request.preamble), preambleLocation.name);
+  if (!preamble)
+    return preamble.takeError();
+  const FileLocation location{request.path, request.name,
+                              identifyFile(request.path).value_or(FileIdentity{})};
+  const Expected<ScannedFile> &file = headers.adopt(location, request.bytes);
+  if (!file)
+    return file.takeError();
+
+  Expander expander(headers);
+  Error error = preamble->text.empty() ? Error() : expander.expand(*preamble, preambleLocation);
+  if (!error && !expander.hasGivenUp())
+    error = expander.expand(*file, location);
+  if (error)
+    return error;
+  if (!expander.hasGivenUp())
+    return ExpandedSource{expander.takeText(), true, !headers.compilerMayFindMore()};
+  return ExpandedSource{
+      fmt::format("{}\n#line 1 {}\n{}\n", preamble->text, quote(request.name), file->text), false,
+      false};
+}
+
+} // namespace streamexecutor::detail

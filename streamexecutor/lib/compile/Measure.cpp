@@ -1,0 +1,139 @@
+#include "compile/Measure.h"
+
+#include "compile/ProductCache.h"
+#include "kernel/LoadedModule.h"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+namespace streamexecutor::detail {
+namespace {
+
+using Indices = std::span<const std::size_t>;
+
+/// The compiler answers all queries or none, so finding one that it cannot answer takes a search.
+class Measurer {
+public:
+  Measurer(DeviceImpl &device, const TranslationUnit &unit, std::span<const FieldQuery> queries)
+      : device_(device), unit_(unit), queries_(queries), layouts_(queries.size()) {}
+
+  Expected<std::vector<FieldLayout>> run() {
+    std::vector<std::size_t> all(queries_.size());
+    std::iota(all.begin(), all.end(), 0);
+    const auto select = [&](auto wanted) {
+      std::vector<std::size_t> some;
+      std::ranges::copy_if(all, std::back_inserter(some),
+                           [&](auto i) { return wanted(queries_[i]); });
+      return some;
+    };
+    const auto required = select([](const FieldQuery &query) { return !query.isOptional; });
+    const bool hasNumbers = !select([](auto &query) { return query.numberBytes != 0; }).empty();
+
+    const bool isDone = ask(all, true) || (hasNumbers && ask(all, false)) ||
+                        (required.size() != all.size() && ask(required, false));
+    if (!isDone) {
+      if (!ask(select([](const FieldQuery &query) { return query.path.empty(); }), false))
+        return fault_ ? fault_ : make_error(ErrorCode::NotFound, "the types cannot be measured");
+      findFirstMissing(required);
+    }
+    if (fault_)
+      return fault_;
+    return layouts_;
+  }
+
+private:
+  void findFirstMissing(Indices candidates) {
+    while (candidates.size() > 1) {
+      const std::size_t half = candidates.size() / 2;
+      candidates =
+          ask(candidates.first(half), false) ? candidates.subspan(half) : candidates.first(half);
+    }
+    layouts_[candidates[0]].state = FieldLayout::State::Missing;
+  }
+
+  /// True if the compiler answered.
+  bool ask(Indices indices, bool aboutNumbers) {
+    if (fault_)
+      return false;
+    TranslationUnit unit = unit_;
+    std::vector<FieldQuery> asked;
+    for (const std::size_t index : indices)
+      asked.push_back(queries_[index]);
+    for (const std::size_t index : indices) {
+      const FieldQuery &query = queries_[index];
+      if (!aboutNumbers || query.numberBytes == 0)
+        continue;
+      // A floating-point number keeps its size when the other operand is added, and an integer
+      // does not. That holds in C and in C++.
+      asked.push_back({fmt::format("se_number_{}", index), ""});
+      unit.text +=
+          fmt::format("typedef struct {{ char c[sizeof((({} *)0)->{} + {})]; }} {};\n", query.type,
+                      query.path, query.numberBytes == 4 ? "0L" : "0.0f", asked.back().type);
+    }
+
+    CStringList types, paths;
+    for (const FieldQuery &query : asked) {
+      types.add(query.type);
+      paths.add(query.path);
+    }
+    std::vector<std::uint64_t> offsets(asked.size()), sizes(asked.size());
+    const SeStatus status = device_.api.compiler.measure(
+        device_.handle, SourceView(unit).get(), static_cast<std::uint32_t>(asked.size()),
+        types.get(), paths.get(), offsets.data(), sizes.data());
+    if (status != SE_OK) {
+      if (status != SE_COMPILE_FAILED)
+        fault_ = getPluginError(device_, status);
+      return false;
+    }
+
+    std::size_t probe = indices.size();
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+      FieldLayout &layout = layouts_[indices[i]];
+      layout = {offsets[i], sizes[i], FieldLayout::State::Measured};
+      if (aboutNumbers && asked[i].numberBytes != 0)
+        layout.number = sizes[probe++] == asked[i].numberBytes ? FieldLayout::Number::Float
+                                                               : FieldLayout::Number::Integer;
+    }
+    return true;
+  }
+
+  DeviceImpl &device_;
+  const TranslationUnit &unit_;
+  std::span<const FieldQuery> queries_;
+  std::vector<FieldLayout> layouts_;
+  Error fault_; ///< A failure that is not about the code.
+};
+
+} // namespace
+
+Expected<std::vector<FieldLayout>> measureFields(DeviceImpl &device, const TranslationUnit &unit,
+                                                 std::span<const FieldQuery> queries) {
+  std::vector<FieldLayout> layouts(queries.size());
+  const std::size_t bytes = layouts.size() * sizeof(FieldLayout);
+
+  BuildStep step{"the struct layouts of " + unit.name, unit.key, [&]() -> Expected<Product> {
+                   const auto measured = Measurer(device, unit, queries).run();
+                   if (!measured)
+                     return measured.takeError();
+                   return Product{
+                       "layouts",
+                       std::string(reinterpret_cast<const char *>(measured->data()), bytes)};
+                 }};
+  for (const FieldQuery &query : queries) {
+    if (step.key)
+      step.key = step.key->with({"measure", query.type, query.path,
+                                 std::to_string(query.numberBytes), query.isOptional ? "?" : ""});
+  }
+  const auto unpack = [&](const Product &product) {
+    if (product.bytes.size() != bytes)
+      return make_error("a cached struct layout has the wrong size");
+    std::memcpy(layouts.data(), product.bytes.data(), bytes);
+    return Error::success();
+  };
+  if (Error error = useProduct(device, step, unpack))
+    return error;
+  return layouts;
+}
+
+} // namespace streamexecutor::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <streamexecutor/Error.h>
+#include <streamexecutor/detail/SourceData.h>
+
+namespace streamexecutor::detail {
+
+/// A source's settings for one platform. Options that define macros or name files are sorted in
+/// with the others of their kind, so that expansion and the cache key see them.
+struct BuildSettings {
+  std::string directives; ///< #define, #undef and #include lines.
+  std::vector<std::string> includeDirectories;
+  std::vector<std::string> options; ///< One word each.
+};
+
+Expected<BuildSettings> getBuildSettings(const SourceData &source, std::string_view platform);
+
+} // namespace streamexecutor::detail

@@ -1,0 +1,100 @@
+#include "compile/TranslationUnit.h"
+
+#include "compile/Declarations.h"
+#include "compile/Decode.h"
+#include "compile/Includes.h"
+#include "compile/Options.h"
+#include "kernel/KernelFactory.h"
+
+namespace streamexecutor::detail {
+namespace {
+
+std::vector<std::string> getFunctionNames(const TranslationUnit &unit) {
+  std::vector<std::string> names;
+  names.reserve(unit.functions.size());
+  for (const SourceData::Function &function : unit.functions)
+    names.push_back(function.name);
+  return names;
+}
+
+Error checkExports(const TranslationUnit &unit) {
+  for (const auto &names : {unit.kernels, unit.globals, getFunctionNames(unit)}) {
+    for (const std::string &name : names) {
+      if (Error error = checkName(name))
+        return addContext(fmt::format("cannot export '{}'", name), error);
+    }
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Expected<Hash> hashCompiler(const DeviceImpl &device, const std::string &language) {
+  const char *identity = nullptr;
+  if (const SeStatus status =
+          device.api.compiler.getIdentity(device.handle, language.c_str(), &identity))
+    return getPluginError(device, status);
+  return Hash().with({SE_VERSION, device.info.platform, language, identity ? identity : ""});
+}
+
+Expected<std::shared_ptr<const TranslationUnit>>
+prepareUnit(const DeviceImpl &device, const SourceData &source, std::uint32_t flags) {
+  Expected<BuildSettings> settings = getBuildSettings(source, device.info.platform);
+  if (!settings)
+    return settings.takeError();
+  const Expected<std::string> declarations =
+      writeDeclarations(source.declarations, source.language);
+  if (!declarations)
+    return declarations.takeError();
+  // Declarations come first, so that no macro of the user's can rename a field.
+  Expected<ExpandedSource> expanded =
+      expandIncludes({*declarations + settings->directives, *source.text, source.path, source.name,
+                      settings->includeDirectories});
+  if (!expanded)
+    return expanded.takeError();
+
+  TranslationUnit unit{flags,
+                       source.language,
+                       repairUtf8(source.name),
+                       std::move(expanded->text),
+                       std::move(settings->options),
+                       source.kernels,
+                       source.globals,
+                       source.functions,
+                       std::nullopt};
+  if (Error error = checkExports(unit))
+    return error;
+  if (!expanded->isExpanded) {
+    const std::filesystem::path own = std::filesystem::path(source.path).parent_path();
+    unit.options.push_back("-I" + (own.empty() ? "." : own.native()));
+    for (const std::string &directory : settings->includeDirectories)
+      unit.options.push_back("-I" + directory);
+  }
+  if (expanded->isComplete && device.info.has(Capability::Compile)) {
+    const Expected<Hash> compiler = hashCompiler(device, unit.language);
+    if (!compiler)
+      return compiler.takeError();
+    unit.key = compiler->with({"compile", std::to_string(flags), unit.name, unit.text})
+                   .withList(unit.options)
+                   .withList(unit.kernels)
+                   .withList(unit.globals)
+                   .withList(getFunctionNames(unit));
+  }
+  return std::make_shared<const TranslationUnit>(std::move(unit));
+}
+
+SourceView::SourceView(const TranslationUnit &unit) {
+  for (const std::string &option : unit.options)
+    options_.add(option);
+  for (const std::string &kernel : unit.kernels)
+    kernels_.add(kernel);
+  for (const std::string &global : unit.globals)
+    globals_.add(global);
+  for (const SourceData::Function &function : unit.functions)
+    functions_.add(function.name);
+  source_ = {SE_SOURCE_SIZE,    unit.flags,       unit.language.c_str(), unit.name.c_str(),
+             unit.text.c_str(), unit.text.size(), options_.get(),        kernels_.get(),
+             globals_.get(),    functions_.get()};
+}
+
+} // namespace streamexecutor::detail
