@@ -1,5 +1,13 @@
 include(../support/Tests.cmake)
 
+# Host kernels run billions of threads and the helpers compare megabytes, so this much is optimised.
+add_library(se_conformance_suite STATIC suite/Kernels.cpp suite/SuiteTest.cpp)
+se_configure_target(se_conformance_suite)
+target_compile_options(se_conformance_suite PRIVATE -O2)
+target_link_libraries(se_conformance_suite PUBLIC se_test_support)
+se_embed_kernels(se_conformance_suite suite/Kernels.cu suite/Kernels.cl OPTIONAL ARCHITECTURES 75)
+se_embed_text(se_conformance_suite suite/Kernels.cu)
+
 # Each file is also a program of its own, conformance_<name>, which is built only on request.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 set(suites "")
@@ -8,7 +16,7 @@ foreach(source IN LISTS sources)
   set(suite conformance_${name}_objects)
   add_library(${suite} OBJECT "${source}")
   se_configure_test_code(${suite})
-  target_link_libraries(${suite} PUBLIC se_test_support)
+  target_link_libraries(${suite} PUBLIC se_conformance_suite)
   list(APPEND suites ${suite})
 
   se_add_test_program(conformance_${name})
@@ -21,3 +29,5 @@ target_link_libraries(se-conformance PRIVATE ${suites})
 file(RELATIVE_PATH library_dir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_target_properties(se-conformance PROPERTIES INSTALL_RPATH "$ORIGIN/${library_dir}")
 install(TARGETS se-conformance)
+install(FILES suite/Kernels.cl suite/Kernels.cu
+  DESTINATION "${CMAKE_INSTALL_DATADIR}/streamexecutor/conformance")

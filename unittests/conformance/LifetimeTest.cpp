@@ -1,0 +1,311 @@
+// Anything may be dropped while queued work needs it, and the pool recycles memory safely.
+#include "conformance/suite/SuiteTest.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <future>
+#include <random>
+
+namespace streamexecutor::test {
+namespace {
+
+class Drops : public HeldTest {};
+SE_INSTANTIATE_HELD(Drops);
+
+TEST_P(Drops, MemoryIsNotReusedWhileAStreamReadsIt) {
+  const auto out = allocate<Word>(300);
+  const auto result = pin(Words(200));
+  auto forLaunch = upload(makeWords(200, 1));
+  auto forDevice = upload(makeWords(200, 2));
+  auto forHost = upload(makeWords(200, 3));
+  Gate gate(stream);
+  thenAffine(stream, getAffine(), out.asSlice().slice(0, 100), forLaunch.asSlice(), 1, 0);
+  stream.thenCopyD2D(forDevice, out.asSlice().slice(100)).thenCopyD2H(forHost, result);
+  forLaunch = {};
+  forDevice = {};
+  forHost = {};
+  trample(200);
+  gate.open();
+  SE_EXPECT_WORDS(download(out.asSlice().slice(0, 100)), makeWords(100, 1));
+  SE_EXPECT_WORDS(download(out.asSlice().slice(100)), makeWords(200, 2));
+  SE_EXPECT_WORDS(toWords(result), makeWords(200, 3));
+}
+
+TEST_P(Drops, MemoryIsNotReusedWhileAStreamWritesIt) {
+  auto dropped = allocate<Word>(200);
+  Gate gate(stream);
+  stream.thenFill(dropped, 0xdead);
+  dropped = {};
+  const auto fresh = upload(makeWords(200));
+  gate.open();
+  SE_EXPECT_WORDS(download(fresh), makeWords(200));
+}
+
+TEST_P(Drops, MemoryWaitsForEveryStreamThatUsedIt) {
+  constexpr std::size_t count = 7;
+  for (std::size_t slowest : {std::size_t{0}, count / 2, count - 1}) {
+    std::vector<Stream> readers(count);
+    std::generate(readers.begin(), readers.end(), [&] { return createStream(); });
+    const auto out = allocate<Word>(200 * count);
+    auto memory = upload(makeWords(200));
+    Gate gate(readers[slowest]);
+    for (std::size_t i = 0; i < count; ++i)
+      readers[i].thenCopyD2D(memory, out.asSlice().slice(200 * i, 200));
+    memory = {};
+    for (std::size_t i = 0; i < count; ++i) {
+      if (i != slowest)
+        require(readers[i].thenFill(take(readers[i].allocate<Word>(200)), 0).blockHostUntilDone());
+    }
+    trample(200);
+    gate.open();
+    SE_EXPECT_WORDS(download(out.asSlice().slice(200 * slowest, 200)), makeWords(200));
+  }
+}
+
+TEST_P(Drops, MemoryReachedOnlyByAddressIsNotReused) {
+  SE_REQUIRE_CAPABILITY(DevicePointers);
+  const auto gather = load<Gather>("gather");
+  const auto out = allocate<Word>(32);
+  auto hidden = upload(makeWords(32));
+  const Reference reference = refer(hidden);
+  Gate gate(stream);
+  stream.thenLaunch(32, 1, gather, out, reference);
+  hidden = {};
+  trample(32);
+  gate.open();
+  SE_EXPECT_WORDS(download(out), makeWords(32));
+}
+
+TEST_P(Drops, StreamOrderedMemoryIsSafeOnAnotherStream) {
+  Stream other = createStream();
+  const auto out = allocate<Word>(200);
+  auto first = upload(makeWords(200));
+  Gate gate(stream);
+  stream.thenCopyD2D(first, out);
+  first = {};
+  // This may be the same block, which the held stream has yet to read.
+  const auto second = take(stream.allocate<Word>(200));
+  other.thenFill(second, 5);
+  letOtherWorkRun();
+  gate.open();
+  SE_EXPECT_WORDS(download(out), makeWords(200));
+  SE_EXPECT_WORDS(download(second), Words(200, 5));
+}
+
+TEST_P(Drops, AllocatedHostMemoryLivesUntilItsCopiesAreDone) {
+  const auto memory = allocate<Word>(200);
+  auto source = pin(makeWords(200));
+  auto destination = pin(Words(200));
+  Gate gate(stream);
+  stream.thenCopyH2D(source, memory).thenCopyD2H(memory, destination);
+  source = {};
+  destination = {};
+  // Pinning more memory could wait for the held stream, so ordinary memory takes any freed room.
+  const Words litter(200, 0xdead);
+  gate.open();
+  SE_EXPECT_WORDS(download(memory), makeWords(200));
+  EXPECT_EQ(litter, Words(200, 0xdead));
+}
+
+TEST_P(Drops, HandlesMayGoInAnyOrderOrInACallback) {
+  std::array order{0, 1, 2, 3, 4};
+  std::mt19937 random(1);
+  for (int round = 0; round < 8; ++round) {
+    const auto result = pin(Words(8));
+    Stream producer = createStream();
+    Device owner = device;
+    Event event = take(owner.createEvent());
+    Affine kernel = load<Affine>("affine");
+    auto memory = upload(makeWords(8));
+    std::shuffle(order.begin(), order.end(), random);
+    const auto dropAll = [&] {
+      const std::array<std::function<void()>, 5> drops{[&] { producer = {}; }, [&] { owner = {}; },
+                                                       [&] { event = {}; }, [&] { kernel = {}; },
+                                                       [&] { memory = {}; }};
+      for (const int index : order)
+        drops[index]();
+    };
+
+    Gate gate(producer);
+    if (round % 2)
+      producer.thenCallback(dropAll);
+    thenAffine(producer, kernel, memory.asSlice(), memory.asSlice(), 3, 1);
+    producer.thenCopyD2H(memory, result).thenRecordEvent(event);
+    stream.thenWaitEvent(event);
+    if (round % 2 == 0)
+      dropAll();
+    gate.open();
+    SE_ASSERT_OK(stream.blockHostUntilDone());
+    SE_EXPECT_WORDS(toWords(result), applyAffine(makeWords(8), 3, 1));
+  }
+}
+
+TEST_P(Drops, ADroppedStreamStillCompletesItsWork) {
+  const auto memory = upload(Words{1});
+  Words result{0};
+  std::promise<void> done;
+  Stream doomed = createStream();
+  Gate gate(doomed);
+  thenUpdate(doomed, memory, 1, 1).thenCopyD2H(memory, result);
+  doomed.thenCallback([&, last = doomed] { done.set_value(); });
+  doomed = {};
+  gate.open();
+  done.get_future().wait();
+  EXPECT_EQ(result, Words{2});
+}
+
+class Pool : public SuiteTest {
+protected:
+  void SetUp() override {
+    SuiteTest::SetUp();
+    require(device.trimMemory());
+    start_ = device.getStats();
+  }
+  void TearDown() override {
+    SuiteTest::TearDown();
+    SE_EXPECT_OK(device.trimMemory());
+    EXPECT_EQ(getInUse(), 0U);
+    EXPECT_EQ(getReserved(), 0U);
+  }
+
+  std::uint64_t getInUse() const { return device.getStats().bytesInUse - start_.bytesInUse; }
+  std::uint64_t getReserved() const {
+    return device.getStats().bytesReserved - start_.bytesReserved;
+  }
+
+private:
+  DeviceStats start_;
+};
+SE_INSTANTIATE_ON_DEVICES(Pool);
+
+TEST_P(Pool, CountsMemoryUntilItsLastSliceIsGone) {
+  auto memory = upload(makeWords(1000));
+  EXPECT_EQ(memory.getByteCount(), 4000U);
+  EXPECT_EQ(getInUse(), 4000U);
+  EXPECT_GE(getReserved(), 4000U);
+  WordSlice slice = memory.asSlice().slice(0, 10);
+  memory = {};
+  SE_EXPECT_OK(device.trimMemory());
+  EXPECT_EQ(getInUse(), 4000U);
+  SE_EXPECT_WORDS(download(slice), makeWords(10));
+  slice = {};
+  EXPECT_EQ(getInUse(), 0U);
+}
+
+TEST_P(Pool, AlignsTo256Bytes) {
+  std::vector<GlobalDeviceMemory<char>> live;
+  for (const std::size_t bytes : {1, 3, 255, 257, 70'001}) {
+    const auto host = take(device.allocateHostMemory<char>(bytes));
+    EXPECT_EQ(reinterpret_cast<std::uintptr_t>(host.getPointer()) % 256, 0U);
+    const auto &memory = live.emplace_back(allocate<char>(bytes));
+    if (info().has(Capability::DevicePointers)) {
+      EXPECT_EQ(reinterpret_cast<std::uintptr_t>(take(memory.getDevicePointer())) % 256, 0U);
+    }
+  }
+}
+
+TEST_P(Pool, ReusesABlockOnceItsWorkIsDone) {
+  if (!isPooling())
+    GTEST_SKIP() << "SE_POOL=0";
+  auto memory = allocate<Word>(5000);
+  const void *handle = memory.getHandle();
+  SE_ASSERT_OK(stream.thenFill(memory, 1).blockHostUntilDone());
+  memory = {};
+  const std::uint64_t reserved = getReserved();
+  EXPECT_GE(reserved, 20'000U);
+  EXPECT_EQ(allocate<Word>(5000).getHandle(), handle);
+  EXPECT_EQ(getReserved(), reserved);
+}
+
+TEST_P(Pool, ReusesABlockAtOnceInItsOwnStreamsOrder) {
+  if (!isPooling())
+    GTEST_SKIP() << "SE_POOL=0";
+  const auto out = allocate<Word>(20);
+  Gate gate(stream);
+  std::uint64_t reserved = 0;
+  for (Word i = 0; i < 20; ++i) {
+    const auto temporary = take(stream.allocate<Word>(5000));
+    stream.thenFill(temporary, i).thenCopyD2D(temporary, out.asSlice().slice(i), 1);
+    reserved = i == 0 ? getReserved() : reserved;
+    EXPECT_EQ(getReserved(), reserved);
+  }
+  gate.open();
+  const Words words = download(out);
+  for (Word i = 0; i < 20; ++i)
+    EXPECT_EQ(words[i], i);
+}
+
+TEST_P(Pool, TrimsWithoutWaitingForACallback) {
+  auto memory = upload(makeWords(200));
+  Words result(200);
+  Gate gate(stream);
+  stream.thenCopyD2H(memory, result);
+  memory = {};
+  SE_EXPECT_OK(device.trimMemory());
+  EXPECT_GE(getReserved(), 800U);
+  gate.open();
+  SE_ASSERT_OK(stream.blockHostUntilDone());
+  SE_EXPECT_WORDS(result, makeWords(200));
+}
+
+TEST_P(Pool, StaysFlatInALoopOfAllocateLaunchDrop) {
+  std::uint64_t most = 0;
+  for (std::size_t step = 0; step < scaled(10'000, 300); ++step) {
+    const auto memory =
+        step % 2 ? take(stream.allocate<Word>(mebibyte / 4)) : allocate<Word>(mebibyte / 4);
+    stream.thenLaunch(32, 1, getAffine(), memory, memory, 0, 0, 1);
+    most = std::max(most, getReserved());
+  }
+  EXPECT_LE(most, 66 * mebibyte);
+}
+
+TEST_P(Pool, ReservesLittleMoreThanThePeakInUse) {
+  const double largest = static_cast<double>(
+      std::min<std::size_t>(scaled(32 * mebibyte, mebibyte), info().totalMemoryBytes / 64));
+  std::mt19937 random(2);
+  std::uniform_real_distribution<double> logSize(std::log(256.0), std::log(largest));
+  std::vector<GlobalDeviceMemory<char>> live(128);
+  std::uint64_t peak = 0;
+  for (int step = 0; step < 3000; ++step) {
+    GlobalDeviceMemory<char> &slot = live[random() % live.size()];
+    slot = {};
+    slot = allocate<char>(static_cast<std::size_t>(std::exp(logSize(random))));
+    peak = std::max(peak, getInUse());
+    ASSERT_LE(getReserved(), peak + peak / 4 + 64 * mebibyte) << "at step " << step;
+  }
+}
+
+TEST_P(Pool, RecoversFromAFullDevice) {
+  if (isSimulator())
+    GTEST_SKIP() << "a simulator clears all the memory that it allocates";
+  const std::size_t bytes = std::min(info().maxAllocationBytes, info().totalMemoryBytes / 8);
+  std::vector<GlobalDeviceMemory<char>> blocks;
+  Error failure;
+  while (!failure && blocks.size() * bytes <= info().totalMemoryBytes) {
+    Expected<GlobalDeviceMemory<char>> block = device.allocateDeviceMemory<char>(bytes);
+    failure = block.takeError();
+    if (block)
+      blocks.push_back(std::move(*block));
+  }
+  if (!failure || blocks.size() < 2)
+    GTEST_SKIP() << "the device gave " << blocks.size() << " blocks of " << bytes << " bytes";
+  SE_EXPECT_ERROR(failure, OutOfMemory, info().id, std::to_string(bytes), "in use", "free");
+
+  // The room is in a block that queued work still needs.
+  for (int i = 0; i < 200; ++i)
+    stream.thenFill(blocks.back().asSlice().slice(0, std::min(bytes, mebibyte)), 1);
+  blocks.pop_back();
+  SE_EXPECT_OK(device.allocateDeviceMemory<char>(bytes));
+
+  // The room is in the pool, in blocks of another size.
+  blocks.clear();
+  SE_EXPECT_OK(stream.allocate<char>(std::min(info().maxAllocationBytes, bytes + bytes / 2)));
+  const auto memory = upload(Words{1});
+  thenUpdate(stream, memory, 1, 1);
+  EXPECT_EQ(download(memory), Words{2});
+}
+
+} // namespace
+} // namespace streamexecutor::test

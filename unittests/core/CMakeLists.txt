@@ -1,0 +1,17 @@
+include(../support/Tests.cmake)
+
+se_add_test(core_values ValueTest.cpp)
+
+se_add_test(core_process PER_DEVICE ProcessTest.cpp)
+target_link_libraries(core_process PRIVATE se_conformance_suite)
+
+# A sanitizer has its own malloc, and its own use of memory.
+if(NOT SE_SANITIZE)
+  se_add_test(core_resources PER_DEVICE ResourceTest.cpp HeapWatch.cpp)
+  target_link_libraries(core_resources PRIVATE se_conformance_suite ${CMAKE_DL_LIBS})
+endif()
+
+add_test(NAME core_refused COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
+  "-DINCLUDE=${PROJECT_SOURCE_DIR}/streamexecutor/include"
+  "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/Refused.cxx"
+  -P "${CMAKE_CURRENT_SOURCE_DIR}/CheckRefused.cmake")

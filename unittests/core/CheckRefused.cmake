@@ -1,0 +1,22 @@
+# Compiles SOURCE with COMPILER, and compares its errors with the file's "// error:" comments.
+execute_process(COMMAND "${CMAKE_COMMAND}" -E env LC_ALL=C
+  "${COMPILER}" -std=c++20 -fsyntax-only "-I${INCLUDE}" "${SOURCE}" ERROR_VARIABLE log)
+file(READ "${SOURCE}" text)
+string(REGEX MATCHALL "// error: [^\n]*" wanted "${text}")
+string(REPLACE ";" "," errors "${log}")
+string(REGEX MATCHALL ":[0-9]+: (fatal )?error: [^\n]*" errors "${errors}")
+
+foreach(comment IN LISTS wanted)
+  string(REPLACE "// error: " "" fragment "${comment}")
+  set(matching "${errors}")
+  list(FILTER matching INCLUDE REGEX "${fragment}")
+  if(NOT matching)
+    message(FATAL_ERROR "too few errors say '${fragment}':\n${log}")
+  endif()
+  list(GET matching 0 first)
+  list(FIND errors "${first}" index)
+  list(REMOVE_AT errors ${index})
+endforeach()
+if(errors OR NOT wanted)
+  message(FATAL_ERROR "errors beyond one for each mistake: ${errors}\n${log}")
+endif()
