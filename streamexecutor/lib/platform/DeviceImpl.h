@@ -11,6 +11,7 @@
 
 namespace streamexecutor::detail {
 
+class EventPool;
 class MemoryPool;
 class PlatformImpl;
 class Reaper;
@@ -20,7 +21,7 @@ class Transfers;
 /// An open device: its plugin's functions, and the services that the core adds. Never destroyed.
 class DeviceImpl {
 public:
-  DeviceImpl(PlatformImpl &platform, std::size_t index, SeDevice *handle, const SeDeviceInfo &raw);
+  DeviceImpl(const PlatformImpl &platform, std::size_t index, SeDevice *handle, const SeDeviceInfo &raw);
   ~DeviceImpl();
 
   /// Fails if `device` is empty, or if this process was forked after the library started.
@@ -38,7 +39,7 @@ public:
   /// Never waits. While the process exits, it is not called at all.
   void retire(std::function<void()> release) noexcept;
 
-  PlatformImpl &platform;
+  const PlatformImpl &platform;
   const PluginTables api;
   SeDevice *const handle;
   const DeviceInfo info;
@@ -48,7 +49,11 @@ public:
   std::atomic<std::uint64_t> bytesD2H{0};
   std::atomic<std::uint64_t> compilations{0};
   std::atomic<std::uint64_t> cacheHits{0};
+  /// Streams that are held in the plugin. A driver may wait for all streams when it frees or
+  /// unloads, so that is put off while there are any.
+  std::atomic<std::uint32_t> holds{0};
 
+  const std::unique_ptr<EventPool> events;
   const std::unique_ptr<StreamRegistry> streams;
   const std::unique_ptr<Reaper> reaper;
   const std::unique_ptr<MemoryPool> pool;

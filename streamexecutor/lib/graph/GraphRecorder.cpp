@@ -1,0 +1,202 @@
+#include "graph/GraphRecorder.h"
+
+#include "memory/CopyShape.h"
+#include "memory/Registration.h"
+#include "stream/StreamAccess.h"
+
+#include "memory/Allocation.h"
+
+#include <set>
+
+namespace streamexecutor {
+namespace detail {
+
+struct GraphBranch::Shared {
+  std::mutex mutex;
+  Recording recording;
+  std::set<std::weak_ptr<Registration>, std::owner_less<>> knownHost;
+  const std::shared_ptr<Failure> failure = std::make_shared<Failure>();
+  bool ended = false;
+
+  void keep(Allocation &memory) { recording.memory.try_emplace(&memory, AllocationRef::share(&memory)); }
+  void keep(const Recording::HostUse &use) {
+    if (knownHost.insert(use.registration).second)
+      recording.host.push_back(use);
+  }
+};
+
+namespace {
+
+Stream makeRecordingStream(DeviceImpl &device, std::unique_ptr<GraphBranch> branch) {
+  return Access::make<Stream>(std::make_shared<StreamImpl>(device, std::move(branch)));
+}
+
+Error notRecording(const StreamImpl &stream, std::string_view operation) noexcept {
+  return invalid("{} on {}: this stream is not recording a graph", operation, stream.device.id());
+}
+
+} // namespace
+
+template <typename Change> Error GraphBranch::change(Change &&apply) const {
+  const std::lock_guard lock(shared_->mutex);
+  if (shared_->ended)
+    return invalid("this stream's graph is finished, so nothing more can be recorded on it");
+  if (joined_)
+    return invalid("this branch was joined, so nothing more can be recorded on it");
+  apply(shared_->recording);
+  return Error::success();
+}
+
+std::shared_ptr<Failure> GraphBranch::getFailure() const noexcept { return shared_->failure; }
+
+Error GraphBranch::add(Operation &&operation, const Uses &uses) {
+  return change([&](Recording &recording) {
+    for (Allocation *memory : uses.memory)
+      shared_->keep(*memory);
+    for (Registration *host : uses.host)
+      shared_->keep({host->weak_from_this(), host->allocated ? host->shared_from_this() : nullptr});
+    const auto next = static_cast<std::uint32_t>(recording.operations.size());
+    std::string name = uses.step == Step::Whole ? describe(operation) : "fill";
+    recording.operations.push_back(std::move(operation));
+    if (uses.step == Step::Continues) {
+      Recording::Call &last = recording.calls.back();
+      if (tails_.size() == 1 && tails_[0] + 1 == recording.calls.size()) {
+        ++last.operationCount;
+        return;
+      } // Otherwise another thread's branch came between, and the rest is a step of its own.
+    }
+    recording.calls.push_back({std::move(name), tails_, next, 1});
+    tails_.assign(1, static_cast<std::uint32_t>(recording.calls.size() - 1));
+  });
+}
+
+Error GraphBranch::add(const Recording &nested) {
+  return change([&](Recording &recording) {
+    const auto firstCall = static_cast<std::uint32_t>(recording.calls.size());
+    const auto firstOperation = static_cast<std::uint32_t>(recording.operations.size());
+    const auto append = [](auto &all, const auto &more) {
+      all.insert(all.end(), more.begin(), more.end());
+    };
+    append(recording.operations, nested.operations);
+    append(recording.transfers, nested.transfers);
+    append(recording.hostDestinations, nested.hostDestinations);
+    recording.memory.insert(nested.memory.begin(), nested.memory.end());
+    for (const Recording::HostUse &use : nested.host)
+      shared_->keep(use);
+
+    std::vector<bool> isFollowed(nested.calls.size());
+    for (Recording::Call call : nested.calls) {
+      for (std::uint32_t &earlier : call.after) {
+        isFollowed[earlier] = true;
+        earlier += firstCall;
+      }
+      if (call.after.empty())
+        call.after = tails_;
+      call.firstOperation += firstOperation;
+      recording.calls.push_back(std::move(call));
+    }
+    if (!nested.calls.empty())
+      tails_.clear();
+    for (std::uint32_t i = 0; i < nested.calls.size(); ++i)
+      if (!isFollowed[i])
+        tails_.push_back(firstCall + i);
+  });
+}
+
+void GraphBranch::noteCopy(const TransferNote &note, const SeCopy &copy) {
+  // If this is refused, so is the copy itself.
+  consumeError(change([&](Recording &recording) {
+    recording.transfers.push_back(note);
+    if (copy.direction == SE_COPY_D2H)
+      recording.hostDestinations.push_back(getHostRange(copy));
+  }));
+}
+
+Error GraphBranch::retain(Allocation &memory) {
+  return change([&](Recording &) { shared_->keep(memory); });
+}
+
+Expected<std::unique_ptr<GraphBranch>> GraphBranch::fork() const {
+  std::unique_ptr<GraphBranch> branch;
+  if (Error error = change([&](Recording &) { branch = std::make_unique<GraphBranch>(shared_, tails_); }))
+    return error;
+  return branch;
+}
+
+Error GraphBranch::join(GraphBranch &branch) {
+  if (branch.shared_ != shared_ || &branch == this)
+    return invalid("thenJoin takes another branch of the same recording");
+  Error refused;
+  const Error error = change([&](Recording &) {
+    if (std::exchange(branch.joined_, true))
+      refused = invalid("thenJoin: the branch was joined already");
+    std::vector<std::uint32_t> both;
+    std::ranges::set_union(tails_, branch.tails_, std::back_inserter(both));
+    tails_ = std::move(both);
+  });
+  return error ? error : refused;
+}
+
+Expected<Recording> recordGraph(DeviceImpl &device, const std::function<void(Stream &)> &record) {
+  if (!record)
+    return invalid("the function that records the graph is empty");
+  const auto shared = std::make_shared<GraphBranch::Shared>();
+  Stream stream =
+      makeRecordingStream(device, std::make_unique<GraphBranch>(shared, std::vector<std::uint32_t>()));
+  const Error thrown = guard([&] {
+    record(stream);
+    return Error::success();
+  });
+  std::unique_lock lock(shared->mutex);
+  shared->ended = true;
+  Recording recording = std::move(shared->recording);
+  lock.unlock();
+  if (Error error = shared->failure->get())
+    return error;
+  if (thrown)
+    return addContext("the function that records the graph threw", thrown);
+  return recording;
+}
+
+} // namespace detail
+
+using namespace detail;
+
+bool Stream::isRecording() const noexcept { return impl_ && impl_->recording; }
+
+Stream Stream::fork() noexcept {
+  Stream forked;
+  queueOn(*this, [&](StreamImpl &stream) {
+    if (!stream.recording)
+      return notRecording(stream, "fork");
+    Expected<std::unique_ptr<GraphBranch>> branch = stream.recording->fork();
+    if (branch)
+      forked = makeRecordingStream(stream.device, std::move(*branch));
+    return branch.takeError();
+  });
+  return forked;
+}
+
+Stream &Stream::thenJoin(const Stream &branch) noexcept {
+  return queueOn(*this, [&](StreamImpl &stream) {
+    if (!stream.recording)
+      return notRecording(stream, "thenJoin");
+    if (!branch.impl_)
+      return emptyHandle("thenJoin", "Stream");
+    if (!branch.isRecording())
+      return invalid("thenJoin takes a stream that fork gave");
+    return stream.recording->join(*branch.impl_->recording);
+  });
+}
+
+void Stream::retainEndpoint(const Endpoint &range) noexcept {
+  queueOn(*this, [&](StreamImpl &stream) {
+    const Expected<Allocation *> memory = checkDeviceRange(range, "argument");
+    if (!memory)
+      return addContext("retain", memory.takeError());
+    // A running stream needs no help: memory whose address is out waits for all streams.
+    return stream.recording ? stream.recording->retain(**memory) : Error::success();
+  });
+}
+
+} // namespace streamexecutor

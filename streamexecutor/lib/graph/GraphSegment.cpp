@@ -1,0 +1,153 @@
+#include "graph/GraphSegment.h"
+
+#include "memory/CopyShape.h"
+#include "stream/StreamImpl.h"
+
+namespace streamexecutor::detail {
+
+/// A segment as the plugin sees it.
+class GraphSegment::Nodes {
+public:
+  Nodes(const Recording &recording, std::size_t first, std::size_t last) {
+    const std::uint32_t base = recording.calls[first].firstOperation;
+    std::vector<std::size_t> starts;
+    for (std::size_t i = first; i < last; ++i) {
+      const Recording::Call &call = recording.calls[i];
+      for (std::uint32_t part = 0; part < call.operationCount; ++part) {
+        starts.push_back(dependencies_.size());
+        if (part > 0)
+          dependencies_.push_back(call.firstOperation + part - 1 - base);
+        // Calls of earlier segments are complete before this one starts.
+        for (const std::uint32_t earlier : part == 0 ? call.after : std::span<const std::uint32_t>())
+          if (const Recording::Call &before = recording.calls[earlier]; earlier >= first)
+            dependencies_.push_back(before.firstOperation + before.operationCount - 1 - base);
+      }
+    }
+    starts.push_back(dependencies_.size());
+
+    nodes_.resize(starts.size() - 1);
+    fills_.resize(nodes_.size());
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      SeGraphNode &node = nodes_[i];
+      node.size = SE_GRAPH_NODE_SIZE;
+      node.dependencyCount = static_cast<std::uint32_t>(starts[i + 1] - starts[i]);
+      node.dependencies = dependencies_.data() + starts[i];
+      const Operation &operation = recording.operations[base + i];
+      if (const auto *launch = std::get_if<LaunchOp>(&operation))
+        node.launch = &launch->launch;
+      else if (const auto *copy = std::get_if<CopyOp>(&operation))
+        node.copy = &copy->copy;
+      else
+        node.fill = &(fills_[i] = std::get<FillOp>(operation).getFill());
+      pointers_.push_back(&node);
+    }
+  }
+
+  std::uint32_t size() const noexcept { return static_cast<std::uint32_t>(pointers_.size()); }
+  const SeGraphNode *const *data() const noexcept { return pointers_.data(); }
+
+  /// An emulated fill is a different number of copies for another size or value.
+  bool hasSameShape(const Nodes &other) const noexcept {
+    const auto isAlike = [](const SeGraphNode &a, const SeGraphNode &b) {
+      return a.dependencyCount == b.dependencyCount && !a.launch == !b.launch && !a.copy == !b.copy;
+    };
+    return dependencies_ == other.dependencies_ && std::ranges::equal(nodes_, other.nodes_, isAlike);
+  }
+
+  const std::uint64_t version = ++versions;
+
+private:
+  static inline std::atomic<std::uint64_t> versions{0};
+  std::vector<std::uint32_t> dependencies_;
+  std::vector<SeFill> fills_;
+  std::vector<SeGraphNode> nodes_;
+  std::vector<const SeGraphNode *> pointers_;
+};
+
+struct GraphSegment::NativeGraph {
+  explicit NativeGraph(DeviceImpl &owner) noexcept : device(owner) {}
+  ~NativeGraph() {
+    if (handle)
+      device.retire([&owner = device, graph = handle] {
+        owner.api.graph.destroyGraph(owner.handle, graph);
+      });
+  }
+
+  DeviceImpl &device;
+  SeGraph *handle = nullptr;
+  std::mutex mutex;
+  std::uint64_t loadedVersion = 0;
+  bool broken = false;
+};
+
+Error GraphSegment::createNative(DeviceImpl &device) {
+  native_ = std::make_shared<NativeGraph>(device);
+  SeGraph *graph = nullptr;
+  const SeStatus status =
+      device.api.graph.createGraph(device.handle, nodes_->size(), nodes_->data(), &graph);
+  if (status == SE_OK) {
+    native_->handle = graph;
+    native_->loadedVersion = nodes_->version;
+    return Error::success();
+  }
+  Error error = status == SE_UNSUPPORTED ? Error::success() : device.check(status, "building a graph");
+  native_.reset();
+  return error;
+}
+
+/// Needs the native graph's mutex.
+bool GraphSegment::load(const DeviceImpl &device) const noexcept {
+  NativeGraph &native = *native_;
+  if (!native.broken && std::exchange(native.loadedVersion, nodes_->version) != nodes_->version)
+    native.broken = device.api.graph.updateGraph(device.handle, native.handle, nodes_->size(),
+                                                 nodes_->data()) != SE_OK;
+  return !native.broken;
+}
+
+Expected<std::shared_ptr<const GraphSegment>>
+GraphSegment::make(DeviceImpl &device, std::shared_ptr<const Recording> recording, std::size_t first,
+                   std::size_t last, const GraphSegment *previous) {
+  auto self = std::make_shared<GraphSegment>();
+  const Recording::Call &end = recording->calls[last - 1];
+  const Operation *const operations = recording->operations.data();
+  self->operations_ = {operations + recording->calls[first].firstOperation,
+                       operations + end.firstOperation + end.operationCount};
+  self->recording_ = std::move(recording);
+
+  bool native = device.info.has(Capability::NativeGraphs);
+  for (const Operation &operation : self->operations_) {
+    self->launches_ += std::holds_alternative<LaunchOp>(operation);
+    if (const auto *op = std::get_if<CopyOp>(&operation))
+      native = native && isNative(device, op->copy);
+  }
+  if (!native)
+    return self;
+
+  self->nodes_ = std::make_shared<const Nodes>(*self->recording_, first, last);
+  if (previous && previous->native_ && self->nodes_->hasSameShape(*previous->nodes_)) {
+    self->native_ = previous->native_;
+    const std::lock_guard lock(self->native_->mutex);
+    if (self->load(device))
+      return self;
+  }
+  if (Error error = self->createNative(device))
+    return error;
+  return self;
+}
+
+Error GraphSegment::issue(StreamImpl &stream) const noexcept {
+  const DeviceImpl &device = stream.device;
+  if (native_) {
+    const std::lock_guard lock(native_->mutex);
+    if (load(device))
+      return device.check(
+          device.api.graph.launchGraph(device.handle, stream.getHandle(), native_->handle),
+          "launch of a graph");
+  }
+  for (const Operation &operation : operations_)
+    if (Error error = detail::issue(stream, operation))
+      return error;
+  return Error::success();
+}
+
+} // namespace streamexecutor::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "memory/HostRanges.h"
+#include "stream/Operation.h"
+#include "trace/Observer.h"
+
+#include <unordered_map>
+#include <vector>
+
+namespace streamexecutor::detail {
+
+class Registration;
+
+/// What was queued on a recording stream and its branches, in the order of the calls.
+struct Recording {
+  /// One call by the user.
+  struct Call {
+    std::string name;                 ///< "launch of 'blur'".
+    std::vector<std::uint32_t> after; ///< Earlier calls, ascending.
+    /// It is these operations, one after the other.
+    std::uint32_t firstOperation = 0;
+    std::uint32_t operationCount = 0;
+  };
+
+  /// The graph owns allocated host memory. A registration is the user's, and may be dropped.
+  struct HostUse {
+    std::weak_ptr<Registration> registration;
+    std::shared_ptr<Registration> owner;
+  };
+
+  std::vector<Call> calls;
+  std::vector<Operation> operations;
+  std::unordered_map<const AllocationHeader *, AllocationRef> memory;
+  std::vector<HostUse> host;
+  std::vector<TransferNote> transfers;
+  std::vector<HostRange> hostDestinations;
+};
+
+/// Nothing if an update to `updated` is allowed; otherwise the first difference.
+Error compareSteps(const Recording &original, const Recording &updated);
+
+std::string toGraphviz(const Recording &recording);
+
+} // namespace streamexecutor::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "platform/DeviceImpl.h"
+#include "stream/Stamps.h"
+
+namespace streamexecutor::detail {
+
+/// A block of device memory. While it waits in the pool it keeps its stamps.
+struct Allocation : AllocationHeader {
+  explicit Allocation(DeviceImpl &owner) noexcept : device(&owner) {}
+
+  static Allocation *from(AllocationHeader *header) noexcept {
+    return static_cast<Allocation *>(header);
+  }
+  static Allocation *fromHandleAddress(const void *address) noexcept {
+    return from(static_cast<AllocationHeader *>(const_cast<void *>(address)));
+  }
+  SeMemory *getMemory() const noexcept { return static_cast<SeMemory *>(handle); }
+
+  DeviceImpl *const device;
+  StampList stamps;
+  std::size_t bytes = 0;      ///< What the user asked for.
+  std::size_t capacity = 0;   ///< What the pool took from the plugin. Zero if it is not the pool's.
+  std::size_t guardBytes = 0; ///< With SE_DEBUG, how far into the block the user's bytes start.
+  /// Work of the previous owner that Stream::allocate did not wait for.
+  Stamp readyAt;
+  /// Its address is out, so any work on the device may use it without a stamp.
+  std::atomic<bool> exposed{false};
+  std::shared_ptr<const void> foreignOwner;
+
+  Allocation *older = nullptr; ///< Neighbours in the pool's list for its size.
+  Allocation *newer = nullptr;
+  std::uint64_t dropNumber = 0;
+};
+
+/// "a slice of 5 elements at offset 8, out of range of its parent's 10".
+std::string describeOutOfRange(const Extent &extent);
+
+/// Fails if device or registered memory is an empty object or a bad slice. `role` names it.
+Error checkRange(const Endpoint &range, std::string_view role);
+/// The allocation of a device range that passes checkRange.
+Expected<Allocation *> checkDeviceRange(const Endpoint &range, std::string_view role);
+
+/// Marks the allocation as reachable by work that does not name it.
+void expose(Allocation &allocation);
+
+} // namespace streamexecutor::detail

@@ -1,0 +1,191 @@
+// Chooses the route of each copy. A device that pins gets only pinned memory on its streams, since
+// its driver would make the caller wait for any other.
+#include "memory/Copy.h"
+
+#include "graph/GraphRecorder.h"
+#include "memory/Transfers.h"
+#include "platform/PlatformImpl.h"
+#include "stream/StreamAccess.h"
+#include "trace/Observer.h"
+
+#include <cstring>
+
+namespace streamexecutor {
+namespace detail {
+namespace {
+
+/// Up to this, an upload on a busy stream is copied aside rather than made to wait.
+constexpr std::size_t largestSnapshotBytes = std::size_t{16} << 20;
+
+Uses getUses(const CopyPlan &plan) noexcept {
+  return {plan.getMemory(), {&plan.registration, plan.registration ? 1U : 0U}};
+}
+
+void commit(StreamImpl &stream, StreamImpl::Submission &submission, const CopyPlan &plan,
+            Operation &&operation) {
+  if (plan.copy.direction == SE_COPY_D2H && !submission.isSkipped() && !stream.recording)
+    stream.staging.addDestination(getHostRange(plan.copy), submission.getTicket());
+  submission.commit(std::move(operation));
+}
+
+void submit(StreamImpl &stream, const CopyPlan &plan, Operation &&operation) {
+  StreamImpl::Submission submission(stream, getUses(plan));
+  commit(stream, submission, plan, std::move(operation));
+}
+
+/// Whether the calling thread can wait for the copy's turn, with no callback in the way.
+bool canCopyOnCaller(const StreamImpl &stream, const CopyPlan &plan) noexcept {
+  const auto isReady = [](const Allocation *memory) {
+    const Stamp &inherited = memory->readyAt;
+    return !inherited.stream || !inherited.stream->hasPendingTask();
+  };
+  return !stream.recording && !currentTask.stream && !stream.hasPendingTask() &&
+         std::ranges::all_of(plan.getMemory(), isReady);
+}
+
+Error copyOnCaller(StreamImpl &stream, const CopyPlan &plan) {
+  consumeError(stream.wait(stream.getEnd()));
+  for (const Allocation *memory : plan.getMemory())
+    if (const Stamp &inherited = memory->readyAt; inherited.stream)
+      consumeError(inherited.stream->wait(inherited.ticket));
+  if (stream.hasFailed())
+    return Error::success();
+  const HostSpan span(stream.device, &stream, getCopyName(plan.copy));
+  return Transfers::copyBetween(plan.getSourceDevice(), plan.getDestinationDevice(), plan.copy);
+}
+
+/// A blocking copy that the stream's worker does in its turn.
+TaskOp makeCopyTask(const CopyPlan &plan, const SeCopy &copy,
+                    std::unique_ptr<std::byte[]> snapshot = nullptr) {
+  const std::size_t owned = snapshot ? getBytes(copy) : 0;
+  TaskOp task = TaskOp::make(TaskOp::Kind::Copy,
+                             [from = plan.getSourceDevice(), to = plan.getDestinationDevice(), copy,
+                              snapshot = std::move(snapshot)] {
+                               return Transfers::copyBetween(from, to, copy);
+                             });
+  task.ownedBytes = owned;
+  return task;
+}
+
+Error copyThroughHost(StreamImpl &stream, const CopyPlan &plan) {
+  // A task would hold a shared stream in the plugin, and its copy could queue behind that hold.
+  if (stream.isShared() && canCopyOnCaller(stream, plan))
+    return copyOnCaller(stream, plan);
+  submit(stream, plan, makeCopyTask(plan, plan.copy));
+  return Error::success();
+}
+
+/// False if the copy is too large for the stream's ring, or the ring is full.
+bool copyThroughRing(StreamImpl &stream, const CopyPlan &plan) {
+  const SeCopy &copy = plan.copy;
+  const std::size_t bytes = getBytes(copy);
+  const bool upload = copy.direction == SE_COPY_H2D;
+  if (bytes > HostStaging::maxBytes || !(upload || isLinear(copy)))
+    return false;
+  stream.staging.makeRoom(bytes);
+  StreamImpl::Submission submission(stream, getUses(plan));
+  if (submission.isSkipped())
+    return true;
+  std::byte *const staged = stream.staging.take(bytes, submission.getTicket());
+  if (!staged)
+    return false;
+  if (upload)
+    copyOnHost(withPackedDestination(copy, staged));
+  else
+    stream.staging.addLanding(submission.getTicket(), copy.destination, staged, bytes);
+  commit(stream, submission, plan,
+         CopyOp{upload ? withPackedSource(copy, staged) : withPackedDestination(copy, staged)});
+  return true;
+}
+
+Error copyInStreamOrder(StreamImpl &stream, const CopyPlan &plan) {
+  const DeviceImpl &device = stream.device;
+  const SeCopy &copy = plan.copy;
+  const bool direct = copy.direction == SE_COPY_D2D
+                          ? plan.getSourceDevice() == plan.getDestinationDevice()
+                          : !device.info.has(Capability::PinnedAllocation) ||
+                                (plan.registration && plan.registration->pinned);
+  if (direct) {
+    submit(stream, plan, CopyOp{copy});
+    return Error::success();
+  }
+  // A landing comes late, which is safe only if no copy can reach that memory directly. Foreign code
+  // that waits for a shared stream would not make it land at all.
+  if (copy.direction == SE_COPY_D2H && !stream.isShared() &&
+      !device.platform.registeredRanges.find(getHostRange(copy)) && copyThroughRing(stream, plan))
+    return Error::success();
+  return copyThroughHost(stream, plan);
+}
+
+Error queueCopy(StreamImpl &stream, const CopyPlan &plan) {
+  const bool plain = plan.copy.direction != SE_COPY_D2D && !plan.registration;
+  const TransferNote note{plan.getSourceDevice(), plan.getDestinationDevice(), getBytes(plan.copy)};
+  if (stream.recording) {
+    if (plain)
+      return invalid("{} on {}: a graph cannot use plain host memory, which could be gone by "
+                     "replay; use registerHostMemory or allocateHostMemory",
+                     getCopyName(plan.copy), stream.device.id());
+    stream.recording->noteCopy(note, plan.copy);
+  } else if (stream.hasFailed()) {
+    return Error::success();
+  } else {
+    reportTransfer(note);
+    if (plan.copy.direction == SE_COPY_D2H)
+      stream.staging.limitDestinations();
+  }
+  if (plain && plan.copy.direction == SE_COPY_H2D &&
+      !stream.staging.isPendingDestination(getHostRange(plan.copy)))
+    return uploadNow(stream, plan);
+  return copyInStreamOrder(stream, plan);
+}
+
+} // namespace
+
+Error uploadNow(StreamImpl &stream, const CopyPlan &plan) {
+  if (copyThroughRing(stream, plan))
+    return Error::success();
+  const std::size_t bytes = getBytes(plan.copy);
+  const Stamp &inherited = plan.memory[0]->readyAt;
+  const bool idle = bytes > HostStaging::maxBytes && stream.pollEnd() &&
+                    (!inherited.stream || inherited.stream->isComplete(inherited.ticket));
+  if ((idle || bytes > largestSnapshotBytes || stream.isShared()) && canCopyOnCaller(stream, plan))
+    return copyOnCaller(stream, plan);
+  auto snapshot = std::make_unique_for_overwrite<std::byte[]>(bytes);
+  copyOnHost(withPackedDestination(plan.copy, snapshot.get()));
+  const SeCopy copy = withPackedSource(plan.copy, snapshot.get());
+  submit(stream, plan, makeCopyTask(plan, copy, std::move(snapshot)));
+  return Error::success();
+}
+
+} // namespace detail
+
+using namespace detail;
+
+void Stream::copy(const CopyRequest &request) noexcept {
+  queueOn(*this, [&](StreamImpl &stream) {
+    const Expected<CopyPlan> plan = CopyPlan::make(stream.device, request);
+    return plan && !plan->isEmpty() ? queueCopy(stream, *plan) : plan.takeError();
+  });
+}
+
+Error Device::copy(const CopyRequest &request) const noexcept {
+  return withDevice(*this, "a synchronous copy", [&](DeviceImpl &device) {
+    const Expected<CopyPlan> plan = CopyPlan::make(device, request);
+    if (!plan || plan->isEmpty())
+      return plan.takeError();
+    Error refused;
+    const auto waitFor = [&](const Stamp &stamp) {
+      return !(refused = stamp.stream->wait(stamp.ticket));
+    };
+    for (const Allocation *memory : plan->getMemory())
+      if (!memory->stamps.all(waitFor))
+        return addContext("a synchronous copy", refused);
+    DeviceImpl *const from = plan->getSourceDevice();
+    DeviceImpl *const to = plan->getDestinationDevice();
+    reportTransfer({from, to, getBytes(plan->copy)});
+    const HostSpan span(device, nullptr, getCopyName(plan->copy));
+    return Transfers::copyBetween(from, to, plan->copy);
+  });
+}
+
+} // namespace streamexecutor

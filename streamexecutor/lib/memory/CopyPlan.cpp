@@ -1,0 +1,158 @@
+#include "memory/CopyPlan.h"
+
+namespace streamexecutor::detail {
+namespace {
+
+/// One side of a copy, in elements.
+struct Layout {
+  std::size_t row = 0;
+  std::size_t slice = 0;
+};
+
+struct Side {
+  const Endpoint &endpoint;
+  std::string_view role;
+  Allocation *allocation = nullptr;
+  Registration *registration = nullptr;
+  Layout layout{};
+
+  Error resolve() {
+    if (endpoint.place == Place::Plain)
+      return Error::success();
+    if (Error error = checkRange(endpoint, role))
+      return error;
+    if (endpoint.place == Place::Device)
+      allocation = Allocation::from(static_cast<AllocationHeader *>(endpoint.object));
+    else
+      registration = static_cast<Registration *>(static_cast<RegistrationHeader *>(endpoint.object));
+    return Error::success();
+  }
+
+  const DeviceImpl *getDevice() const noexcept {
+    return allocation ? allocation->device : registration ? &registration->device : nullptr;
+  }
+
+  void *getBase(std::size_t elementBytes) const noexcept {
+    if (allocation)
+      return allocation->handle;
+    if (!registration)
+      return endpoint.object;
+    return static_cast<std::byte *>(registration->pointer) + endpoint.extent.offset * elementBytes;
+  }
+
+  std::size_t getOffset(std::size_t elementBytes) const noexcept {
+    return allocation ? allocation->guardBytes + endpoint.extent.offset * elementBytes : 0;
+  }
+
+  Error fit(const CopyRegion &region, const Pitch &pitch, std::size_t elementBytes) {
+    layout.row = pitch.row ? pitch.row : region.width;
+    if (layout.row < region.width)
+      return invalid("the {}'s row pitch of {} is less than the width of {}", role, layout.row,
+                     region.width);
+    std::size_t plane = 0;
+    std::size_t span = 0;
+    std::size_t bytes = 0;
+    const bool overflows = __builtin_mul_overflow(layout.row, region.height, &plane);
+    layout.slice = pitch.slice ? pitch.slice : plane;
+    if (overflows || __builtin_mul_overflow(layout.slice, region.depth, &span) ||
+        __builtin_mul_overflow(span, elementBytes, &bytes) || bytes > PTRDIFF_MAX) {
+      if (region.height > 1 || region.depth > 1 || endpoint.extent.count == Extent::unbounded ||
+          region.width <= endpoint.extent.count)
+        return invalid("{}x{}x{} elements of {} bytes overflow a size in the {}", region.width,
+                       region.height, region.depth, elementBytes, role);
+      span = layout.slice;
+    }
+    if (layout.slice < plane || layout.slice % layout.row != 0)
+      return invalid("the {}'s slice pitch of {} is not {} or more whole rows of {}", role,
+                     layout.slice, region.height, layout.row);
+    const std::size_t needed = span - (layout.slice - plane) - (layout.row - region.width);
+    if (needed > endpoint.extent.count)
+      return invalid("{} elements are out of range of the {}, which has {}", needed, role,
+                     endpoint.extent.count);
+    if (!endpoint.object)
+      return invalid("the {} is a null pointer", role);
+    return Error::success();
+  }
+};
+
+Error checkDevices(const DeviceImpl &device, const Side &source, const Side &destination) {
+  if (source.allocation && destination.allocation) {
+    if (source.getDevice() == &device || destination.getDevice() == &device)
+      return Error::success();
+    return invalid("the source is memory of {} and the destination of {}; one must be this device's",
+                   source.getDevice()->id(), destination.getDevice()->id());
+  }
+  for (const Side *side : {&source, &destination})
+    if (const DeviceImpl *owner = side->getDevice(); owner && owner != &device)
+      return invalid("the {} is {} {}", side->role,
+                     side->allocation ? "memory of" : "registered with", owner->id());
+  return Error::success();
+}
+
+Expected<CopyRegion> getRegion(const CopyRequest &request) {
+  if (request.amount.region)
+    return *request.amount.region;
+  const std::size_t count = request.source.extent.count;
+  if (!request.amount.count && count != request.destination.extent.count)
+    return invalid("the source has {} elements and the destination {}; give a count to copy part",
+                   count, request.destination.extent.count);
+  return CopyRegion{.width = request.amount.count.value_or(count)};
+}
+
+/// Merges the dimensions that are tightly packed on both sides.
+void simplify(SeCopy &c) noexcept {
+  if (c.slices == 1 || (c.sourceSlicePitch == c.sourceRowPitch * c.rows &&
+                        c.destinationSlicePitch == c.destinationRowPitch * c.rows)) {
+    c.rows *= std::exchange(c.slices, 1);
+    c.sourceSlicePitch = c.sourceRowPitch * c.rows;
+    c.destinationSlicePitch = c.destinationRowPitch * c.rows;
+    if (c.rows == 1 || (c.sourceRowPitch == c.rowBytes && c.destinationRowPitch == c.rowBytes))
+      c = makeLinearCopy(c.direction, c.source, c.sourceOffset, c.destination, c.destinationOffset,
+                         c.rowBytes * c.rows);
+  }
+}
+
+Error fillPlan(const DeviceImpl &device, const CopyRequest &request, CopyPlan &plan) {
+  Side from{request.source, "source"};
+  Side to{request.destination, "destination"};
+  Error error;
+  if ((error = from.resolve()) || (error = to.resolve()) || (error = checkDevices(device, from, to)))
+    return error;
+  const Expected<CopyRegion> region = getRegion(request);
+  if (!region || region->width == 0 || region->height == 0 || region->depth == 0)
+    return region.takeError();
+  const std::size_t size = request.elementBytes;
+  if ((error = from.fit(*region, region->source, size)) ||
+      (error = to.fit(*region, region->destination, size)))
+    return error;
+
+  plan.copy = {SE_COPY_SIZE,           plan.copy.direction,    from.getBase(size),
+               from.getOffset(size),   from.layout.row * size, from.layout.slice * size,
+               to.getBase(size),       to.getOffset(size),     to.layout.row * size,
+               to.layout.slice * size, region->width * size,   region->height,
+               region->depth};
+  simplify(plan.copy);
+  if (from.allocation && from.getDevice() == to.getDevice() && to.allocation &&
+      overlapsItself(plan.copy))
+    return invalid("the {} elements at offset {} overlap those at offset {}",
+                   getBytes(plan.copy) / size, request.source.extent.offset,
+                   request.destination.extent.offset);
+  plan.memory = {from.allocation ? from.allocation : to.allocation, to.allocation};
+  plan.registration = from.registration ? from.registration : to.registration;
+  return Error::success();
+}
+
+} // namespace
+
+static_assert(static_cast<int>(Direction::D2H) == SE_COPY_D2H &&
+              static_cast<int>(Direction::D2D) == SE_COPY_D2D);
+
+Expected<CopyPlan> CopyPlan::make(DeviceImpl &device, const CopyRequest &request) {
+  CopyPlan plan;
+  plan.copy.direction = static_cast<std::uint32_t>(request.direction);
+  if (Error error = fillPlan(device, request, plan))
+    return addContext(fmt::format("{} on {}", getCopyName(plan.copy), device.id()), error);
+  return plan;
+}
+
+} // namespace streamexecutor::detail

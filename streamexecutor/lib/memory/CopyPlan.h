@@ -1,0 +1,34 @@
+#pragma once
+
+#include "memory/Allocation.h"
+#include "memory/CopyShape.h"
+#include "memory/Registration.h"
+
+#include <array>
+#include <span>
+
+namespace streamexecutor::detail {
+
+/// A copy that has passed every check.
+struct CopyPlan {
+  /// `device` is that of the stream, or the one that a synchronous copy was called on.
+  static Expected<CopyPlan> make(DeviceImpl &device, const CopyRequest &request);
+
+  bool isEmpty() const noexcept { return getBytes(copy) == 0; }
+  std::span<Allocation *const> getMemory() const noexcept {
+    return {memory.data(), copy.direction == SE_COPY_D2D ? 2U : 1U};
+  }
+  /// The device that is read, and the one that is written. The host side has none.
+  DeviceImpl *getSourceDevice() const noexcept {
+    return copy.direction == SE_COPY_H2D ? nullptr : memory[0]->device;
+  }
+  DeviceImpl *getDestinationDevice() const noexcept {
+    return copy.direction == SE_COPY_D2H ? nullptr : getMemory().back()->device;
+  }
+
+  SeCopy copy{};
+  std::array<Allocation *, 2> memory{}; ///< The sides that are on a device, source first.
+  Registration *registration = nullptr;
+};
+
+} // namespace streamexecutor::detail

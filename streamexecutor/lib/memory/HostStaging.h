@@ -1,0 +1,76 @@
+#pragma once
+
+#include "memory/HostRanges.h"
+#include "stream/Stamps.h"
+#include "support/SpinLock.h"
+
+#include <array>
+#include <memory>
+#include <vector>
+
+namespace streamexecutor::detail {
+
+class EventRecord;
+class Failure;
+
+/// What one stream needs for copies of plain host memory: a ring that small copies pass through,
+/// and a list of the host memory that the stream has yet to write.
+///
+/// A small download goes into the ring, and *lands* in the user's memory when some thread first
+/// learns that it is complete, which is before anyone can rely on it.
+class HostStaging {
+public:
+  static constexpr std::size_t maxBytes = std::size_t{256} << 10;
+
+  explicit HostStaging(StreamImpl &stream) noexcept : stream_(stream) {}
+
+  /// Allocates the ring on first use, and asks the plugin whether there is room for `bytes`.
+  /// Call it before taking the stream's turn.
+  void makeRoom(std::size_t bytes) noexcept;
+  /// Room that stays the operation's until `ticket` is complete, or null.
+  std::byte *take(std::size_t bytes, Ticket ticket) noexcept;
+
+  void addLanding(Ticket ticket, void *destination, const std::byte *staged, std::size_t bytes);
+  Ticket getLastLanding() const noexcept;
+  /// Lands those up to `ticket` that `failure` has not skipped. With null, it forgets them.
+  void land(Ticket ticket, const Failure *failure) noexcept;
+
+  void addDestination(const HostRange &range, Ticket ticket);
+  /// An event through which the user may learn, unseen by us, that earlier destinations are done.
+  void addWitness(const std::shared_ptr<EventRecord> &record);
+  /// Whether the stream may still write part of `range`. Call it without the stream's turn.
+  bool isPendingDestination(const HostRange &range) noexcept;
+  /// Keeps the list short for a caller that never waits. Call it without the stream's turn.
+  void limitDestinations() noexcept;
+
+  /// The stream has drained.
+  void clear() noexcept;
+
+private:
+  static constexpr std::size_t segmentCount = 4;
+  struct Landing {
+    Ticket ticket;
+    void *destination;
+    const std::byte *staged;
+    std::size_t bytes;
+  };
+  struct Destination {
+    HostRange range;
+    Ticket ticket;
+  };
+  void allocateRing() noexcept;
+  void forgetCompleted() noexcept;
+
+  StreamImpl &stream_;
+  mutable SpinLock lock_;
+  std::atomic<std::byte *> ring_{nullptr}; ///< Lives as long as the recycled stream object.
+  std::array<Ticket, segmentCount> lastUse_{};
+  std::size_t segment_ = 0;
+  std::size_t used_ = 0;
+  std::size_t unpolled_ = 0;
+  std::vector<Landing> landings_;
+  std::vector<Destination> destinations_;
+  std::vector<std::shared_ptr<EventRecord>> witnesses_;
+};
+
+} // namespace streamexecutor::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "memory/BlockCache.h"
+#include "stream/Reaper.h"
+#include "support/SpinLock.h"
+
+namespace streamexecutor::detail {
+
+/// A device's memory. It keeps whole blocks for reuse, since not every platform can split one, and
+/// holds at most a quarter more than the peak in use, or 64 MiB if that is more.
+class MemoryPool {
+public:
+  explicit MemoryPool(DeviceImpl &device);
+
+  /// With a stream, the block may still be in use by work queued on that stream.
+  Expected<AllocationRef> allocate(std::size_t bytes, StreamImpl *stream);
+  /// Never waits, and takes no lock that is held across a plugin call.
+  void giveBack(Allocation &block) noexcept;
+  /// Waits for dropped blocks and frees them.
+  void trim(Patience patience);
+
+  struct Usage {
+    std::size_t inUse = 0;
+    std::size_t reserved = 0;
+  };
+  Usage getUsage() const noexcept;
+
+private:
+  Allocation *reuse(std::size_t bytes, StreamImpl *stream) noexcept;
+  Allocation *reuseAfterPolling(std::size_t bytes, StreamImpl *stream);
+  /// Polls the streams that hold blocks of such a size. True if one is running and may let go.
+  bool pollBlocks(std::size_t bytes, std::size_t maxCapacity);
+  Expected<Allocation *> reserve(std::size_t bytes, std::size_t capacity);
+  Expected<Allocation *> reserveOrReclaim(std::size_t bytes);
+  bool freeOldest() noexcept;
+  void free(Allocation *block) noexcept;
+  Error outOfMemory(std::size_t bytes, std::string_view reason) const;
+
+  // These three need the lock.
+  void noteInUse(Allocation &block, std::size_t bytes) noexcept;
+  bool isOverBudget(std::size_t bytes) const noexcept;
+  std::size_t getMaxCapacity(std::size_t bytes) const noexcept;
+
+  DeviceImpl &device_;
+  const bool pooling_;
+  const std::size_t guardBytes_;
+  mutable SpinLock lock_;
+  Usage usage_;
+  std::size_t capacityInUse_ = 0;
+  std::size_t peak_ = 0;
+  BlockCache cache_;
+};
+
+} // namespace streamexecutor::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "memory/HostRanges.h"
+#include "platform/DeviceImpl.h"
+#include "stream/Stamps.h"
+
+namespace streamexecutor::detail {
+
+/// Host memory that copies use in stream order: the user's own, or allocated by us.
+class Registration : public RegistrationHeader, public std::enable_shared_from_this<Registration> {
+public:
+  static Expected<std::shared_ptr<RegistrationHeader>> allocate(DeviceImpl &device,
+                                                                std::size_t bytes);
+  static Expected<std::shared_ptr<RegistrationHeader>> adopt(DeviceImpl &device, void *memory,
+                                                             std::size_t bytes);
+  Registration(const Registration &) = delete;
+  ~Registration();
+
+  DeviceImpl &device;
+  const std::size_t bytes;
+  const bool allocated;
+  bool pinned = false;
+  StampList stamps;
+
+private:
+  Registration(DeviceImpl &owner, std::size_t size, bool isAllocated) noexcept
+      : device(owner), bytes(size), allocated(isAllocated) {}
+  static std::shared_ptr<Registration> make(DeviceImpl &device, std::size_t bytes, bool allocated);
+  static void drop(Registration *registration) noexcept;
+  Error list();
+
+  bool listed_ = false;
+};
+
+} // namespace streamexecutor::detail

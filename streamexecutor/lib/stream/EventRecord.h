@@ -1,0 +1,60 @@
+#pragma once
+
+#include "stream/EventPool.h"
+#include "stream/Failure.h"
+
+#include <memory>
+
+namespace streamexecutor::detail {
+
+/// One thenRecordEvent. Waiters hold the record, so recording the Event again does not move them.
+class EventRecord {
+public:
+  EventRecord(StreamImpl &recordedOn, Ticket at, Ticket lastLanding) noexcept;
+
+  /// The stream's half: hand the record, or another stream's wait for it, to the plugin.
+  Error issueRecord() noexcept;
+  Error issueWait(SeStream *waiter) const noexcept;
+
+  Expected<bool> query() const noexcept;
+  Error wait() const noexcept;
+  /// Whether a stream of this device can wait for it without the host.
+  bool canWaitOnDevice(const DeviceImpl &device) const noexcept;
+  /// The error that the core knows the stream to have had at this point.
+  Error getInheritedError() const noexcept { return failure_->getAt(ticket); }
+  /// Valid once the record is issued, and empty if the plugin refused it.
+  const PooledEvent &getEvent() const noexcept { return event_; }
+
+  StreamImpl &stream;
+  const Ticket ticket;
+
+private:
+  Error finish(const Error &outcome) const noexcept;
+
+  const Ticket lastLanding_;
+  const std::shared_ptr<const Failure> failure_;
+  PooledEvent event_;
+};
+
+/// What an Event handle shares.
+class EventImpl {
+public:
+  explicit EventImpl(DeviceImpl &owner) noexcept : device(owner) {}
+
+  std::shared_ptr<EventRecord> getLatest() const noexcept {
+    const std::lock_guard lock(lock_);
+    return latest_;
+  }
+  void setLatest(std::shared_ptr<EventRecord> record) noexcept {
+    const std::lock_guard lock(lock_);
+    latest_.swap(record);
+  }
+
+  DeviceImpl &device;
+
+private:
+  mutable SpinLock lock_;
+  std::shared_ptr<EventRecord> latest_;
+};
+
+} // namespace streamexecutor::detail

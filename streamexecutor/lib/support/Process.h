@@ -1,0 +1,26 @@
+/// \file
+/// What the library does about fork and exit.
+#pragma once
+
+#include <streamexecutor/Error.h>
+
+#include <atomic>
+#include <string_view>
+
+namespace streamexecutor::detail {
+
+extern std::atomic<bool> processForked;
+extern std::atomic<bool> processExiting;
+
+/// Whether this is a child forked after a platform started. It has none of our threads, and any
+/// lock may be held, so calls fail and drops do nothing.
+inline bool isForked() noexcept { return processForked.load(std::memory_order_relaxed); }
+Error forkedError(std::string_view operation) noexcept;
+
+/// Whether exit has begun. Drivers may be gone by now, so drops release nothing.
+inline bool isExiting() noexcept { return processExiting.load(std::memory_order_relaxed); }
+
+/// Called once a driver has started. `finish` then runs at exit, before static destructors.
+void watchProcess(void (*finish)() noexcept) noexcept;
+
+} // namespace streamexecutor::detail

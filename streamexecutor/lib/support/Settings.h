@@ -1,0 +1,28 @@
+#pragma once
+
+#include <streamexecutor/Error.h>
+
+#include <string>
+
+namespace streamexecutor::detail {
+
+/// The environment's switches, read once.
+struct Settings {
+  bool pool = true;   ///< SE_POOL
+  bool debug = false; ///< SE_DEBUG
+  bool logLaunches = false;
+  bool logTransfers = false;
+  bool logCompiles = false;
+  std::string traceFile; ///< SE_TRACE
+  Error error;           ///< A value that was not understood. No device opens with one.
+
+  /// Whether operations must leave the direct path to be watched.
+  bool observesStreams() const noexcept { return debug || logLaunches || !traceFile.empty(); }
+};
+
+const Settings &getSettings();
+
+/// The variable's value, or empty if it is not set.
+std::string getEnvironment(const char *name);
+
+} // namespace streamexecutor::detail
