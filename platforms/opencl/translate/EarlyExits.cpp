@@ -1,0 +1,46 @@
+#include "opencl/translate/EarlyExits.h"
+
+#include <fmt/core.h>
+
+namespace streamexecutor::opencl::translate {
+
+EarlyExits::Fact EarlyExits::add() {
+  consequences_.emplace_back();
+  return static_cast<Fact>(consequences_.size() - 1);
+}
+
+void EarlyExits::imply(Fact cause, Fact consequence) {
+  if (cause != never && consequence != never)
+    consequences_[cause].push_back(consequence);
+}
+
+void EarlyExits::addReturn(const Token &token, std::size_t position, Fact isPartial) {
+  kernels_.back().returns.push_back({&token, position, isPartial});
+}
+
+void EarlyExits::addCall(const Token &token, std::size_t position, Fact hasBarrier) {
+  kernels_.back().calls.push_back({&token, position, hasBarrier});
+}
+
+void EarlyExits::check() const {
+  std::vector<bool> holds(consequences_.size());
+  for (std::vector<Fact> pending{always}; !pending.empty();) {
+    const Fact fact = pending.back();
+    pending.pop_back();
+    if (!holds[fact])
+      pending.insert(pending.end(), consequences_[fact].begin(), consequences_[fact].end());
+    holds[fact] = true;
+  }
+  for (const Kernel &kernel : kernels_) {
+    const auto barrier = std::find_if(kernel.calls.rbegin(), kernel.calls.rend(),
+                                      [&](const Point &call) { return holds[call.fact]; });
+    for (const Point &exit : kernel.returns)
+      if (holds[exit.fact] && barrier != kernel.calls.rend() && exit.position < barrier->position)
+        refuse(*exit.token,
+               fmt::format("a return that only some threads take before the barrier of line {}",
+                           barrier->token->line),
+               "guard their work with an if instead");
+  }
+}
+
+} // namespace streamexecutor::opencl::translate

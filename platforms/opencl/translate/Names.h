@@ -1,0 +1,16 @@
+/// \file
+/// Keeps the user's names apart from OpenCL's.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace streamexecutor::opencl::translate {
+
+/// What the opaque stand-in for a struct parameter has before the struct's name.
+inline constexpr std::string_view standInPrefix = "__se_bytes_";
+
+/// An identifier's spelling in OpenCL C, whatever it names.
+std::string translateName(std::string_view name);
+
+} // namespace streamexecutor::opencl::translate
