@@ -6,8 +6,9 @@ elseif(NOT CUDAToolkit_FOUND OR CUDAToolkit_VERSION VERSION_LESS 12.4)
   return()
 endif()
 
-# The part that needs no driver, which tests link.
-add_library(se_cuda_code STATIC Binary.cpp Compiler.cpp JitLink.cpp Nvrtc.cpp Ptx.cpp Toolkit.cpp)
+# What tests and benchmarks link too: the driver's loader, and all that works without a GPU.
+add_library(se_cuda_code STATIC
+  Binary.cpp Compiler.cpp Driver.cpp JitLink.cpp Nvrtc.cpp Ptx.cpp Status.cpp Toolkit.cpp)
 se_configure_target(se_cuda_code)
 target_include_directories(se_cuda_code SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(se_cuda_code PUBLIC se_platform_common fmt::fmt ${CMAKE_DL_LIBS})
@@ -21,6 +22,5 @@ set_property(SOURCE Toolkit.cpp PROPERTY COMPILE_DEFINITIONS
   SE_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 
 se_add_platform(cuda
-  Device.cpp Driver.cpp Graph.cpp Interop.cpp Launch.cpp Memory.cpp Module.cpp Platform.cpp
-  Status.cpp Stream.cpp)
+  Device.cpp Graph.cpp Interop.cpp Launch.cpp Memory.cpp Module.cpp Platform.cpp Stream.cpp)
 target_link_libraries(se_platform_cuda PRIVATE se_cuda_code)

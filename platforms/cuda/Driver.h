@@ -77,6 +77,9 @@
 
 namespace streamexecutor::cuda {
 
+/// Null if the loaded driver has no such function at that version.
+void *findDriverFunction(const char *name, int version);
+
 template <typename Pointer> struct DriverFunction;
 
 /// Calling it gives an Error. Call `raw` for the driver's own code.
@@ -84,6 +87,10 @@ template <typename... Parameters> struct DriverFunction<CUresult (*)(Parameters.
   const char *name;
   CUresult (*raw)(Parameters...) = nullptr;
 
+  bool bind(int version) {
+    raw = reinterpret_cast<decltype(raw)>(findDriverFunction(name, version));
+    return raw != nullptr;
+  }
   explicit operator bool() const { return raw != nullptr; }
   Error check(CUresult result) const {
     return result == CUDA_SUCCESS ? Error::success() : toError(result, name);
