@@ -1,5 +1,7 @@
 #include "Device.h"
 
+#include "Unit.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,6 +14,10 @@ constexpr std::uint32_t everyPowerOfTwoTo128 = 0xff;
 
 std::uint64_t getCapabilities(const Context &context) {
   std::uint64_t capabilities = SE_CAN_COPY_PITCHED | SE_CAN_TIME_EVENTS | SE_CAN_SYNC_THREADS;
+  if (context.get<cl_bool>(CL_DEVICE_COMPILER_AVAILABLE))
+    capabilities |= SE_CAN_COMPILE | SE_CAN_GIVE_FUNCTIONS;
+  if (context.get<cl_bool>(CL_DEVICE_LINKER_AVAILABLE))
+    capabilities |= SE_CAN_LINK;
   if (context.svm)
     capabilities |= SE_CAN_GIVE_ADDRESSES;
   if (context.discrete)
@@ -33,7 +39,8 @@ plugin::DeviceDescription Device::getInfo() {
                 CL_PLATFORM_NAME),
       context.getText(CL_DRIVER_VERSION), context.svm ? "shared virtual memory" : "buffers");
   info.kind = context.kind;
-  info.formats = {"opencl-c"};
+  info.formats = {std::string(moduleFormat), std::string(openclLanguage),
+                  std::string(cudaLanguage)};
   info.capabilities = getCapabilities(context);
   info.totalMemoryBytes = context.get<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
   info.maxAllocationBytes =

@@ -57,6 +57,15 @@ public:
   void unloadModule(std::unique_ptr<PlatformModule> module) override;
   Expected<plugin::PlatformKernel *> getKernel(PlatformModule &module,
                                                std::string_view name) override;
+  Expected<const plugin::Function *> getFunction(PlatformModule &module,
+                                                 std::string_view name) override;
+
+  // Compiler.cpp
+  Expected<std::string> getCompilerIdentity(std::string_view language) override;
+  Expected<plugin::Code> compile(const SeSource &source) override;
+  Expected<std::vector<plugin::FieldLayout>>
+  measure(const SeSource &source, std::span<const plugin::FieldQuery> queries) override;
+  Expected<plugin::Code> link(std::span<const std::string_view> objects) override;
 
   // Launch.cpp
   Error launch(PlatformStream &stream, const SeLaunch &launch) override;

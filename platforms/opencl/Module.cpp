@@ -1,5 +1,8 @@
+/// \file
+/// Modules: loading them, and finding their kernels and functions.
 #include "Device.h"
 #include "Kernel.h"
+#include "Unit.h"
 
 #include <fmt/core.h>
 
@@ -7,28 +10,51 @@ namespace streamexecutor::opencl {
 namespace {
 
 struct Module final : PlatformModule {
-  Owned<cl_program> program;
+  explicit Module(Compiled loaded) : compiled(std::move(loaded)) {
+    for (const common::Symbol &function : compiled.product.functions)
+      functions.push_back({function.value, function.parameters});
+  }
+
+  Compiled compiled;
+  std::vector<plugin::Function> functions; ///< In the product's order.
   std::vector<std::unique_ptr<Kernel>> kernels;
 };
+
+Expected<Compiled> loadText(const Context &context, std::span<const std::byte> code) {
+  std::string_view text(reinterpret_cast<const char *>(code.data()), code.size());
+  if (constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF"; text.starts_with(byteOrderMark))
+    text.remove_prefix(byteOrderMark.size());
+  SeSource source{};
+  source.language = openclLanguage.data();
+  source.name = "source.cl";
+  source.text = text.data();
+  source.textBytes = text.size();
+  auto unit = Unit::read(context, source);
+  return unit ? unit->compileModule() : unit.takeError();
+}
+
+Expected<Compiled> loadProduct(const Context &context, std::span<const std::byte> code) {
+  auto product = common::Product::unpack(code);
+  if (!product)
+    return product.takeError();
+  auto program =
+      Program::load(context, std::exchange(product->code, {}), Program::Kind::Executable);
+  if (!program)
+    return program.takeError();
+  return Compiled{std::move(*program), std::move(*product)};
+}
 
 } // namespace
 
 Expected<std::unique_ptr<PlatformModule>> Device::loadModule(std::string_view format,
                                                              std::span<const std::byte> code) {
-  if (format != "opencl-c")
-    return unsupported();
+  if (format != moduleFormat && format != openclLanguage)
+    return make_error(ErrorCode::Unsupported, fmt::format("OpenCL cannot load '{}'", format));
   const auto turn = context_->takeTurn();
-  const char *text = reinterpret_cast<const char *>(code.data());
-  auto program = create("clCreateProgramWithSource", clCreateProgramWithSource,
-                        context_->handle.get(), 1, &text, nullptr);
-  if (!program)
-    return program.takeError();
-  if (clBuildProgram(program->get(), 1, &context_->device, "-w", nullptr, nullptr) != CL_SUCCESS)
-    return make_error(ErrorCode::CompileFailed, queryText(clGetProgramBuildInfo, program->get(),
-                                                          context_->device, CL_PROGRAM_BUILD_LOG));
-  auto module = std::make_unique<Module>();
-  module->program = std::move(*program);
-  return module;
+  auto compiled = format == moduleFormat ? loadProduct(*context_, code) : loadText(*context_, code);
+  if (!compiled)
+    return compiled.takeError();
+  return std::make_unique<Module>(std::move(*compiled));
 }
 
 void Device::unloadModule(std::unique_ptr<PlatformModule> module) {
@@ -39,14 +65,34 @@ void Device::unloadModule(std::unique_ptr<PlatformModule> module) {
 Expected<plugin::PlatformKernel *> Device::getKernel(PlatformModule &base, std::string_view name) {
   const auto turn = context_->takeTurn();
   auto &module = static_cast<Module &>(base);
-  std::string terminated(name);
-  auto handle = create("clCreateKernel", clCreateKernel, module.program.get(), terminated.c_str());
+  const auto found = common::findSymbol(module.compiled.product.kernels, name, "kernel");
+  if (!found)
+    return found.takeError();
+  const common::Symbol &symbol = **found;
+  if (symbol.flags & KernelTakesImage)
+    return make_error(
+        ErrorCode::Unsupported,
+        fmt::format("kernel '{}' takes an image or a sampler, which cannot be passed", name));
+
+  cl_program program = module.compiled.program.get();
+  auto handle = create("clCreateKernel", clCreateKernel, program, symbol.symbol.c_str());
   if (!handle)
     return handle.takeError();
-  return module.kernels
-      .emplace_back(std::make_unique<Kernel>(*context_, module.program.get(), std::move(terminated),
-                                             std::move(*handle)))
-      .get();
+  auto kernel = std::make_unique<Kernel>(*context_, program, symbol.symbol, std::move(*handle));
+  kernel->info.flags = symbol.flags & (SE_KERNEL_HAS_SIGNATURE | SE_KERNEL_IMPLICIT_SHARED);
+  kernel->parameters = symbol.parameters;
+  kernel->takesDynamicShared = (symbol.flags & KernelTakesDynamicShared) != 0;
+  return module.kernels.emplace_back(std::move(kernel)).get();
+}
+
+Expected<const plugin::Function *> Device::getFunction(PlatformModule &base,
+                                                       std::string_view name) {
+  const auto &module = static_cast<Module &>(base);
+  const std::vector<common::Symbol> &symbols = module.compiled.product.functions;
+  const auto found = common::findSymbol(symbols, name, "exported function");
+  if (!found)
+    return found.takeError();
+  return &module.functions[*found - symbols.data()];
 }
 
 } // namespace streamexecutor::opencl

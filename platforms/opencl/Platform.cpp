@@ -40,6 +40,7 @@ public:
     if (drivers.empty())
       return make_error(ErrorCode::Unavailable, "no OpenCL driver is installed; for one that runs "
                                                 "on the CPU, install PoCL (pocl-opencl-icd)");
+    devices_.clear();
     std::string reasons;
     for (cl_platform_id driver : drivers) {
       const auto devices = list<cl_device_id>(clGetDeviceIDs, driver, CL_DEVICE_TYPE_ALL);

@@ -1,0 +1,331 @@
+#include "Unit.h"
+
+#include "Functions.h"
+#include "Options.h"
+#include "Symbols.h"
+#include "translate/Translate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace streamexecutor::opencl {
+namespace {
+
+using common::Symbol;
+using Kind = Program::Kind;
+
+std::string quoteFileName(std::string_view name) {
+  std::string quoted = "\"";
+  for (const char c : name)
+    quoted += c == '\n' ? "\\n" : fmt::format("{}{}", c == '"' || c == '\\' ? "\\" : "", c);
+  return quoted + '"';
+}
+
+/// Differs between any two objects that can be linked together.
+std::string makePrefix(const SeSource &source, std::string_view text, std::string options) {
+  for (const char *const *name = source.functions; name && *name; ++name)
+    options += fmt::format(" {}", *name);
+  const std::hash<std::string_view> hash;
+  return fmt::format("se_{:x}_", hash(text) * 31 + hash(options));
+}
+
+bool isImageOrSampler(const DeclaredType &type) {
+  return type.base == "sampler_t" || (type.base.starts_with("image") && type.base.ends_with("_t") &&
+                                      type.base.find_first_of("123") == 5);
+}
+
+} // namespace
+
+std::string_view getPrelude() {
+  return
+#include "Prelude.cl.inc"
+      ;
+}
+
+Unit::Unit(const Context &context, const SeSource &source, bool isCuda, std::string_view text)
+    : context_(context), isCuda_(isCuda),
+      options_(getDriverOptions(context, source.options, isCuda)),
+      declarations_(findDeclarations(text, getPredefinedMacros(context, options_))),
+      types_(declarations_.functionTypes), prefix_(makePrefix(source, text, options_)),
+      text_(fmt::format("#define SE_UNIT {}call_\n{}#line 1 {}\n{}\n\n#line 1 \"<generated>\"\n",
+                        prefix_, getPrelude(), quoteFileName(source.name),
+                        regroupFunctionMacros(text))) {
+  for (const Declaration &type : declarations_.functionTypes)
+    text_ += writeCaller(fmt::format("{}call_{}", prefix_, type.name), type);
+}
+
+Expected<Unit> Unit::read(const Context &context, const SeSource &source) {
+  const bool isCuda = source.language == cudaLanguage;
+  if (!isCuda && source.language != openclLanguage)
+    return make_error(ErrorCode::Unsupported,
+                      fmt::format("OpenCL cannot compile '{}'", source.language));
+  const Expected<std::string> text =
+      isCuda ? translateCuda(source) : std::string(source.text, source.textBytes);
+  if (!text)
+    return text.takeError();
+
+  Unit unit(context, source, isCuda, *text);
+  const std::vector<Declaration> &symbols = unit.declarations_.symbols;
+  for (const char *const *name = source.functions; name && *name; ++name) {
+    const auto found =
+        std::ranges::find(symbols, isCuda ? translateNames(*name) : *name, &Declaration::name);
+    if (found == symbols.end() || found->signature.empty() || found->isKernel) {
+      // The compiler explains a malformed source better.
+      if (Error error = unit.build({}, Kind::Object).takeError())
+        return error;
+      return make_error(ErrorCode::CompileFailed,
+                        fmt::format("{}: error: '{}' is exported, but is no device function of "
+                                    "this source",
+                                    source.name, *name));
+    }
+    if (std::ranges::find(unit.exports_, found->name, &Declaration::name) == unit.exports_.end())
+      unit.exports_.push_back(*found);
+  }
+  return unit;
+}
+
+Expected<Compiled> Unit::compileModule() {
+  needSignatureTypes();
+  if (isDispatchUndecided())
+    learnTypes(types_.takeNeeded());
+  common::Product product = describeFunctions();
+  const auto dispatchers = bindFunctions(product);
+  if (!dispatchers)
+    return dispatchers.takeError();
+
+  const std::string generated = writeThunks() + *dispatchers;
+  const std::vector<std::string> names = types_.takeNeeded();
+  auto program = build(generated + Types::ask(names), Kind::Executable);
+  if (program) {
+    consumeError(types_.learn(names, *program));
+  } else if (!names.empty()) {
+    // Either the source is wrong, and the log should be about it alone, or a type has no size.
+    program = build(generated, Kind::Executable);
+    if (program)
+      learnTypes(names);
+  }
+  if (!program)
+    return program.takeError();
+  if (context_.serial) // That driver finds a symbol missing only when it is called.
+    if (Error error = checkSymbols(product.globals))
+      return make_error(error.getCode(), toUserSpelling(error.getMessage()));
+
+  for (std::size_t i = 0; i < exports_.size(); ++i)
+    product.functions[i].parameters = describe(exports_[i].signature);
+  product.kernels = describeKernels(&*program);
+  product.globals.clear();
+  return Compiled{std::move(*program), std::move(product)};
+}
+
+// An object has no kernels to ask about, so a second build answers for it.
+Expected<Compiled> Unit::compileObject() {
+  auto object = build(writeThunks(), Kind::Object);
+  if (!object)
+    return object.takeError();
+  needSignatureTypes();
+  const std::vector<std::string> names = types_.takeNeeded();
+  std::vector<Symbol> kernels;
+  if (std::ranges::any_of(declarations_.symbols, &Declaration::isKernel)) {
+    const auto program = buildAlone(Types::ask(names));
+    if (!program || types_.learn(names, *program))
+      learnTypes(names);
+    kernels = describeKernels(program ? &*program : nullptr);
+  } else {
+    learnTypes(names);
+  }
+  common::Product product = describeFunctions();
+  product.kernels = std::move(kernels);
+  return Compiled{std::move(*object), std::move(product)};
+}
+
+Expected<std::vector<plugin::FieldLayout>>
+Unit::measure(std::span<const plugin::FieldQuery> queries) {
+  const auto spell = [&](std::string_view name) {
+    return isCuda_ ? translateNames(name) : std::string(name);
+  };
+  std::vector<ProbeQuestion> questions;
+  for (const plugin::FieldQuery &query : queries) {
+    const std::string type = spell(query.type);
+    const std::string field = spell(query.field);
+    if (field.empty())
+      questions.push_back({"0", fmt::format("sizeof({})", type)});
+    else
+      questions.push_back({fmt::format("__builtin_offsetof({}, {})", type, field),
+                           fmt::format("sizeof((({} *)0)->{})", type, field)});
+  }
+  const auto program = buildAlone(writeProbes(questions));
+  if (!program)
+    return program.takeError();
+  const auto answers = readProbes(*program, questions.size());
+  if (!answers)
+    return answers.takeError();
+  std::vector<plugin::FieldLayout> layouts;
+  for (const auto &[offset, bytes] : *answers)
+    layouts.push_back({static_cast<std::uint64_t>(offset), static_cast<std::uint64_t>(bytes)});
+  return layouts;
+}
+
+Expected<Program> Unit::build(std::string_view generated, Kind kind) const {
+  auto program = Program::compile(context_, text_ + std::string(generated), options_, kind);
+  if (const Error error = program.takeError())
+    return make_error(error.getCode(), toUserSpelling(error.getMessage()));
+  return program;
+}
+
+Expected<Program> Unit::buildAlone(std::string_view probes) const {
+  std::string stubs;
+  for (const Declaration &type : declarations_.functionTypes)
+    stubs += writeDispatcher(getDispatcherName(type.name), {});
+  for (const std::string &name : findUndefined(describeFunctions().globals)) {
+    const Declaration &symbol = *std::ranges::find(declarations_.symbols, name, &Declaration::name);
+    if (!symbol.signature.empty())
+      stubs += writeStub(symbol);
+  }
+  return build(stubs + std::string(probes), Kind::Executable);
+}
+
+// A type with no size, such as an opaque struct, fails the whole build. Halving isolates it, and it
+// stays unknown.
+void Unit::learnTypes(const std::vector<std::string> &names) {
+  if (names.empty())
+    return;
+  if (const auto program = buildAlone(Types::ask(names)))
+    return consumeError(types_.learn(names, *program));
+  if (names.size() == 1 || !buildAlone({}))
+    return;
+  const auto middle = names.begin() + static_cast<std::ptrdiff_t>(names.size() / 2);
+  learnTypes({names.begin(), middle});
+  learnTypes({middle, names.end()});
+}
+
+void Unit::needSignatureTypes() {
+  for (const Declaration &symbol : declarations_.symbols)
+    if (symbol.isKernel && std::ranges::none_of(symbol.signature, isImageOrSampler))
+      types_.need(symbol);
+  for (const Declaration &function : exports_)
+    types_.need(function);
+  for (const Declaration &type : declarations_.functionTypes)
+    types_.need(type);
+}
+
+bool Unit::isDispatchUndecided() const {
+  for (const Declaration &type : declarations_.functionTypes)
+    for (const Declaration &function : exports_)
+      if (compareShapes(getShape(type, types_), getShape(function, types_)) ==
+          ShapeMatch::Undecided)
+        return true;
+  return false;
+}
+
+common::Product Unit::describeFunctions() const {
+  std::set<std::string_view> names;
+  for (const Declaration &symbol : declarations_.symbols)
+    names.insert(symbol.name);
+
+  common::Product product;
+  for (const Declaration &symbol : declarations_.symbols) {
+    std::string uses;
+    for (const std::string &name : symbol.uses)
+      uses += names.contains(name) ? name + ' ' : "";
+    for (const std::string &type : symbol.calledTypes)
+      uses += getDispatcherName(type) + ' ';
+    const std::uint64_t flags = (symbol.isDefined ? SymbolIsDefined : SymbolFlags{}) |
+                                (symbol.isExternal ? SymbolIsExternal : SymbolFlags{});
+    product.globals.push_back({symbol.name, uses, {}, flags});
+  }
+  for (const Declaration &type : declarations_.functionTypes) {
+    product.globals.push_back(
+        {getDispatcherName(type.name), {}, getShape(type, types_), SymbolIsDispatcher});
+    product.globals.push_back(
+        {fmt::format("{}call_{}", prefix_, type.name), {}, {}, SymbolIsDefined | SymbolIsExternal});
+  }
+  for (const Declaration &function : exports_) {
+    const std::string thunk = getThunkName(function);
+    product.globals.push_back(
+        {thunk, function.name, getShape(function, types_), SymbolIsDefined | SymbolIsExternal});
+    product.functions.push_back(
+        {toUserSpelling(function.name), thunk, describe(function.signature)});
+  }
+  return product;
+}
+
+std::vector<Symbol> Unit::describeKernels(const Program *program) {
+  std::vector<Symbol> kernels;
+  std::vector<std::vector<DeclaredType>> signatures;
+  const auto add = [&](const std::string &name, std::vector<DeclaredType> signature, bool isKnown) {
+    Symbol &kernel = kernels.emplace_back(Symbol{toUserSpelling(name), name, {}});
+    if (isKnown)
+      kernel.flags |= SE_KERNEL_HAS_SIGNATURE;
+    if (isCuda_)
+      kernel.flags |= SE_KERNEL_IMPLICIT_SHARED;
+    // CUDA source can have no other parameter in local memory.
+    if (isCuda_ && !signature.empty() && signature.back().space == "local") {
+      kernel.flags |= KernelTakesDynamicShared;
+      signature.pop_back();
+    }
+    if (std::ranges::any_of(signature, isImageOrSampler)) {
+      kernel.flags |= KernelTakesImage;
+      signature.clear();
+    }
+    for (const DeclaredType &type : signature)
+      types_.need(type.base);
+    signatures.push_back(std::move(signature));
+  };
+
+  const std::vector<Declaration> &symbols = declarations_.symbols;
+  std::vector<std::string> names = program ? program->getKernelNames() : std::vector<std::string>();
+  for (const Declaration &symbol : symbols) {
+    if (!program && symbol.isKernel)
+      names.push_back(symbol.name);
+    if (!symbol.isDefined)
+      std::erase(names, symbol.name); // A stub.
+  }
+  std::erase_if(names, isProbeKernel);
+  for (const std::string &name : names) {
+    const auto declared = std::ranges::find(symbols, name, &Declaration::name);
+    const auto reported = program ? program->getArguments(name) : make_error("no program");
+    std::vector<DeclaredType> signature;
+    const bool isDeclared = declared != symbols.end() && declared->isKernel;
+    if (reported)
+      std::ranges::transform(*reported, std::back_inserter(signature), toDeclaredType);
+    else if (isDeclared)
+      signature.assign(declared->signature.begin() + 1, declared->signature.end());
+    add(name, std::move(signature), reported || isDeclared);
+  }
+
+  learnTypes(types_.takeNeeded());
+  for (std::size_t k = 0; k < kernels.size(); ++k) {
+    kernels[k].parameters = describe(signatures[k]);
+    for (std::size_t i = 0; i < signatures[k].size(); ++i)
+      if (signatures[k][i].space == "local")
+        kernels[k].parameters[i].kind = SE_ARGUMENT_SHARED;
+  }
+  return kernels;
+}
+
+std::vector<plugin::Parameter> Unit::describe(std::span<const DeclaredType> types) const {
+  std::vector<plugin::Parameter> parameters;
+  for (const DeclaredType &type : types) {
+    plugin::Parameter &parameter = parameters.emplace_back(types_.describe(type));
+    parameter.typeName = toUserSpelling(parameter.typeName);
+  }
+  return parameters;
+}
+
+std::string Unit::getThunkName(const Declaration &function) const {
+  return fmt::format("{}thunk_{}", prefix_, function.name);
+}
+
+std::string Unit::writeThunks() const {
+  std::string text;
+  for (const Declaration &function : exports_)
+    text += writeThunk(getThunkName(function), function);
+  return text;
+}
+
+std::string Unit::toUserSpelling(std::string_view text) const {
+  return isCuda_ ? restoreNames(text) : std::string(text);
+}
+
+} // namespace streamexecutor::opencl
