@@ -1,5 +1,7 @@
 /// \file
 /// The platform "host": one device, which is all of the CPU's cores.
+#include "host/compiler/CompiledModule.h"
+#include "host/compiler/Compiler.h"
 #include "host/runtime/HostAllocator.h"
 #include "host/runtime/HostEvent.h"
 #include "host/runtime/HostGraph.h"
@@ -27,6 +29,14 @@ std::byte *getPointer(SeMemory *memory, std::uint64_t offset) {
   return reinterpret_cast<std::byte *>(memory) + offset;
 }
 
+/// The compiler is looked for each time, since a program may run without one until it needs it.
+template <typename Use> std::invoke_result_t<Use, const Compiler &> withCompiler(Use use) {
+  const Expected<Compiler> compiler = Compiler::find();
+  if (!compiler)
+    return compiler.takeError();
+  return use(*compiler);
+}
+
 class HostDevice final : public PlatformDevice {
 public:
   DeviceDescription getInfo() override {
@@ -36,10 +46,11 @@ public:
       info.name = "CPU";
     info.driver = "oneTBB and Boost.Context";
     info.kind = SE_DEVICE_CPU;
-    info.formats = {"host-function"};
+    info.formats = {"host-function", "cuda-c++"};
     info.capabilities = SE_CAN_GIVE_ADDRESSES | SE_CAN_COPY_PITCHED | SE_CAN_TIME_EVENTS |
                         SE_CAN_BUILD_GRAPHS | SE_CAN_USE_DOUBLE | SE_CAN_SYNC_THREADS |
-                        SE_CAN_SHARE_HOST_MEMORY;
+                        SE_CAN_SHARE_HOST_MEMORY | SE_CAN_COMPILE | SE_CAN_LINK |
+                        SE_CAN_GIVE_GLOBALS | SE_CAN_GIVE_FUNCTIONS;
     info.totalMemoryBytes = allocator_.getTotalBytes();
     info.maxSharedBytes = maxSharedBytes;
     info.maxParameterBytes = maxParameterBytes;
@@ -123,6 +134,8 @@ public:
                                                        std::span<const std::byte> code) override {
     if (format == "host-function")
       return loadHostFunction(code);
+    if (format == moduleFormat)
+      return loadCompiledModule(code);
     return make_error(ErrorCode::Unsupported,
                       fmt::format("the host cannot load the format '{}'", format));
   }
@@ -137,6 +150,20 @@ public:
   }
   Error launch(PlatformStream &stream, const SeLaunch &launch) override {
     return of(stream).enqueue<LaunchCommand>(launch);
+  }
+
+  Expected<std::string> getCompilerIdentity(std::string_view) override {
+    return withCompiler([](const Compiler &c) -> Expected<std::string> { return c.getIdentity(); });
+  }
+  Expected<Code> compile(const SeSource &source) override {
+    return withCompiler([&](const Compiler &c) { return c.compile(source); });
+  }
+  Expected<std::vector<FieldLayout>> measure(const SeSource &source,
+                                             std::span<const FieldQuery> queries) override {
+    return withCompiler([&](const Compiler &c) { return c.measure(source, queries); });
+  }
+  Expected<Code> link(std::span<const std::string_view> objects) override {
+    return withCompiler([&](const Compiler &c) { return c.link(objects); });
   }
 
   Expected<std::unique_ptr<PlatformGraph>>

@@ -22,7 +22,7 @@ public:
 protected:
   HostKernel &addKernel(std::string_view name, const SeHostFunction &function) {
     HostKernel &kernel = kernels_.emplace_back(std::string(name), function);
-    kernel.info.preferredThreadsPerBlock = 1024;
+    kernel.info.preferredThreadsPerBlock = 256;
     return kernel;
   }
 

@@ -104,18 +104,19 @@ private:
   template <typename Thread, typename Body, typename Bound>
   [[gnu::always_inline]] SeStatus runBlock(const Body &body, [[maybe_unused]] Bound bound,
                                            HostIndex at, HostIndex size, HostIndex grid) noexcept {
+    const std::uint64_t first = at.x * size.x;
+    const std::uint64_t end = first + size.x;
     if constexpr (std::is_integral_v<Bound>) {
-      if (bound > 0 && at.x * size.x + size.x <= static_cast<std::uint64_t>(bound))
-        return runInLoop<Thread>(body, bound, at, size, grid);
+      if (bound > 0 && end <= static_cast<std::uint64_t>(bound))
+        return runInLoop<Thread>(body, bound, first, end, at, size, grid);
     }
-    return runInLoop<Thread>(body, nullptr, at, size, grid);
+    return runInLoop<Thread>(body, nullptr, first, end, at, size, grid);
   }
 
   template <typename Thread, typename Body, typename Bound>
   [[gnu::always_inline]] SeStatus runInLoop(const Body &body, [[maybe_unused]] Bound bound,
-                                            HostIndex at, HostIndex size, HostIndex grid) noexcept {
-    const std::uint64_t first = at.x * size.x;
-    const std::uint64_t end = first + size.x;
+                                            std::uint64_t first, std::uint64_t end, HostIndex at,
+                                            HostIndex size, HostIndex grid) noexcept {
     for (std::uint64_t z = 0; z < size.z; ++z)
       for (std::uint64_t y = 0; y < size.y; ++y)
         for (std::uint64_t x = first; x < end; ++x) {

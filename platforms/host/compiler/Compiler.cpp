@@ -1,0 +1,279 @@
+#include "host/compiler/Compiler.h"
+
+#include "common/KernelFinder.h"
+#include "common/Preprocessor.h"
+#include "common/Probes.h"
+#include "host/Limits.h"
+#include "host/compiler/Dialect.h"
+#include "host/compiler/Headers.h"
+#include "host/compiler/Options.h"
+#include "host/compiler/Workspace.h"
+#include "host/runtime/Machine.h"
+
+#include <fmt/core.h>
+
+#include <dlfcn.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <charconv>
+
+namespace streamexecutor::host {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view objectFormat = "host-object";
+
+/// The first architecture whose lanes move independently, as they do here.
+constexpr std::string_view predefined = "#define __CUDACC__ 1\n#define __CUDA_ARCH__ 700\n"
+                                        "#define __SE_HOST__ 1\n";
+
+/// Device code may pun types and never reads errno or floating-point flags. Its functions and
+/// variables are exported, for dlsym, but no other module can take their place.
+constexpr std::string_view compileOptions[] = {"-c",
+                                               "-pipe",
+                                               "-std=c++17",
+                                               "-O3",
+                                               "-march=native",
+                                               "-ffp-contract=fast",
+                                               "-fno-math-errno",
+                                               "-fno-trapping-math",
+                                               "-fno-strict-aliasing",
+                                               "-fno-exceptions",
+                                               "-fno-stack-protector",
+                                               "-fstack-clash-protection",
+                                               "-U_FORTIFY_SOURCE",
+                                               "-fPIC",
+                                               "-fno-semantic-interposition",
+                                               "-fvisibility-inlines-hidden",
+                                               "-ftls-model=local-dynamic",
+                                               "-fdiagnostics-color=never"};
+
+std::string_view getVariable(const char *name) {
+  const char *value = std::getenv(name);
+  return value ? value : "";
+}
+
+bool isProgram(const fs::path &path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
+}
+
+/// Empty if there is none. Relative entries of PATH are passed over.
+fs::path findProgram(std::string_view name) {
+  if (name.find('/') != std::string_view::npos)
+    return isProgram(name) ? fs::absolute(name) : fs::path();
+  for (std::string_view rest = getVariable("PATH"); !rest.empty();) {
+    const std::string_view folder = rest.substr(0, rest.find(':'));
+    rest.remove_prefix(std::min(folder.size() + 1, rest.size()));
+    if (fs::path path = fs::path(folder) / name; path.is_absolute() && isProgram(path))
+      return path;
+  }
+  return {};
+}
+
+/// Changes when the file is replaced, and takes no process to find out.
+std::string describeFile(const char *path) {
+  struct stat status {};
+  stat(path, &status);
+  return fmt::format("{} {} {}.{}\n", path, status.st_size, status.st_mtim.tv_sec,
+                     status.st_mtim.tv_nsec);
+}
+
+/// This plugin, which has the prelude and the rewriting, and what -march=native means.
+std::string describeTarget() {
+  Dl_info plugin{};
+  dladdr(&predefined, &plugin);
+  std::string text = describeFile(plugin.dli_fname ? plugin.dli_fname : "");
+  text.erase(0, text.rfind('/') + 1);
+  for (const Header &header : getPreludeHeaders())
+    text += fmt::format("{:x} ", std::hash<std::string_view>()(header.text));
+  for (const char *field : {"model name", "flags", "Features", "CPU part"})
+    text += getProcessorField(field) + '\n';
+  return text;
+}
+
+std::string packOptions(const std::vector<std::string> &options) {
+  std::string extra;
+  for (const std::string &option : options)
+    extra += option + '\n';
+  return extra;
+}
+
+/// Puts each kernel's __launch_bounds__ in its `value`, where that is a plain number.
+void readLaunchBounds(std::string_view text, std::string_view definitions,
+                      std::vector<common::Symbol> &kernels) {
+  if (text.find("__launch_bounds__") == std::string_view::npos)
+    return;
+  for (const common::KernelDefinition &definition : common::findKernels(text, definitions)) {
+    const std::string_view bounds = definition.launchBounds;
+    const std::string_view number = bounds.substr(0, bounds.find(" ,"));
+    for (common::Symbol &kernel : kernels)
+      if (kernel.name.substr(0, kernel.name.find('<')) == definition.qualifiedName &&
+          number.find_first_not_of("0123456789") == std::string_view::npos) {
+        // Both branches of an #if may define it, so the looser bound is the safe one.
+        std::uint64_t threads = 0;
+        std::from_chars(number.data(), number.data() + number.size(), threads);
+        kernel.value = std::max(kernel.value, threads);
+      }
+  }
+}
+
+std::string getDefinitions(const SeSource &source) {
+  return fmt::format("#define __cplusplus 201703L\n{}{}", predefined,
+                     common::getDefinitions(source.options));
+}
+
+/// Writes the headers that the source needs, and gives the text that goes before it.
+Expected<std::string> preparePrelude(const Workspace &workspace, const SeSource &source) {
+  const common::Preprocessed preprocessed = common::preprocess(
+      {source.text, source.textBytes}, source.name ? source.name : "", getDefinitions(source));
+  if (Error error = checkSupported(preprocessed.tokens))
+    return error;
+
+  std::vector<Header> headers(getPreludeHeaders().begin(), getPreludeHeaders().end());
+  bool needsSystemHeaders = false;
+  for (const common::Token &token : preprocessed.tokens) {
+    const std::string_view name = getIncludedName(token);
+    if (const Header *header = findToolkitHeader(name))
+      headers.push_back(*header);
+    // A branch that seems not to be taken may depend on a macro that only the compiler has.
+    needsSystemHeaders |= token.kind == common::TokenKind::Skipped
+                              ? token.text.find("include") != std::string_view::npos
+                              : !name.empty() && !isSelfContained(name);
+  }
+  for (const Header &header : headers)
+    if (Error error = workspace.write(fmt::format("include/{}", header.name), header.text))
+      return error;
+  return fmt::format(
+      "{}#define __SE_MAX_SHARED_BYTES {}\n{}{}#include <Prelude.cuh>\n{}", predefined,
+      maxSharedBytes, needsSystemHeaders ? "#define __SE_SYSTEM_HEADERS\n" : "",
+      source.flags & SE_COMPILE_OBJECT ? "#define __SE_OBJECT\n" : "", common::getProbeHeader());
+}
+
+} // namespace
+
+std::vector<std::string> unpackOptions(std::string_view extra) {
+  std::vector<std::string> options;
+  for (std::size_t end = 0; (end = extra.find('\n')) != std::string_view::npos;
+       extra.remove_prefix(end + 1))
+    options.emplace_back(extra.substr(0, end));
+  return options;
+}
+
+Expected<Compiler> Compiler::find() {
+  if (const std::string_view chosen = getVariable("SE_HOST_CXX"); !chosen.empty()) {
+    if (fs::path path = findProgram(chosen); !path.empty())
+      return Compiler(std::move(path));
+    return make_error(ErrorCode::Unavailable,
+                      fmt::format("SE_HOST_CXX is '{}', which is not a program; it takes the name "
+                                  "or path of a C++ compiler, with no options",
+                                  chosen));
+  }
+  for (const char *name : {"c++", "g++", "clang++"})
+    if (fs::path path = findProgram(name); !path.empty())
+      return Compiler(std::move(path));
+  return make_error(ErrorCode::Unavailable,
+                    "CUDA source needs a C++ compiler to run on the host, and PATH has no c++, g++ "
+                    "or clang++; install one, or set SE_HOST_CXX");
+}
+
+std::string Compiler::getIdentity() const {
+  static const auto *const target = new std::string(describeTarget());
+  return fmt::format("{}{}{}:{}", describeFile(path_.c_str()), *target, getVariable("CPATH"),
+                     getVariable("CPLUS_INCLUDE_PATH"));
+}
+
+Expected<std::string> Compiler::compileObject(const SeSource &source, std::string_view text,
+                                              const std::vector<std::string> &options) const {
+  const Expected<Workspace> workspace = Workspace::create();
+  if (!workspace)
+    return workspace.takeError();
+  Expected<std::string> prelude = preparePrelude(*workspace, source);
+  if (!prelude)
+    return prelude;
+  if (Error error = workspace->write("module.cpp", *prelude + rewriteForHost(text)))
+    return error;
+
+  std::vector<std::string> command{path_, "-I" + workspace->getPath("include")};
+  command.insert(command.end(), std::begin(compileOptions), std::end(compileOptions));
+  command.insert(command.end(), options.begin(), options.end());
+  command.insert(command.end(),
+                 {workspace->getPath("module.cpp"), "-o", workspace->getPath("module.o")});
+  return workspace->produce(command, "module.o");
+}
+
+Expected<std::string> Compiler::linkObjects(std::span<const std::string> objects,
+                                            const std::vector<std::string> &options) const {
+  const Expected<Workspace> workspace = Workspace::create();
+  if (!workspace)
+    return workspace.takeError();
+  std::vector<std::string> command{path_, "-shared", "-Wl,-Bsymbolic,--as-needed", "-o",
+                                   workspace->getPath("module.so")};
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    const std::string name = fmt::format("object{}.o", i);
+    if (Error error = workspace->write(name, objects[i]))
+      return error;
+    command.push_back(workspace->getPath(name));
+  }
+  command.insert(command.end(), options.begin(), options.end());
+  // ASan's and TSan's functions come from the program, when the module is loaded.
+  const bool sanitized = std::ranges::any_of(
+      options, [](const std::string &option) { return option.starts_with("-fsanitize="); });
+  command.emplace_back(sanitized ? "-fno-sanitize=address,thread" : "-Wl,--no-undefined");
+  return workspace->produce(command, "module.so");
+}
+
+Expected<plugin::Code> Compiler::compile(const SeSource &source) const {
+  const std::vector<std::string> options = translateOptions(source.options);
+  const std::vector<std::string> lasting = selectLastingOptions(options);
+  if (Error error = checkSanitizers(lasting))
+    return error;
+  const common::ProbedSource probed(source, predefined);
+  Expected<std::string> code = compileObject(source, probed.getText(), options);
+  if (!code)
+    return code.takeError();
+
+  common::Product product = probed.decode(*code);
+  readLaunchBounds({source.text, source.textBytes}, getDefinitions(source), product.kernels);
+  const bool isObject = (source.flags & SE_COMPILE_OBJECT) != 0;
+  if (!isObject && !(code = linkObjects({&*code, 1}, lasting)))
+    return code.takeError();
+  product.format = isObject ? objectFormat : moduleFormat;
+  product.code = std::move(*code);
+  product.extra = packOptions(lasting);
+  return plugin::Code{product.format, product.pack()};
+}
+
+Expected<std::vector<plugin::FieldLayout>>
+Compiler::measure(const SeSource &source, std::span<const plugin::FieldQuery> queries) const {
+  std::vector<std::string> options = translateOptions(source.options);
+  options.insert(options.end(), {"-O0", "-g0", "-w"});
+  const Expected<std::string> code =
+      compileObject(source, common::addMeasurements(source, queries), options);
+  if (!code)
+    return code.takeError();
+  return common::decodeMeasurements(*code, queries.size());
+}
+
+Expected<plugin::Code> Compiler::link(std::span<const std::string_view> objects) const {
+  common::Product product;
+  std::vector<std::string> codes;
+  for (const std::string_view bytes : objects) {
+    Expected<common::Product> object = common::Product::unpack(bytes);
+    if (!object)
+      return object.takeError();
+    product.addSymbolsOf(*object);
+    product.extra += object->extra;
+    codes.push_back(std::move(object->code));
+  }
+  Expected<std::string> code = linkObjects(codes, unpackOptions(product.extra));
+  if (!code)
+    return code.takeError();
+  product.format = moduleFormat;
+  product.code = std::move(*code);
+  return plugin::Code{product.format, product.pack()};
+}
+
+} // namespace streamexecutor::host

@@ -1,0 +1,213 @@
+// The loop that runs a kernel's threads, and the entry points that the plugin looks up.
+// HostScheduler.h says how the loop gives way to fibers at a barrier.
+#pragma once
+
+namespace __se {
+
+template <class P> struct Argument {
+  static const P &load(const void *address) { return *static_cast<const P *>(address); }
+};
+template <class P> struct Argument<P &> {
+  static P &load(const void *address) { return *Argument<P *>::load(address); }
+};
+
+// The last wide integer among a kernel's arguments, which is most often its element count.
+struct NoBound {};
+template <class T> constexpr bool isBound = false;
+template <> constexpr bool isBound<int> = true;
+template <> constexpr bool isBound<long> = true;
+template <> constexpr bool isBound<long long> = true;
+template <> constexpr bool isBound<unsigned> = true;
+template <> constexpr bool isBound<unsigned long> = true;
+template <> constexpr bool isBound<unsigned long long> = true;
+
+template <class Guess> Guess guessBound(Guess guess) { return guess; }
+template <class Guess, class First, class... Rest>
+auto guessBound(Guess guess, const First &first, const Rest &...rest) {
+  if constexpr (isBound<First>)
+    return guessBound(first, rest...);
+  else
+    return guessBound(guess, rest...);
+}
+
+inline uint3 unflatten(uint64_t index, dim3 size) {
+  if (index < size.x)
+    return {(unsigned)index, 0, 0};
+  const uint64_t row = index / size.x;
+  return {(unsigned)(index % size.x), (unsigned)(row % size.y), (unsigned)(row / size.y)};
+}
+
+// One call from the plugin.
+struct Launch : SeHostBlock {
+  const void *const *arguments; // Without the shared ones, which are no parameters.
+  void (*callKernel)(const void *const *arguments);
+  // Runs blocks until `end`, or until one waits. It is the only code made for each kernel.
+  void (*runBlocks)(Launch &launch);
+  uint64_t end;
+};
+
+static SeStatus runOnFiber(SeHostBlock *block, uint32_t thread) {
+  const Launch &launch = *static_cast<Launch *>(block);
+  jmp_buf exit;
+  if (const SeStatus status = setjmp(exit))
+    return status;
+  running.exit = &exit;
+  setThread(unflatten(thread, blockDim));
+  launch.callKernel(launch.arguments);
+  return SE_OK;
+}
+
+static __attribute__((noinline)) SeStatus runUntilWait(Launch &launch) {
+  jmp_buf exit;
+  if (const SeStatus status = setjmp(exit))
+    return status;
+  running.exit = &exit;
+  launch.runBlocks(launch);
+  return SE_OK;
+}
+
+// For a block whose indices may wrap around.
+static __attribute__((noinline, cold)) void runBlockSlowly(const Launch &launch) {
+  for (unsigned i = 0; i < blockDim.x * blockDim.y * blockDim.z && !waited; ++i) {
+    setThread(unflatten(i, blockDim));
+    launch.callKernel(launch.arguments);
+  }
+}
+
+static SeStatus run(const SeHostCall &call, const void **arguments,
+                    decltype(Launch::callKernel) callKernel,
+                    decltype(Launch::runBlocks) runBlocks) {
+  for (unsigned i = 0, count = 0; i < call.argumentCount; ++i)
+    if (call.kinds[i] != SE_ARGUMENT_SHARED)
+      arguments[count++] = call.addresses[i];
+  Launch launch{{call.firstBlock, runOnFiber},
+                arguments,
+                callKernel,
+                runBlocks,
+                call.firstBlock + call.blockCount};
+  running.call = &call;
+  running.block = &launch;
+  blockDim = {call.block[0], call.block[1], call.block[2]};
+  gridDim = {call.grid[0], call.grid[1], call.grid[2]};
+  for (; launch.index < launch.end; ++launch.index) {
+    SeStatus status = runUntilWait(launch);
+    if (waited)
+      status = call.scheduler->finish(call.scheduler, status);
+    waited = false;
+    if (status != SE_OK)
+      return status;
+  }
+  return SE_OK;
+}
+
+template <auto kernel, class Indices, class... P> struct Kernel;
+template <size_t... I> struct Indices {};
+template <size_t count, size_t... I> struct MakeIndices : MakeIndices<count - 1, count - 1, I...> {};
+template <size_t... I> struct MakeIndices<0, I...> { using Type = Indices<I...>; };
+
+#define __SE_INLINE inline __attribute__((always_inline))
+#ifdef __OPTIMIZE__
+#define __SE_FLATTEN __attribute__((flatten))
+#else
+#define __SE_FLATTEN
+#endif
+
+// A loop is vectorised only if the compiler can see that `blockIdx.x * blockDim.x + threadIdx.x`
+// goes up by one and never wraps, so both factors are bounded. It needs no masked stores if the
+// usual `if (i < n)` can be moved out. GCC does that itself when the loop counts `i` in the type of
+// `n`. Clang has to be told, in a second copy of the loop for blocks wholly below `n`.
+template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I...>, P...> {
+  static constexpr unsigned fastBlocks = (1U << 21) - 1;
+
+  static void callKernel(const void *const *arguments) {
+    kernel(Argument<P>::load(arguments[I])...);
+  }
+
+  __SE_FLATTEN static void runBlocks(Launch &launch) {
+    runBlocksWith(launch, Argument<P>::load(launch.arguments[I])...);
+  }
+
+  __SE_FLATTEN static __SE_INLINE void runBlocksWith(Launch &launch, P... arguments) {
+    const unsigned width = ((blockDim.x - 1) & 1023) + 1;
+    const auto bound = guessBound(NoBound(), arguments...);
+    uint3 at = unflatten(launch.index, gridDim);
+    for (const uint64_t end = launch.end; launch.index < end; ++launch.index) {
+      blockIdx = at;
+      waited = false;
+      if (at.x < fastBlocks)
+        runBlock(at.x & fastBlocks, width, bound, arguments...);
+      else
+        runBlockSlowly(launch);
+      if (waited)
+        return;
+      if (++at.x == gridDim.x)
+        at = at.y + 1 == gridDim.y ? uint3{0, 0, at.z + 1} : uint3{0, at.y + 1, at.z};
+    }
+  }
+
+  template <class Bound>
+  static __SE_INLINE void runBlock(unsigned block, unsigned width, Bound bound,
+                                   const P &...arguments) {
+#ifdef __clang__
+    if constexpr (isBound<Bound>) {
+      if (bound > 0 && (uint64_t)block * width + width <= (uint64_t)bound)
+        return runRows(block, width, bound, arguments...);
+    }
+    runRows(block, width, NoBound(), arguments...);
+#else
+    runRows(block, width, guessBound(0, bound), arguments...);
+#endif
+  }
+
+  template <class Bound>
+  __SE_FLATTEN static __SE_INLINE void runRows(unsigned block, unsigned width, Bound bound,
+                                               const P &...arguments) {
+    blockIdx.x = block;
+    blockDim.x = width;
+    const unsigned height = blockDim.y, depth = blockDim.z;
+    for (unsigned z = 0; z < depth; ++z)
+      for (unsigned y = 0; y < height; ++y) {
+#ifdef __clang__
+        for (unsigned x = 0; x < width; ++x) {
+          if constexpr (isBound<Bound>) {
+            __builtin_assume((Bound)(block * width + x) < bound);
+            __builtin_assume((uint64_t)block * width + x < (uint64_t)bound);
+          }
+          setThread({x, y, z});
+#else
+        const Bound first = (Bound)block * width, end = first + width;
+        for (Bound i = first; i < end; ++i) {
+          setThread({(unsigned)(i - first), y, z});
+          if constexpr (sizeof(Bound) == 8)
+            wideThreadX = i - first;
+#endif
+          kernel(arguments...);
+          if (waited)
+            return;
+        }
+      }
+  }
+};
+
+template <auto kernel, class... P> SeStatus launch(const SeHostCall &call, void (*)(P...)) {
+  using Code = Kernel<kernel, typename MakeIndices<sizeof...(P)>::Type, P...>;
+  const void *arguments[sizeof...(P) + 1];
+  return run(call, arguments, Code::callKernel, Code::runBlocks);
+}
+
+} // namespace __se
+
+#define __SE_EXPORT(Result, symbol, parameters)                                                    \
+  extern "C" __attribute__((visibility("default"), used)) Result symbol parameters
+
+#define __SE_KERNEL_HOOK(symbol, ...)                                                              \
+  __SE_EXPORT(SeStatus, symbol, (void *, const SeHostCall *call)) {                                \
+    return ::__se::launch<__VA_ARGS__>(*call, __VA_ARGS__);                                        \
+  }
+#define __SE_FUNCTION_HOOK(symbol, ...)                                                            \
+  __SE_EXPORT(const void *, symbol, (uint64_t *)) { return (const void *)__VA_ARGS__; }
+#define __SE_GLOBAL_HOOK(symbol, ...)                                                              \
+  __SE_EXPORT(const void *, symbol, (uint64_t * bytes)) {                                          \
+    *bytes = sizeof(__VA_ARGS__);                                                                  \
+    return (const void *)__builtin_addressof(__VA_ARGS__);                                         \
+  }

@@ -1,0 +1,36 @@
+// Comes before all CUDA C++ that is compiled for the CPU, and supplies what nvcc would. Every
+// kernel pays to compile it, so it uses no C++ library header.
+#pragma once
+#pragma GCC system_header
+
+#define __host__
+#define __device__
+#define __global__
+#define __constant__
+#define __managed__
+#define __grid_constant__
+#define __launch_bounds__(...)
+#define __maxnreg__(...)
+#define __forceinline__ inline
+#define __align__(bytes) __attribute__((aligned(bytes)))
+// All threads of a block run on one CPU thread, and it runs one block at a time.
+#define __shared__ thread_local
+
+#define SE_GLOBAL
+#define SE_FUNCTION_TYPE(Name, Result, ...) typedef Result (*Name)(__VA_ARGS__)
+#define SE_CALL(Name, function, ...) ((function)(__VA_ARGS__))
+
+#ifndef __clang__
+#define __builtin_assume(condition) ((void)0)
+#endif
+
+// clang-format off: each needs those before it.
+#include "Library.cuh"
+#include "VectorTypes.cuh"
+#include "Threads.cuh"
+#include "Launch.cuh"
+#include "Math.cuh"
+#include "Intrinsics.cuh"
+#include "Atomics.cuh"
+#include "Warp.cuh"
+// clang-format on

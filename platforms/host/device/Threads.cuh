@@ -1,0 +1,117 @@
+// The running thread: its indices, its block's shared memory, barriers and failure.
+#pragma once
+
+#include <setjmp.h>
+#include <streamexecutor/detail/HostScheduler.h>
+
+// The compiler knows that no pointer reaches a static variable, so it keeps these in registers.
+// Objects that will be linked have to share them instead.
+#define __SE_MODULE_STATE __attribute__((visibility("hidden"))) inline __thread
+#ifdef __SE_OBJECT
+#define __SE_STATE __SE_MODULE_STATE
+#else
+#define __SE_STATE static __thread
+#endif
+
+__SE_STATE uint3 threadIdx;
+__SE_STATE uint3 blockIdx;
+__SE_STATE dim3 blockDim;
+__SE_STATE dim3 gridDim;
+constexpr int warpSize = 32;
+
+namespace __se {
+
+// A cache line of its own also keeps ASan from mistaking the layout of the module's TLS.
+struct alignas(64) Running {
+  const SeHostCall *call;
+  SeHostBlock *block;
+  jmp_buf *exit;
+};
+__SE_STATE Running running;
+// A thread of this block has called the scheduler.
+__SE_STATE bool waited;
+
+// threadIdx.x again. In a 64-bit sum the compiler can follow it from one thread to the next, which
+// it cannot do through 32 bits. The source is rewritten to use ThreadX where that matters.
+__SE_STATE uint64_t wideThreadX;
+struct ThreadX {};
+template <class T> auto operator+(T value, ThreadX) {
+  using Sum = decltype(value + threadIdx.x);
+  if constexpr (sizeof(Sum) == 8 && !__is_class(Sum))
+    return (Sum)(value + wideThreadX);
+  else
+    return value + threadIdx.x;
+}
+template <class T> auto operator+(ThreadX x, T value) { return value + x; }
+
+// `extern __shared__ T name[];` is rewritten as a reference that is bound to one of these.
+alignas(128) __SE_MODULE_STATE char dynamicShared[__SE_MAX_SHARED_BYTES];
+struct DynamicShared {
+  template <class T> operator T &() const { return *reinterpret_cast<T *>(dynamicShared); }
+};
+
+inline unsigned getThreadRank() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+inline unsigned getLane() { return getThreadRank() % warpSize; }
+
+inline void setThread(uint3 index) {
+  threadIdx = index;
+  wideThreadX = index.x;
+}
+
+// Other threads of the block run meanwhile. If the block fails, this does not return.
+static __attribute__((noinline)) uint64_t wait(unsigned kind, unsigned line, uint64_t value,
+                                               unsigned mask = 0, unsigned sourceLane = 0) {
+  const uint3 own = threadIdx;
+  jmp_buf *const exit = running.exit;
+  const SeHostScheduler *scheduler = running.call->scheduler;
+  SeHostWait request{kind, line, mask, sourceLane, value};
+  waited = true;
+  if (const SeStatus status = scheduler->wait(scheduler, running.block, getThreadRank(), &request))
+    longjmp(*exit, status);
+  setThread(own);
+  running.exit = exit;
+  return request.value;
+}
+
+[[noreturn]] static __attribute__((cold)) void fail(const char *file, unsigned line,
+                                                    const char *what, const char *detail) {
+  __builtin_snprintf(running.call->message, running.call->messageCapacity,
+                     "%s:%u: block (%u, %u, %u), thread (%u, %u, %u): %s%s", file, line, blockIdx.x,
+                     blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z, what, detail);
+  longjmp(*running.exit, SE_DEVICE_FAULT);
+}
+
+} // namespace __se
+
+extern "C" [[gnu::noreturn]] inline void __se_assert_fail(const char *condition, const char *file,
+                                                          unsigned line, const char *) noexcept {
+  __se::fail(file, line, "assertion failed: ", condition);
+}
+
+[[noreturn]] inline void __trap(const char *file = __builtin_FILE(),
+                                unsigned line = __builtin_LINE()) {
+  __se::fail(file, line, "__trap() was called", "");
+}
+
+inline void __syncthreads(unsigned line = __builtin_LINE()) {
+  __se::wait(SE_HOST_WAIT_BLOCK, line, 0);
+}
+inline int __syncthreads_count(int predicate, unsigned line = __builtin_LINE()) {
+  return (int)__se::wait(SE_HOST_WAIT_BLOCK, line, predicate != 0);
+}
+inline int __syncthreads_or(int predicate, unsigned line = __builtin_LINE()) {
+  return __syncthreads_count(predicate, line) != 0;
+}
+inline int __syncthreads_and(int predicate, unsigned line = __builtin_LINE()) {
+  return __syncthreads_count(!predicate, line) == 0;
+}
+
+inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+inline void __threadfence_system() { __threadfence(); }
+
+// A launch starts only after the one before it has ended, so these have nothing to do.
+inline void cudaGridDependencySynchronize() {}
+inline void cudaTriggerProgrammaticLaunchCompletion() {}

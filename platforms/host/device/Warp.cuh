@@ -1,0 +1,94 @@
+// Operations among the 32 lanes of a warp. Each is a meeting of the lanes in its mask.
+#pragma once
+
+#define __SE_LINE unsigned line = __builtin_LINE()
+
+namespace __se {
+
+template <class T> T shuffle(unsigned mask, T value, unsigned sourceLane, unsigned line) {
+  uint64_t words[(sizeof(T) + 7) / 8] = {};
+  __builtin_memcpy(words, &value, sizeof(T));
+  for (uint64_t &word : words)
+    word = wait(SE_HOST_WAIT_SHUFFLE, line, word, mask, sourceLane);
+  __builtin_memcpy((void *)&value, words, sizeof(T));
+  return value;
+}
+
+// The lanes that took part.
+inline unsigned meet(unsigned mask, unsigned line) {
+  return wait(SE_HOST_WAIT_VOTE, line, 0, mask) >> 32;
+}
+
+template <class T, class Combine>
+T reduceLanes(unsigned mask, T value, Combine combine, unsigned line) {
+  unsigned lanes = meet(mask, line);
+  T total = shuffle(mask, value, __builtin_ctz(lanes), line);
+  while ((lanes &= lanes - 1) != 0)
+    total = combine(total, shuffle(mask, value, __builtin_ctz(lanes), line));
+  return total;
+}
+
+} // namespace __se
+
+inline void __syncwarp(unsigned mask = ~0U, __SE_LINE) { __se::meet(mask, line); }
+inline unsigned __activemask(__SE_LINE) { return __se::wait(SE_HOST_WAIT_ACTIVE, line, 0); }
+
+inline unsigned __ballot_sync(unsigned mask, int predicate, __SE_LINE) {
+  return __se::wait(SE_HOST_WAIT_VOTE, line, predicate != 0, mask);
+}
+inline int __any_sync(unsigned mask, int predicate, __SE_LINE) {
+  return __ballot_sync(mask, predicate, line) != 0;
+}
+inline int __all_sync(unsigned mask, int predicate, __SE_LINE) {
+  return __ballot_sync(mask, !predicate, line) == 0;
+}
+inline int __uni_sync(unsigned mask, int predicate, __SE_LINE) {
+  const unsigned lanes = __ballot_sync(mask, predicate, line);
+  return lanes == 0 || lanes == __se::meet(mask, line);
+}
+
+// `width` cuts the warp into segments. A lane whose source is outside its own keeps its value.
+template <class T> T __shfl_sync(unsigned mask, T value, int source, int width = 32, __SE_LINE) {
+  return __se::shuffle(mask, value, (__se::getLane() & -width) | (source & (width - 1)), line);
+}
+template <class T>
+T __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = 32, __SE_LINE) {
+  const unsigned lane = __se::getLane();
+  delta %= warpSize;
+  return __se::shuffle(mask, value, lane % width >= delta ? lane - delta : lane, line);
+}
+template <class T>
+T __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = 32, __SE_LINE) {
+  const unsigned lane = __se::getLane();
+  delta %= warpSize;
+  return __se::shuffle(mask, value, lane % width + delta < width ? lane + delta : lane, line);
+}
+// This one may also read from earlier segments.
+template <class T> T __shfl_xor_sync(unsigned mask, T value, int bits, int width = 32, __SE_LINE) {
+  const unsigned lane = __se::getLane(), source = (lane ^ bits) % warpSize;
+  return __se::shuffle(mask, value, source <= (lane | (width - 1)) ? source : lane, line);
+}
+
+template <class T> unsigned __match_any_sync(unsigned mask, T value, __SE_LINE) {
+  static_assert(sizeof(T) <= 8, "a match takes a value of at most 8 bytes");
+  uint64_t word = 0;
+  __builtin_memcpy(&word, &value, sizeof(T));
+  return __se::wait(SE_HOST_WAIT_MATCH, line, word, mask);
+}
+template <class T> unsigned __match_all_sync(unsigned mask, T value, int *same, __SE_LINE) {
+  const unsigned lanes = __se::meet(mask, line);
+  *same = __match_any_sync(mask, value, line) == lanes;
+  return *same ? mask : 0;
+}
+
+#define __SE_REDUCE(name, combined)                                                                \
+  template <class T> auto __reduce_##name##_sync(unsigned mask, T value, __SE_LINE) {              \
+    return __se::reduceLanes(                                                                      \
+        mask, +value, [](auto a, auto b) { return combined; }, line);                              \
+  }
+__SE_REDUCE(add, a + b)
+__SE_REDUCE(min, min(a, b))
+__SE_REDUCE(max, max(a, b))
+__SE_REDUCE(and, a &b)
+__SE_REDUCE(or, a | b)
+__SE_REDUCE(xor, a ^ b)
