@@ -198,6 +198,9 @@ Expected<std::string> Compiler::compileObject(const SeSource &source, std::strin
 
   std::vector<std::string> command{path_, "-I" + workspace->getPath("include")};
   command.insert(command.end(), std::begin(compileOptions), std::end(compileOptions));
+  // Keeps `x < width && y < height` as two branches, each of which GCC can move out of the loop.
+  if (path_.filename().native().find("clang") == std::string::npos)
+    command.emplace_back("--param=logical-op-non-short-circuit=0");
   command.insert(command.end(), options.begin(), options.end());
   command.insert(command.end(),
                  {workspace->getPath("module.cpp"), "-o", workspace->getPath("module.o")});

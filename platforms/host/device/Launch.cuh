@@ -30,11 +30,11 @@ auto guessBound(Guess guess, const First &first, const Rest &...rest) {
     return guessBound(guess, rest...);
 }
 
-inline uint3 unflatten(uint64_t index, dim3 size) {
-  if (index < size.x)
+inline uint3 unflatten(uint64_t index, unsigned width, unsigned height) {
+  if (index < width)
     return {(unsigned)index, 0, 0};
-  const uint64_t row = index / size.x;
-  return {(unsigned)(index % size.x), (unsigned)(row % size.y), (unsigned)(row / size.y)};
+  const uint64_t row = index / width;
+  return {(unsigned)(index % width), (unsigned)(row % height), (unsigned)(row / height)};
 }
 
 // One call from the plugin.
@@ -52,7 +52,7 @@ static SeStatus runOnFiber(SeHostBlock *block, uint32_t thread) {
   if (const SeStatus status = setjmp(exit))
     return status;
   running.exit = &exit;
-  setThread(unflatten(thread, blockDim));
+  setThread(unflatten(thread, blockDim.x, blockDim.y));
   launch.callKernel(launch.arguments);
   return SE_OK;
 }
@@ -69,7 +69,7 @@ static __attribute__((noinline)) SeStatus runUntilWait(Launch &launch) {
 // For a block whose indices may wrap around.
 static __attribute__((noinline, cold)) void runBlockSlowly(const Launch &launch) {
   for (unsigned i = 0; i < blockDim.x * blockDim.y * blockDim.z && !waited; ++i) {
-    setThread(unflatten(i, blockDim));
+    setThread(unflatten(i, blockDim.x, blockDim.y));
     launch.callKernel(launch.arguments);
   }
 }
@@ -87,8 +87,8 @@ static SeStatus run(const SeHostCall &call, const void **arguments,
                 call.firstBlock + call.blockCount};
   running.call = &call;
   running.block = &launch;
-  blockDim = {call.block[0], call.block[1], call.block[2]};
-  gridDim = {call.grid[0], call.grid[1], call.grid[2]};
+  blockDim.x = call.block[0], blockDim.y = call.block[1], blockDim.z = call.block[2];
+  gridDim.x = call.grid[0], gridDim.y = call.grid[1], gridDim.z = call.grid[2];
   for (; launch.index < launch.end; ++launch.index) {
     SeStatus status = runUntilWait(launch);
     if (waited)
@@ -123,16 +123,16 @@ template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I.
     kernel(Argument<P>::load(arguments[I])...);
   }
 
-  __SE_FLATTEN static void runBlocks(Launch &launch) {
+  static void runBlocks(Launch &launch) {
     runBlocksWith(launch, Argument<P>::load(launch.arguments[I])...);
   }
 
-  __SE_FLATTEN static __SE_INLINE void runBlocksWith(Launch &launch, P... arguments) {
+  __SE_FLATTEN __attribute__((noinline)) static void runBlocksWith(Launch &launch, P... arguments) {
     const unsigned width = ((blockDim.x - 1) & 1023) + 1;
     const auto bound = guessBound(NoBound(), arguments...);
-    uint3 at = unflatten(launch.index, gridDim);
+    uint3 at = unflatten(launch.index, gridDim.x, gridDim.y);
     for (const uint64_t end = launch.end; launch.index < end; ++launch.index) {
-      blockIdx = at;
+      blockIdx.x = at.x, blockIdx.y = at.y, blockIdx.z = at.z;
       waited = false;
       if (at.x < fastBlocks)
         runBlock(at.x & fastBlocks, width, bound, arguments...);
@@ -165,6 +165,9 @@ template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I.
     blockIdx.x = block;
     blockDim.x = width;
     const unsigned height = blockDim.y, depth = blockDim.z;
+#ifndef __clang__
+    const Bound first = (Bound)block * width, end = first + width;
+#endif
     for (unsigned z = 0; z < depth; ++z)
       for (unsigned y = 0; y < height; ++y) {
 #ifdef __clang__
@@ -175,9 +178,8 @@ template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I.
           }
           setThread({x, y, z});
 #else
-        const Bound first = (Bound)block * width, end = first + width;
         for (Bound i = first; i < end; ++i) {
-          setThread({(unsigned)(i - first), y, z});
+          setThread({(unsigned)i - block * width, y, z});
           if constexpr (sizeof(Bound) == 8)
             wideThreadX = i - first;
 #endif

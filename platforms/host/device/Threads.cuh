@@ -5,6 +5,7 @@
 #include <streamexecutor/detail/HostScheduler.h>
 
 // The compiler knows that no pointer reaches a static variable, so it keeps these in registers.
+// Copying one whole would count as a pointer, so the prelude goes field by field.
 // Objects that will be linked have to share them instead.
 #define __SE_MODULE_STATE __attribute__((visibility("hidden"))) inline __thread
 #ifdef __SE_OBJECT
@@ -56,14 +57,14 @@ inline unsigned getThreadRank() {
 inline unsigned getLane() { return getThreadRank() % warpSize; }
 
 inline void setThread(uint3 index) {
-  threadIdx = index;
+  threadIdx.x = index.x, threadIdx.y = index.y, threadIdx.z = index.z;
   wideThreadX = index.x;
 }
 
 // Other threads of the block run meanwhile. If the block fails, this does not return.
 static __attribute__((noinline)) uint64_t wait(unsigned kind, unsigned line, uint64_t value,
                                                unsigned mask = 0, unsigned sourceLane = 0) {
-  const uint3 own = threadIdx;
+  const uint3 own{threadIdx.x, threadIdx.y, threadIdx.z};
   jmp_buf *const exit = running.exit;
   const SeHostScheduler *scheduler = running.call->scheduler;
   SeHostWait request{kind, line, mask, sourceLane, value};
