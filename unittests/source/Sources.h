@@ -1,0 +1,26 @@
+/// \file
+/// What the tests of source handling share.
+#pragma once
+
+#include <streamexecutor/plugin/Abi.h>
+
+#include <string>
+
+namespace streamexecutor::test {
+
+/// A source called k.cu, which borrows `text`.
+inline SeSource makeSource(const std::string &text) {
+  SeSource source{};
+  source.size = SE_SOURCE_SIZE;
+  source.language = "cuda-c++";
+  source.name = "k.cu";
+  source.text = text.c_str();
+  source.textBytes = text.size();
+  return source;
+}
+
+/// Gives any text to all the code that reads source. The result names a promise that was broken,
+/// and is otherwise empty.
+std::string findBrokenPromise(const std::string &text);
+
+} // namespace streamexecutor::test
