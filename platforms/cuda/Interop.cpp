@@ -27,7 +27,7 @@ Expected<void *> Device::wrapNative(std::string_view type, void *native, std::ui
   const ContextScope scope(context_);
   if (type == "CUstream")
     return wrapStream(native ? static_cast<CUstream>(native) : CU_STREAM_LEGACY);
-  if (type == "CUdeviceptr")
+  if (type == "CUdeviceptr" || type == "address")
     return wrapMemory(native, bytes);
   return fail(ErrorCode::Unsupported, "a CUDA device cannot wrap a {}", type);
 }
