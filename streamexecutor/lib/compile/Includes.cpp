@@ -1,5 +1,6 @@
 #include "compile/Includes.h"
 
+#include "compile/Conditions.h"
 #include "compile/Decode.h"
 #include "support/Errors.h"
 
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 #include <unordered_map>
 
 namespace streamexecutor::detail {
@@ -15,6 +17,8 @@ namespace {
 using enum DirectiveKind;
 
 constexpr std::size_t maxDepth = 200;
+/// Each costs another pass. See Expander.
+constexpr std::size_t maxChoosers = 16;
 /// How often a file may be inside itself where a condition could end the recursion.
 constexpr std::ptrdiff_t maxReentries = 3;
 /// Guarded headers under many conditions can multiply without bound, unlike in a compiler.
@@ -30,32 +34,12 @@ std::string quote(std::string_view text) {
   return quoted + '"';
 }
 
-/// The branches of conditionals that enclose the current line.
-class Conditions {
-public:
-  /// A place in the text. Whatever was done there has surely been done while `holds` it.
-  struct Mark {
-    std::size_t depth = 0;
-    std::size_t branch = 0;
-  };
-
-  void enter() { branches_.push_back(++lastBranch_); }
-  void leave() { branches_.pop_back(); }
-  std::size_t getDepth() const { return branches_.size(); }
-  Mark getMark() const { return {branches_.size(), branches_.empty() ? 0 : branches_.back()}; }
-  bool holds(Mark mark) const {
-    return mark.depth == 0 ||
-           (mark.depth <= branches_.size() && branches_[mark.depth - 1] == mark.branch);
-  }
-
-private:
-  std::vector<std::size_t> branches_;
-  std::size_t lastBranch_ = 0;
-};
-
 class Expander {
 public:
-  explicit Expander(HeaderFiles &headers) : headers_(headers) {}
+  /// `choosers` are the macros that name a header and have several possible values. It adds any
+  /// that it finds and gives up, to be run again.
+  Expander(HeaderFiles &headers, std::set<std::string_view> &choosers)
+      : headers_(headers), choosers_(choosers) {}
 
   /// Appends a file. It stops early, with success, once hasGivenUp().
   Error expand(const ScannedFile &file, const FileLocation &location);
@@ -84,13 +68,16 @@ private:
   struct Macro {
     std::string_view value;
     std::optional<Conditions::Mark> defined; ///< Absent if its value cannot be known.
+    std::vector<std::string_view> choices;   ///< For a chooser, every value so far.
     const ScannedFile *definer = nullptr;    ///< Null if several files define it.
   };
 
   Error handle(Frame &frame, const Directive &directive);
   void handleConditional(Frame &frame, const Directive &directive);
   Error handleInclude(Frame &frame, const Directive &directive);
-  void noteMacro(const Frame &frame, const Directive &directive);
+  Error includeChoices(Frame &frame, const Directive &directive);
+  Error include(Frame &frame, const Directive &directive, const FileLocation &location);
+  void noteMacro(Frame &frame, const Directive &directive);
   std::optional<HeaderName> resolveName(std::string_view argument) const;
   Error findCycle(const ScannedFile &file, const FileLocation &location) const;
   void answerHasInclude(Frame &frame, const Directive &directive);
@@ -110,6 +97,7 @@ private:
   }
 
   HeaderFiles &headers_;
+  std::set<std::string_view> &choosers_;
   std::string text_;
   Conditions conditions_;
   std::vector<const Frame *> stack_;
@@ -259,10 +247,10 @@ void Expander::answerHasInclude(Frame &frame, const Directive &directive) {
     replace(frame, directive, fmt::format("#{} {}{}", directive.keyword, answered, rest));
 }
 
-void Expander::noteMacro(const Frame &frame, const Directive &directive) {
+void Expander::noteMacro(Frame &frame, const Directive &directive) {
   const std::string_view name = leadingIdentifier(directive.argument);
   const std::string_view value = std::string_view(directive.argument).substr(name.size());
-  Macro &macro = macros_.try_emplace(name, Macro{{}, {}, frame.file}).first->second;
+  Macro &macro = macros_.try_emplace(name, Macro{{}, {}, {}, frame.file}).first->second;
   macro.value = trimSpace(value);
   macro.defined.reset();
   if (directive.kind == Undef) {
@@ -273,6 +261,17 @@ void Expander::noteMacro(const Frame &frame, const Directive &directive) {
   }
   if (macro.definer != frame.file || directive.kind == Undef)
     macro.definer = nullptr;
+  if (choosers_.contains(name)) {
+    // Directives cannot compare strings, so a number follows the macro's value.
+    copyUpTo(frame, directive.end);
+    text_ += fmt::format("#undef SE_CHOICE_{}\n", name);
+    if (directive.kind == Define) {
+      macro.choices.push_back(macro.value);
+      text_ += fmt::format("#define SE_CHOICE_{} {}\n", name, macro.choices.size());
+    }
+    restoreLine(frame, directive.nextLine);
+    frame.hasMoved = true;
+  }
   // A macro that hides __has_include asks about files out of our sight.
   hasGivenUp_ |= value.find("__has_include") != value.npos;
 }
@@ -309,33 +308,62 @@ Error Expander::findCycle(const ScannedFile &file, const FileLocation &location)
 
 Error Expander::handleInclude(Frame &frame, const Directive &directive) {
   const std::optional<HeaderName> header = resolveName(directive.argument);
-  hasGivenUp_ |= !header;
   if (!header)
-    return Error::success();
+    return includeChoices(frame, directive);
   const std::optional<FileLocation> &location = headers_.find(*header, *frame.location);
   if (!location)
     return Error::success();
+  replace(frame, directive, "");
+  return include(frame, directive, *location);
+}
 
-  const Expected<ScannedFile> &file = headers_.read(*location);
+/// `#include MACRO`, where conditions decide the macro's value.
+Error Expander::includeChoices(Frame &frame, const Directive &directive) {
+  const std::string_view name = directive.argument;
+  if (leadingIdentifier(name) != name || name.empty() || choosers_.insert(name).second) {
+    hasGivenUp_ = true;
+    return Error::success();
+  }
+  const auto macro = macros_.find(name);
+  const auto choices = macro != macros_.end() ? macro->second.choices : Macro().choices;
+  replace(frame, directive, "#if 0");
+  for (std::size_t i = 0; i < choices.size() && !hasGivenUp_; ++i) {
+    const std::optional<HeaderName> header = parseHeaderName(choices[i]);
+    hasGivenUp_ = !header;
+    if (!header || !headers_.find(*header, *frame.location))
+      continue;
+    text_ += fmt::format("#elif SE_CHOICE_{} == {}\n", name, i + 1);
+    conditions_.enter();
+    if (Error error = include(frame, directive, *headers_.find(*header, *frame.location)))
+      return error;
+    conditions_.leave();
+  }
+  text_ += "#else\n";
+  restoreLine(frame, directive.line);
+  text_ += fmt::format("#include {}\n#endif\n", name);
+  restoreLine(frame, directive.nextLine);
+  frame.hasMoved = true;
+  return Error::success();
+}
+
+/// Appends what `directive` brings in.
+Error Expander::include(Frame &frame, const Directive &directive, const FileLocation &location) {
+  const Expected<ScannedFile> &file = headers_.read(location);
   if (file && file->isProtected) {
     const auto state = states_.find(&*file);
     if (state != states_.end() && state->second.included &&
-        conditions_.holds(*state->second.included)) {
-      replace(frame, directive, "");
+        conditions_.holds(*state->second.included))
       return Error::success();
-    }
   }
-  if (const Error error = file ? findCycle(*file, *location) : file.takeError()) {
+  if (const Error fault = file ? findCycle(*file, location) : file.takeError()) {
     if (conditions_.getDepth() == 0)
-      return addContext(fmt::format("{}:{}", frame.location->name, directive.line), error);
+      return addContext(fmt::format("{}:{}", frame.location->name, directive.line), fault);
     // It is a fault only if the compiler comes this way.
-    replace(frame, directive, "#error " + quote(error.getMessage()));
-    return Error::success();
-  }
-
-  replace(frame, directive, "");
-  if (Error error = expand(*file, *location))
+    restoreLine(frame, directive.line);
+    text_ += fmt::format("#error {}\n", quote(fault.getMessage()));
+  } else if (Error error = expand(*file, location)) {
     return error;
+  }
   restoreLine(frame, directive.nextLine);
   frame.hasMoved = true;
   return Error::success();
@@ -358,14 +386,17 @@ Expected<ExpandedSource> expandIncludes(const IncludeRequest &request) {
   if (!file)
     return file.takeError();
 
-  Expander expander(headers);
-  Error error = preamble->text.empty() ? Error() : expander.expand(*preamble, preambleLocation);
-  if (!error && !expander.hasGivenUp())
-    error = expander.expand(*file, location);
-  if (error)
-    return error;
-  if (!expander.hasGivenUp())
-    return ExpandedSource{expander.takeText(), true, !headers.compilerMayFindMore()};
+  std::set<std::string_view> choosers;
+  for (std::size_t attempt = 0; attempt == choosers.size() && attempt < maxChoosers; ++attempt) {
+    Expander expander(headers, choosers);
+    Error error = preamble->text.empty() ? Error() : expander.expand(*preamble, preambleLocation);
+    if (!error && !expander.hasGivenUp())
+      error = expander.expand(*file, location);
+    if (error)
+      return error;
+    if (!expander.hasGivenUp())
+      return ExpandedSource{expander.takeText(), true, !headers.compilerMayFindMore()};
+  }
   return ExpandedSource{
       fmt::format("{}\n#line 1 {}\n{}\n", preamble->text, quote(request.name), file->text), false,
       false};

@@ -1,0 +1,39 @@
+include(../support/Tests.cmake)
+
+set(lib "${PROJECT_SOURCE_DIR}/streamexecutor/lib")
+set(text_sources compile/Decode compile/Directives compile/DiskCache compile/Files compile/Hash
+  compile/HeaderFiles compile/Includes support/Errors)
+
+# The library hides these parts, so the tests link its object files.
+list(JOIN text_sources "|" pattern)
+add_library(se_compile_internals INTERFACE)
+target_include_directories(se_compile_internals INTERFACE "${lib}")
+target_link_libraries(se_compile_internals INTERFACE fmt::fmt
+  "$<FILTER:$<TARGET_OBJECTS:streamexecutor>,INCLUDE,lib/(${pattern})\\.cpp>")
+
+add_library(se_fake_compiler MODULE FakePlatform.cpp)
+se_configure_test_code(se_fake_compiler)
+target_link_libraries(se_fake_compiler PRIVATE StreamExecutor::Plugin)
+set_target_properties(se_fake_compiler PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" OUTPUT_NAME se_platform_fake)
+
+se_add_test(compile-tests CacheTest.cpp KernelTest.cpp TextTest.cpp Fuzzing.cpp)
+target_link_libraries(compile-tests PRIVATE se_compile_internals)
+target_compile_definitions(compile-tests PRIVATE
+  SE_FAKE_PLUGIN="$<TARGET_FILE:se_fake_compiler>" SE_CXX_COMPILER="${CMAKE_CXX_COMPILER}")
+add_dependencies(compile-tests se_fake_compiler)
+
+# The libFuzzer programs fuzz-includes and fuzz-cache-entry, which are built only on request.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  list(TRANSFORM text_sources REPLACE ".+" "${lib}/\\0.cpp")
+  foreach(pair IN ITEMS "includes;fuzzIncludes" "cache-entry;fuzzCacheEntry")
+    list(POP_FRONT pair name function)
+    add_executable(fuzz-${name} EXCLUDE_FROM_ALL Fuzzing.cpp ${text_sources})
+    se_configure_target(fuzz-${name})
+    target_include_directories(fuzz-${name} PRIVATE "${lib}" "${SE_XXHASH_INCLUDE_DIR}")
+    target_compile_definitions(fuzz-${name} PRIVATE SE_FUZZ_TARGET=${function})
+    target_compile_options(fuzz-${name} PRIVATE -fsanitize=fuzzer,address,undefined)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer,address,undefined)
+    target_link_libraries(fuzz-${name} PRIVATE StreamExecutor::Plugin fmt::fmt)
+  endforeach()
+endif()
