@@ -87,7 +87,7 @@ std::string describeTarget() {
   dladdr(&predefined, &plugin);
   std::string text = describeFile(plugin.dli_fname ? plugin.dli_fname : "");
   text.erase(0, text.rfind('/') + 1);
-  for (const Header &header : getPreludeHeaders())
+  for (const Header &header : getHeaders())
     text += fmt::format("{:x} ", std::hash<std::string_view>()(header.text));
   for (const char *field : {"model name", "flags", "Features", "CPU part"})
     text += getProcessorField(field) + '\n';
@@ -132,18 +132,15 @@ Expected<std::string> preparePrelude(const Workspace &workspace, const SeSource 
   if (Error error = checkSupported(preprocessed.tokens))
     return error;
 
-  std::vector<Header> headers(getPreludeHeaders().begin(), getPreludeHeaders().end());
   bool needsSystemHeaders = false;
   for (const common::Token &token : preprocessed.tokens) {
-    const std::string_view name = getIncludedName(token);
-    if (const Header *header = findToolkitHeader(name))
-      headers.push_back(*header);
+    const std::string name = getIncludedName(token);
     // A branch that seems not to be taken may depend on a macro that only the compiler has.
     needsSystemHeaders |= token.kind == common::TokenKind::Skipped
                               ? token.text.find("include") != std::string_view::npos
                               : !name.empty() && !isSelfContained(name);
   }
-  for (const Header &header : headers)
+  for (const Header &header : getHeaders())
     if (Error error = workspace.write(fmt::format("include/{}", header.name), header.text))
       return error;
   return fmt::format(

@@ -5,7 +5,9 @@
 namespace streamexecutor::host {
 namespace {
 
-constexpr Header preludeHeaders[] = {
+constexpr std::string_view groups = "#include <CooperativeGroups.cuh>\n";
+
+constexpr Header headers[] = {
     {
         "Prelude.cuh",
 #include "Prelude.cuh.inc"
@@ -58,16 +60,11 @@ constexpr Header preludeHeaders[] = {
         "streamexecutor/detail/HostScheduler.h",
 #include "HostScheduler.h.inc"
     },
-};
-
-constexpr std::string_view groups = "#include \"CooperativeGroups.cuh\"\n";
-
-/// The prelude already has what the empty ones declare.
-constexpr Header toolkitHeaders[] = {
+    // The prelude already has what the empty ones declare.
     {"cooperative_groups.h", groups},
     {"cooperative_groups/reduce.h", groups},
     {"cooperative_groups/scan.h", groups},
-    {"math_constants.h", "#include \"MathConstants.cuh\"\n"},
+    {"math_constants.h", "#include <MathConstants.cuh>\n"},
     {"cuda.h", ""},
     {"cuda_runtime.h", ""},
     {"cuda_runtime_api.h", ""},
@@ -83,25 +80,22 @@ constexpr std::string_view independentHeaders[] = {
 
 } // namespace
 
-std::span<const Header> getPreludeHeaders() { return preludeHeaders; }
-
-const Header *findToolkitHeader(std::string_view name) {
-  const Header *found = std::ranges::find(toolkitHeaders, name, &Header::name);
-  return found == std::end(toolkitHeaders) ? nullptr : found;
-}
+std::span<const Header> getHeaders() { return headers; }
 
 bool isSelfContained(std::string_view name) {
-  return findToolkitHeader(name) ||
+  return std::ranges::find(headers, name, &Header::name) != std::end(headers) ||
          std::ranges::find(independentHeaders, name) != std::end(independentHeaders);
 }
 
-std::string_view getIncludedName(const common::Token &token) {
+std::string getIncludedName(const common::Token &token) {
   const std::string_view text = token.text;
-  const std::size_t open = text.find_first_of("<\"");
-  if (token.kind != common::TokenKind::Directive || open == std::string_view::npos ||
-      text.substr(0, open).find("include") == std::string_view::npos)
+  if (token.kind != common::TokenKind::Directive || !text.starts_with("include"))
     return {};
-  return text.substr(open + 1, text.find_first_of(">\"", open + 1) - open - 1);
+  const std::size_t open = text.find_first_of("<\"");
+  // The preprocessor has put a space between each two tokens.
+  std::string name(text.substr(open + 1, text.find_first_of(">\"", open + 1) - open - 1));
+  std::erase(name, ' ');
+  return name;
 }
 
 } // namespace streamexecutor::host

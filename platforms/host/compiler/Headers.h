@@ -14,16 +14,13 @@ struct Header {
   std::string_view text;
 };
 
-/// Prelude.cuh and all that it includes.
-std::span<const Header> getPreludeHeaders();
-
-/// The toolkit's header of this name, or null.
-const Header *findToolkitHeader(std::string_view name);
+/// Prelude.cuh, all that it includes, and the headers that a source may include by name.
+std::span<const Header> getHeaders();
 
 /// Whether a source can include this without the C library's own declarations.
 bool isSelfContained(std::string_view name);
 
 /// The name that a preprocessed #include gives. Empty for any other token.
-std::string_view getIncludedName(const common::Token &token);
+std::string getIncludedName(const common::Token &token);
 
 } // namespace streamexecutor::host

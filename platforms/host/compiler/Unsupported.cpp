@@ -28,7 +28,7 @@ bool hasInstructions(Tokens tokens, std::size_t keyword) {
 std::string findGpuConstruct(Tokens tokens, std::size_t index) {
   const Token &token = tokens[index];
   const Token &next = tokenAt(tokens, index + 1);
-  if (const std::string_view header = getIncludedName(token);
+  if (const std::string header = getIncludedName(token);
       startsWithAny(header, {"cuda_fp", "cuda_bf", "cuda_pipeline", "cuda_awbarrier", "mma.h",
                              "curand", "cub/", "thrust/", "cuda/", "cooperative_groups/memcpy"}))
     return fmt::format("the CUDA toolkit's <{}>", header);

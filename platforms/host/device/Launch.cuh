@@ -13,13 +13,13 @@ template <class P> struct Argument<P &> {
 
 // The last wide integer among a kernel's arguments, which is most often its element count.
 struct NoBound {};
-template <class T> constexpr bool isBound = false;
-template <> constexpr bool isBound<int> = true;
-template <> constexpr bool isBound<long> = true;
-template <> constexpr bool isBound<long long> = true;
-template <> constexpr bool isBound<unsigned> = true;
-template <> constexpr bool isBound<unsigned long> = true;
-template <> constexpr bool isBound<unsigned long long> = true;
+template <class T> inline constexpr bool isBound = false;
+template <> inline constexpr bool isBound<int> = true;
+template <> inline constexpr bool isBound<long> = true;
+template <> inline constexpr bool isBound<long long> = true;
+template <> inline constexpr bool isBound<unsigned> = true;
+template <> inline constexpr bool isBound<unsigned long> = true;
+template <> inline constexpr bool isBound<unsigned long long> = true;
 
 template <class Guess> Guess guessBound(Guess guess) { return guess; }
 template <class Guess, class First, class... Rest>

@@ -1,0 +1,105 @@
+#include "HostTest.h"
+
+#include <filesystem>
+
+namespace streamexecutor::test {
+namespace {
+
+SE_HOST_SUITE(HostCompiler);
+
+const Source empty = Source::cuda("__global__ void k() {}");
+
+TEST_P(HostCompiler, NamesWhatACpuCannotRunAndItsLine) {
+  const std::pair<const char *, const char *> cases[] = {
+      {"__global__ void k(int x) { asm volatile(\"trap;\"); }", "inline PTX"},
+      {"__global__ void k(cudaTextureObject_t t) {}", "textures"},
+      {"__global__ void k(float *x) { *x = tex2D<float>(0, 0, 0); }", "tex2D"},
+      {"__global__ void k() { k<<<1, 1>>>(); }", "<<<"},
+      {"#include <cuda_fp16.h>", "cuda_fp16.h"},
+      {"__global__ void __cluster_dims__(2) k() {}", "clusters"},
+      {"__device__ void f(volatile int *s, int t) { s[t] += s[t + 2]; s[t] += s[t + 1]; }",
+       "__syncwarp"}};
+  for (const auto &[text, construct] : cases)
+    SE_EXPECT_ERROR(device.compile(Source::cuda(std::string("\n\n") + text + "\n", "mine.cu")),
+                    Unsupported, "mine.cu:3", construct);
+  SE_EXPECT_ERROR(
+      device.compile(Source::cuda("#include <cooperative_groups.h>\n"
+                                  "__global__ void k() { cooperative_groups::this_grid().sync(); }",
+                                  "mine.cu")),
+      CompileFailed, "mine.cu:2", "across the grid");
+}
+
+TEST_P(HostCompiler, AcceptsWhatOnlyLooksUnsupported) {
+  SE_EXPECT_OK(device.compile(Source::cuda(R"cuda(
+      #ifndef __SE_HOST__
+      __device__ void f() { asm("trap;"); }
+      #endif
+      __global__ void k(volatile int *s, int texture, int t) { // asm("trap;")
+        asm volatile("" ::: "memory");
+        s[t] = s[t] + (texture < 2) + sizeof("tex2D(");
+        s[t] += s[t + 1];
+        __syncwarp();
+      })cuda")));
+}
+
+TEST_P(HostCompiler, TakesNvccsOptions) {
+  Source source = Source::cuda(R"(
+      __global__ void k(float *x) { x[0] = x[0] * x[0] - x[1]; x[1] = PASSED; })");
+  source.addOption("-std=c++11 --use_fast_math -arch sm_90 --maxrregcount=32 -lineinfo")
+      .addOption("-Xptxas -v --fmad=false -Xcompiler -O2,-DPASSED=7");
+  const auto kernel = take(take(device.compile(source)).getKernel<Kernel<Memory<float>>>("k"));
+  // A fused multiply-add would leave 2^-46.
+  auto values = upload(std::vector{1 + 0x1p-23F, 1 + 0x1p-22F});
+  stream.thenLaunch(1, 1, kernel, values);
+  EXPECT_EQ(download(values), (std::vector{0.0F, 7.0F}));
+  SE_EXPECT_ERROR(device.compile(Source(empty).addOption("--nonsense")), CompileFailed, "nonsense");
+}
+
+TEST_P(HostCompiler, GivesEachLoadOfOneSourceItsOwnVariables) {
+  const Source source = Source::cuda("__device__ int value = 1;");
+  const auto first = take(take(device.compile(source)).getGlobal<int>("value"));
+  stream.thenFill(first, 2);
+  const auto second = take(take(device.compile(source)).getGlobal<int>("value"));
+  EXPECT_EQ(download(first), std::vector{2});
+  EXPECT_EQ(download(second), std::vector{1});
+}
+
+TEST_P(HostCompiler, IsNotNeededForHostKernels) {
+  const ScopedVariable path("PATH", "/nonexistent"), chosen("SE_HOST_CXX", "");
+  SE_EXPECT_ERROR(device.compile(empty), Unavailable, "C++ compiler", "SE_HOST_CXX");
+  auto memory = allocate<int>(1);
+  stream.thenLaunch(1, 1, createKernel<Memory<int>>([](const HostThread &, int *x) { *x = 3; }),
+                    memory);
+  EXPECT_EQ(download(memory), std::vector{3});
+}
+
+TEST_P(HostCompiler, IsOneProgramAndNoShellCommand) {
+  {
+    const ScopedVariable chosen("SE_HOST_CXX", "c++ -O2");
+    SE_EXPECT_ERROR(device.compile(empty), Unavailable, "'c++ -O2'");
+  }
+  const ScopedVariable chosen("SE_HOST_CXX", "true");
+  SE_EXPECT_ERROR(device.compile(empty), CompileFailed, "made nothing");
+}
+
+TEST_P(HostCompiler, LeavesNothingInATemporaryFolderOfAnyName) {
+  const std::filesystem::path folder = testing::TempDir() + "se höst $" + std::to_string(getpid());
+  const ScopedVariable temporary("TMPDIR", folder);
+  const Source source = Source::cuda("__global__ void tidy() {}");
+  SE_EXPECT_ERROR(device.compile(source), Unavailable, folder.native());
+  std::filesystem::create_directory(folder);
+  SE_EXPECT_OK(device.compile(source));
+  SE_EXPECT_ERROR(device.compile(Source::cuda("\nnonsense", "mine.cu")), CompileFailed,
+                  "mine.cu:2");
+  EXPECT_TRUE(std::filesystem::remove(folder));
+}
+
+#ifndef SE_SANITIZED
+TEST_P(HostCompiler, RefusesASanitizerThatTheProgramLacks) {
+  SE_EXPECT_ERROR(device.compile(Source(empty).addOption("-fsanitize=undefined,address")),
+                  InvalidArgument, "-fsanitize=address");
+}
+#endif
+
+} // namespace
+} // namespace streamexecutor::test
