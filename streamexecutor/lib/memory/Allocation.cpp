@@ -56,6 +56,21 @@ Expected<Allocation *> checkDeviceRange(const Endpoint &range, std::string_view 
   return Allocation::from(static_cast<AllocationHeader *>(range.object));
 }
 
+bool waitBeforeReturning(const StampList &stamps, std::string_view what,
+                         std::size_t bytes) noexcept {
+  bool unused = true;
+  stamps.forEach([&](const Stamp &stamp) {
+    if (!stamp.stream->wait(stamp.ticket))
+      return;
+    stamp.stream->failAfter(
+        invalid("a callback on {} dropped {} of {} bytes that later work on its own stream needs",
+                stamp.stream->device.id(), what, bytes),
+        currentTask.ticket);
+    unused = !stamp.stream->isShared(); // That work is now skipped, unless the plugin has it.
+  });
+  return unused;
+}
+
 void expose(Allocation &allocation) {
   if (allocation.guardBytes > 0)
     watchGuardsAlways(allocation);
@@ -87,8 +102,10 @@ void dropReference(AllocationHeader *header) noexcept {
       return; // Leaking is all that is safe.
   }
   if (allocation->capacity > 0) [[likely]]
-    allocation->device->pool->giveBack(*allocation);
-  else if (allocation->handle)
+    return allocation->device->pool->giveBack(*allocation);
+  if (allocation->borrowed)
+    waitBeforeReturning(allocation->stamps, "borrowed device memory", allocation->bytes);
+  if (allocation->handle)
     allocation->device->reaper->add(&allocation->stamps, [allocation] { delete allocation; });
   else
     delete allocation;
@@ -100,7 +117,8 @@ Expected<void *> getDeviceAddress(AllocationHeader *header, const Extent &extent
   return guard([&]() -> Expected<void *> {
     if (isForked())
       return forkedError(operation);
-    const Expected<Allocation *> checked = checkDeviceRange({Place::Device, header, extent}, "memory");
+    const Expected<Allocation *> checked =
+        checkDeviceRange({Place::Device, header, extent}, "memory");
     if (!checked)
       return addContext(operation, checked.takeError());
     Allocation &allocation = **checked;
@@ -111,7 +129,8 @@ Expected<void *> getDeviceAddress(AllocationHeader *header, const Extent &extent
       return nullptr;
     std::uint64_t address = 0;
     if (Error error = device.check(
-            device.api.memory.getAddress(device.handle, allocation.getMemory(), &address), operation))
+            device.api.memory.getAddress(device.handle, allocation.getMemory(), &address),
+            operation))
       return error;
     expose(allocation);
     return reinterpret_cast<void *>(address + allocation.guardBytes + extent.offset * elementBytes);

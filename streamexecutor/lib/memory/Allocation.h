@@ -26,6 +26,8 @@ struct Allocation : AllocationHeader {
   Stamp readyAt;
   /// Its address is out, so any work on the device may use it without a stamp.
   std::atomic<bool> exposed{false};
+  /// Its owner frees it once we let go, so the last drop must wait for the work that uses it.
+  bool borrowed = false;
   std::shared_ptr<const void> foreignOwner;
 
   Allocation *older = nullptr; ///< Neighbours in the pool's list for its size.
@@ -40,6 +42,11 @@ std::string describeOutOfRange(const Extent &extent);
 Error checkRange(const Endpoint &range, std::string_view role);
 /// The allocation of a device range that passes checkRange.
 Expected<Allocation *> checkDeviceRange(const Endpoint &range, std::string_view role);
+
+/// Waits for the work on memory that goes back to its owner. A callback cannot wait for its own
+/// stream, so that stream fails instead. False if the memory may still be used.
+bool waitBeforeReturning(const StampList &stamps, std::string_view what,
+                         std::size_t bytes) noexcept;
 
 /// Marks the allocation as reachable by work that does not name it.
 void expose(Allocation &allocation);

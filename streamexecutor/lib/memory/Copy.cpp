@@ -6,6 +6,7 @@
 #include "memory/Transfers.h"
 #include "platform/PlatformImpl.h"
 #include "stream/StreamAccess.h"
+#include "stream/StreamRegistry.h"
 #include "trace/Observer.h"
 
 #include <cstring>
@@ -58,11 +59,10 @@ Error copyOnCaller(StreamImpl &stream, const CopyPlan &plan) {
 TaskOp makeCopyTask(const CopyPlan &plan, const SeCopy &copy,
                     std::unique_ptr<std::byte[]> snapshot = nullptr) {
   const std::size_t owned = snapshot ? getBytes(copy) : 0;
-  TaskOp task = TaskOp::make(TaskOp::Kind::Copy,
-                             [from = plan.getSourceDevice(), to = plan.getDestinationDevice(), copy,
-                              snapshot = std::move(snapshot)] {
-                               return Transfers::copyBetween(from, to, copy);
-                             });
+  TaskOp task = TaskOp::make(
+      TaskOp::Kind::Copy,
+      [from = plan.getSourceDevice(), to = plan.getDestinationDevice(), copy,
+       snapshot = std::move(snapshot)] { return Transfers::copyBetween(from, to, copy); });
   task.ownedBytes = owned;
   return task;
 }
@@ -109,8 +109,8 @@ Error copyInStreamOrder(StreamImpl &stream, const CopyPlan &plan) {
     submit(stream, plan, CopyOp{copy});
     return Error::success();
   }
-  // A landing comes late, which is safe only if no copy can reach that memory directly. Foreign code
-  // that waits for a shared stream would not make it land at all.
+  // A landing comes late, which is safe only if no copy can reach that memory directly. Foreign
+  // code that waits for a shared stream would not make it land at all.
   if (copy.direction == SE_COPY_D2H && !stream.isShared() &&
       !device.platform.registeredRanges.find(getHostRange(copy)) && copyThroughRing(stream, plan))
     return Error::success();
@@ -137,6 +137,19 @@ Error queueCopy(StreamImpl &stream, const CopyPlan &plan) {
       !stream.staging.isPendingDestination(getHostRange(plan.copy)))
     return uploadNow(stream, plan);
   return copyInStreamOrder(stream, plan);
+}
+
+Error waitForUsers(const Allocation &memory) noexcept {
+  Error refused;
+  memory.stamps.all(
+      [&](const Stamp &stamp) { return !(refused = stamp.stream->wait(stamp.ticket)); });
+  // Foreign work names nothing, so any of it may be using memory whose handle is out.
+  if (!refused && (memory.exposed || memory.borrowed))
+    memory.device->streams->forEach([](StreamImpl &stream) {
+      if (stream.isShared())
+        consumeError(stream.wait(stream.getEnd())); // Refused only when it is held for the caller.
+    });
+  return refused;
 }
 
 } // namespace
@@ -173,12 +186,8 @@ Error Device::copy(const CopyRequest &request) const noexcept {
     const Expected<CopyPlan> plan = CopyPlan::make(device, request);
     if (!plan || plan->isEmpty())
       return plan.takeError();
-    Error refused;
-    const auto waitFor = [&](const Stamp &stamp) {
-      return !(refused = stamp.stream->wait(stamp.ticket));
-    };
     for (const Allocation *memory : plan->getMemory())
-      if (!memory->stamps.all(waitFor))
+      if (Error refused = waitForUsers(*memory))
         return addContext("a synchronous copy", refused);
     DeviceImpl *const from = plan->getSourceDevice();
     DeviceImpl *const to = plan->getDestinationDevice();

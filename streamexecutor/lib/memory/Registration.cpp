@@ -1,5 +1,6 @@
 #include "memory/Registration.h"
 
+#include "memory/Allocation.h"
 #include "platform/PlatformImpl.h"
 #include "stream/Reaper.h"
 #include "stream/StreamAccess.h"
@@ -104,21 +105,7 @@ Registration::~Registration() {
 void Registration::drop(Registration *self) noexcept {
   if (isForked())
     return;
-  bool inUse = self->allocated;
-  if (!self->allocated) {
-    self->stamps.forEach([&](const Stamp &stamp) {
-      if (!stamp.stream->wait(stamp.ticket))
-        return;
-      stamp.stream->failAfter(
-          invalid("a callback on {} dropped a registration of {} bytes that a later copy on its own "
-                  "stream needs",
-                  stamp.stream->device.id(), self->bytes),
-          currentTask.ticket);
-      // The copy is now skipped, unless the plugin has it already.
-      inUse = stamp.stream->isShared();
-    });
-  }
-  if (inUse)
+  if (self->allocated || !waitBeforeReturning(self->stamps, "a registration", self->bytes))
     self->device.reaper->add(&self->stamps, [self] { delete self; });
   else
     delete self;
@@ -131,7 +118,8 @@ using namespace detail;
 Expected<Device::Registration> Device::allocateHostBytes(std::size_t count,
                                                          std::size_t elementBytes) const noexcept {
   return withDevice(*this, "allocateHostMemory", [&](DeviceImpl &device) {
-    const Expected<std::size_t> bytes = countBytes(device, "allocateHostMemory", count, elementBytes);
+    const Expected<std::size_t> bytes =
+        countBytes(device, "allocateHostMemory", count, elementBytes);
     return bytes ? detail::Registration::allocate(device, *bytes) : bytes.takeError();
   });
 }
@@ -139,7 +127,8 @@ Expected<Device::Registration> Device::allocateHostBytes(std::size_t count,
 Expected<Device::Registration> Device::registerBytes(const void *pointer, std::size_t count,
                                                      std::size_t elementBytes) const noexcept {
   return withDevice(*this, "registerHostMemory", [&](DeviceImpl &device) {
-    const Expected<std::size_t> bytes = countBytes(device, "registerHostMemory", count, elementBytes);
+    const Expected<std::size_t> bytes =
+        countBytes(device, "registerHostMemory", count, elementBytes);
     return bytes ? detail::Registration::adopt(device, const_cast<void *>(pointer), *bytes)
                  : bytes.takeError();
   });

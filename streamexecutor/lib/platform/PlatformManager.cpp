@@ -4,7 +4,6 @@
 #include "platform/PlatformImpl.h"
 #include "platform/PluginLoader.h"
 #include "support/Process.h"
-#include "support/Settings.h"
 #include "support/Text.h"
 
 #include <set>
@@ -155,24 +154,6 @@ Expected<Device> PlatformManager::getDevice(std::string_view name) noexcept {
   if (!platform)
     return platform.takeError();
   return (*platform)->getDevice(parsed->index);
-}
-
-Expected<Device> PlatformManager::getDefaultDevice() noexcept {
-  return guard([]() -> Expected<Device> {
-    if (const std::string chosen = getEnvironment("SE_DEVICE"); !chosen.empty()) {
-      Expected<Device> device = getDevice(chosen);
-      return device ? device : addContext("SE_DEVICE=" + chosen, device.takeError());
-    }
-    for (const char *name : {"cuda", "opencl"}) {
-      const Expected<Platform *> platform = getPlatformByName(name);
-      for (std::size_t i = 0; platform && i < (*platform)->getDeviceCount(); ++i) {
-        Expected<Device> device = (*platform)->getDevice(i);
-        if (device && device->getInfo().kind == DeviceKind::GPU)
-          return device;
-      }
-    }
-    return getDevice("host");
-  });
 }
 
 } // namespace streamexecutor

@@ -1,0 +1,81 @@
+// Which device a program gets when it names none.
+#include "platform/DeviceName.h"
+#include "support/Settings.h"
+
+#include <streamexecutor/PlatformManager.h>
+#include <streamexecutor/interop/Ranks.h>
+
+#include <optional>
+
+namespace streamexecutor {
+using namespace detail;
+namespace {
+
+Expected<Device> pickInTurn(std::string_view name, std::size_t turn) noexcept {
+  const Expected<Platform *> platform = PlatformManager::getPlatformByName(name);
+  if (!platform)
+    return platform.takeError();
+  return (*platform)->getDevice(turn % (*platform)->getDeviceCount());
+}
+
+std::optional<Device> pickGpu(std::string_view name, std::size_t turn) {
+  const Expected<Platform *> platform = PlatformManager::getPlatformByName(name);
+  std::vector<Device> gpus;
+  for (std::size_t i = 0; platform && i < (*platform)->getDeviceCount() && gpus.size() <= turn; ++i)
+    if (const auto device = (*platform)->getDevice(i);
+        device && device->getInfo().kind == DeviceKind::GPU)
+      gpus.push_back(*device);
+  return gpus.empty() ? std::nullopt : std::optional(gpus[turn % gpus.size()]);
+}
+
+Expected<Device> pick(std::size_t turn) {
+  if (const std::string chosen = getEnvironment("SE_DEVICE"); !chosen.empty()) {
+    const Expected<DeviceName> name = parseDeviceName(chosen);
+    Expected<Device> device = name && chosen.find(':') == std::string::npos
+                                  ? pickInTurn(name->platform, turn)
+                                  : PlatformManager::getDevice(chosen);
+    return device ? device : addContext("SE_DEVICE=" + chosen, device.takeError());
+  }
+  // Opening a device reserves some of its memory, so try the one whose turn it is first.
+  if (Expected<Device> device = pickInTurn("cuda", turn))
+    return device;
+  for (const std::string_view name : {"cuda", "opencl"})
+    if (const std::optional<Device> gpu = pickGpu(name, turn))
+      return *gpu;
+  return pickInTurn("host", turn);
+}
+
+} // namespace
+
+Expected<Device> PlatformManager::getDefaultDevice() noexcept {
+  return guard([] { return pick(0); });
+}
+
+Expected<std::size_t> interop::getLocalRank() noexcept {
+  return guard([]() -> Expected<std::size_t> {
+    // Slurm comes last: its variable is also set around an mpirun or torchrun that it starts.
+    for (const char *name :
+         {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "MV2_COMM_WORLD_LOCAL_RANK",
+          "PALS_LOCAL_RANKID", "LOCAL_RANK", "SLURM_LOCALID"}) {
+      const std::string text = getEnvironment(name);
+      if (text.empty())
+        continue;
+      std::size_t rank = 0;
+      const char *const end = text.data() + text.size();
+      if (const auto read = std::from_chars(text.data(), end, rank);
+          read.ec != std::errc() || read.ptr != end)
+        return invalid("{} is '{}', which is not a rank", name, text);
+      return rank;
+    }
+    return std::size_t{0};
+  });
+}
+
+Expected<Device> interop::getDeviceForLocalRank() noexcept {
+  const Expected<std::size_t> rank = getLocalRank();
+  if (!rank)
+    return rank.takeError();
+  return guard([&] { return pick(*rank); });
+}
+
+} // namespace streamexecutor
