@@ -87,7 +87,7 @@ TEST_P(BadInput, ASliceOutOfRange) {
 TEST_P(BadInput, AMisalignedSliceForAKernel) {
   if (info().sliceAlignment <= sizeof(Word))
     GTEST_SKIP() << "the device takes a slice at any element";
-  SE_EXPECT_ERROR(launchReading(memory.asSlice().slice(1)), InvalidArgument,
+  SE_EXPECT_ERROR(launchReading(memory.asSlice().slice(1)), Unsupported,
                   to_string(info().sliceAlignment));
 }
 

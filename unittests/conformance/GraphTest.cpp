@@ -285,7 +285,7 @@ TEST_P(Graphs, CannotRecordWhatCouldNotBeReplayed) {
                   InvalidArgument, "block");
   SE_EXPECT_ERROR(errorFrom([&](Stream &s) { s.fork().thenFill(a.asSlice().slice(5), 0); }),
                   InvalidArgument, "5", "4");
-  SE_EXPECT_ERROR(errorFrom([&](Stream &s) { s.thenJoin(stream); }), InvalidArgument, "branch");
+  SE_EXPECT_ERROR(errorFrom([&](Stream &s) { s.thenJoin(stream); }), InvalidArgument, "fork");
   SE_EXPECT_ERROR(errorFrom([](Stream &) { throw std::runtime_error("thrown"); }), Internal,
                   "thrown");
   SE_EXPECT_ERROR(errorFrom(nullptr), InvalidArgument);

@@ -102,11 +102,12 @@ TEST_P(Launches, WithNoThreadsDoNothing) {
 
 TEST_P(Launches, TakeEmptyMemory) {
   const auto empty = allocate<Word>(0);
-  const auto full = upload(Words{1, 2});
+  const Words words = makeWords(info().sliceAlignment);
+  const auto full = upload(words);
   stream.thenLaunch(32, 1, getAffine(), empty, empty, 0, 0, 0);
-  stream.thenLaunch(32, 1, getAffine(), full.asSlice().slice(2), full.asSlice().slice(1, 0), 0, 0,
-                    0);
-  EXPECT_EQ(download(full), (Words{1, 2}));
+  stream.thenLaunch(32, 1, getAffine(), full.asSlice().slice(words.size()),
+                    full.asSlice().slice(0, 0), 0, 0, 0);
+  SE_EXPECT_WORDS(download(full), words);
 }
 
 TEST_P(Launches, TakeTheWidestBlockAndAGridPast32Bits) {
@@ -117,8 +118,8 @@ TEST_P(Launches, TakeTheWidestBlockAndAGridPast32Bits) {
   EXPECT_EQ(download(out)[0], 2 * block - 1);
 
   const std::uint64_t grid = (std::uint64_t{1} << 32) / block + 3;
-  if (isSimulator() || grid > info().maxGrid.X)
-    GTEST_SKIP() << "2^32 threads are too many for this device";
+  if (isSimulator() || (isSanitized() && takes("host-function")) || grid > info().maxGrid.X)
+    GTEST_SKIP() << "2^32 threads are too many for this device or build";
   stream.thenLaunch(block, grid, kernel, out);
   EXPECT_EQ(download(out)[0], block * grid - 1);
 }

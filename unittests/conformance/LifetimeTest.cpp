@@ -278,8 +278,8 @@ TEST_P(Pool, ReservesLittleMoreThanThePeakInUse) {
 }
 
 TEST_P(Pool, RecoversFromAFullDevice) {
-  if (isSimulator())
-    GTEST_SKIP() << "a simulator clears all the memory that it allocates";
+  if (isSimulator() || (isSanitized() && info().totalMemoryBytes > 1024 * mebibyte))
+    GTEST_SKIP() << "a simulator or a sanitizer would touch all of the memory";
   const std::size_t bytes = std::min(info().maxAllocationBytes, info().totalMemoryBytes / 8);
   std::vector<GlobalDeviceMemory<char>> blocks;
   Error failure;

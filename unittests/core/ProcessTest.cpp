@@ -80,22 +80,28 @@ TEST_P(Process, RunsWorkFromAStaticDestructor) {
   EXPECT_EXIT(child(), testing::ExitedWithCode(0), "finished");
 }
 
-TEST_P(Process, ExitsWithWorkQueued) {
+TEST_P(Process, CompletesQueuedWorkAtExit) {
   const auto child = [&] {
     Handles neverDestroyed;
-    queueWork(neverDestroyed, scaled(2000, 100));
+    queueWork(neverDestroyed, 300);
+    neverDestroyed.stream.thenCallback(
+        [&] { std::fprintf(stderr, "sum %u.", neverDestroyed.mine[0]); });
     exitWithResult();
   };
-  EXPECT_CLEAN_EXIT(child());
+  EXPECT_EXIT(child(), testing::ExitedWithCode(0), "sum 300");
 }
 
-TEST_P(Process, ExitsWhileACallbackBlocks) {
+TEST_P(Process, MayExitFromACallback) {
   const auto child = [&] {
-    const Gate gate(stream);
-    thenUpdate(stream, allocate<Word>(4), 1, 1);
-    gate.waitUntilReached();
+    const auto memory = allocate<Word>(4);
+    Stream waiter = take(device.createStream());
+    const Event event = take(device.createEvent());
+    Gate gate(stream);
+    thenUpdate(stream.thenCallback([] { exitWithResult(); }), memory, 1, 1).thenRecordEvent(event);
+    thenUpdate(waiter.thenWaitEvent(event), memory, 1, 1);
     alarm(30);
-    exitWithResult();
+    gate.open();
+    pause();
   };
   EXPECT_CLEAN_EXIT(child());
 }
@@ -108,12 +114,13 @@ TEST_P(Process, GivesAForkedChildErrors) {
   ASSERT_GE(child, 0);
   if (child == 0) {
     alarm(30);
+    const WordSlice all = handles.memory.asSlice();
     for (const Error &error :
          {device.createStream().takeError(), device.allocateDeviceMemory<Word>(1).takeError(),
           device.synchronousCopyD2H(handles.memory, handles.mine), device.trimMemory(),
           stream.allocate<Word>(1).takeError(), handles.event.blockHostUntilDone(),
-          thenUpdate(stream, handles.memory, 1, 1).getStatus(), handles.stream.blockHostUntilDone(),
-          handles.stream.thenCallback([] {}).reset()})
+          thenAffine(stream, handles.kernel, all, all, 1, 1).getStatus(),
+          handles.stream.blockHostUntilDone(), handles.stream.thenCallback([] {}).reset()})
       SE_EXPECT_ERROR(error, Unavailable, "fork");
     handles = {};
     std::fflush(stdout);

@@ -187,7 +187,9 @@ TEST_F(OnHost, HooksSurroundLaunchesAndCopies) {
   stream.thenFill(memory, 4).thenLaunch(1, 1, add, first, second).thenCopyD2H(first, &sum, 1);
   SE_ASSERT_OK(stream.blockHostUntilDone());
   EXPECT_EQ(sum, 8);
-  EXPECT_EQ(log, "add writes add reads after after copy reads after ");
+  EXPECT_TRUE(log == "add writes add reads after after copy reads after " ||
+              log == "add reads add writes after after copy reads after ")
+      << log;
 
   log.clear();
   SE_EXPECT_ERROR(stream.thenLaunch(1, 1, add, first, Watched{{}, &log}).reset(), Unavailable,

@@ -37,6 +37,8 @@ bool isPooling() {
   return !setting || std::string_view(setting) != "0";
 }
 
+bool isSanitized() { return SE_SANITIZED; }
+
 Stream &thenAffine(Stream &stream, const Affine &affine, const WordSlice &out, const WordSlice &in,
                    Word factor, Word addend) {
   // One block size, since some drivers compile the kernel again for each.
@@ -104,11 +106,14 @@ void HeldTest::SetUp() {
   require(device.trimMemory());
 }
 
+bool HeldTest::isHeldInPlugin() {
+  const testing::TestInfo *test = testing::UnitTest::GetInstance()->current_test_info();
+  return std::string_view(test->test_suite_name()).starts_with("HeldInPlugin");
+}
+
 Stream HeldTest::createStream() const {
   Stream created = take(device.createStream());
-  const std::string_view suite =
-      testing::UnitTest::GetInstance()->current_test_info()->test_suite_name();
-  if (suite.starts_with("HeldInPlugin"))
+  if (isHeldInPlugin())
     detail::holdInPlugin(created);
   return created;
 }

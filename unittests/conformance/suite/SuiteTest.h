@@ -30,6 +30,7 @@ Words toWords(const RegisteredHostMemory<Word> &memory);
 Reference refer(const GlobalDeviceMemory<Word> &memory);
 /// False under SE_POOL=0.
 bool isPooling();
+bool isSanitized();
 
 /// Queues `affine` over all of `out`.
 Stream &thenAffine(Stream &stream, const Affine &affine, const WordSlice &out, const WordSlice &in,
@@ -65,6 +66,7 @@ protected:
 class HeldTest : public SuiteTest {
 protected:
   void SetUp() override;
+  static bool isHeldInPlugin();
   /// A stream that is held in the same way as `stream`.
   Stream createStream() const;
   /// Does some work on another stream, so that work which wrongly ignores a gate has time to run.
