@@ -1,0 +1,33 @@
+if(NOT TARGET se_platform_opencl)
+  return()
+endif()
+include(../support/Tests.cmake)
+
+se_add_test_program(opencl-tests CompilerTest.cpp PluginTest.cpp RuntimeTest.cpp)
+target_link_libraries(opencl-tests PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
+# Runs <target> on PoCL as on a device without SVM, with the tests that <filter> selects.
+function(se_test_on_pocl_buffers target library filter)
+  se_test_on_opencl(${target} pocl-buffers "${library}")
+  set_property(TEST ${target}.pocl-buffers APPEND PROPERTY
+    ENVIRONMENT SE_OPENCL_MEMORY=buffers "GTEST_FILTER=${filter}")
+endfunction()
+
+if(EXISTS /etc/OpenCL/vendors/pocl.icd)
+  file(STRINGS /etc/OpenCL/vendors/pocl.icd pocl LIMIT_COUNT 1)
+  se_test_on_opencl(opencl-tests pocl "${pocl}")
+  se_test_on_pocl_buffers(opencl-tests "${pocl}" "-OpenCLCompiler.*")
+endif()
+find_library(SE_OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind)
+if(SE_OCLGRIND_ICD)
+  se_test_on_opencl(opencl-tests oclgrind "${SE_OCLGRIND_ICD}")
+endif()
+
+add_test(NAME opencl-needs-only-1.2 COMMAND "${CMAKE_NM}" -D -u $<TARGET_FILE:se_platform_opencl>)
+set_tests_properties(opencl-needs-only-1.2 PROPERTIES
+  PASS_REGULAR_EXPRESSION clEnqueueNDRangeKernel FAIL_REGULAR_EXPRESSION "OPENCL_[23];SVM;ExecInfo")
+
+add_test(NAME opencl-without-drivers COMMAND opencl-tests --device opencl)
+set_tests_properties(opencl-without-drivers PROPERTIES
+  ENVIRONMENT "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/no-vendors/;OCL_ICD_FILENAMES="
+  PASS_REGULAR_EXPRESSION "no OpenCL driver is installed")

@@ -1,0 +1,138 @@
+// Memory and launches, where OpenCL's rules differ from CUDA's.
+#include "OpenCLTest.h"
+
+#include <cstdlib>
+#include <numeric>
+#include <thread>
+
+namespace streamexecutor::test {
+namespace {
+
+constexpr const char *kernels = R"(
+kernel void add(global int *data, int amount) { data[get_global_id(0)] += amount; }
+kernel void address(global ulong *out, global char *data) { *out = (ulong)data; }
+typedef struct { ulong data; int amount; } Reference;
+kernel void addThrough(Reference r) { ((global int *)r.data)[get_global_id(0)] += r.amount; }
+kernel void reverse(global int *data, local int *tile, local int *unused) {
+  tile[get_local_id(0)] = data[get_global_id(0)];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  data[get_global_id(0)] = tile[get_local_size(0) - 1 - get_local_id(0)];
+}
+kernel __attribute__((reqd_work_group_size(4, 1, 1))) void four(global int *data) {
+  data[get_global_id(0)] = get_local_size(0);
+})";
+
+struct Reference {
+  int *data;
+  int amount;
+};
+
+using Add = Kernel<Memory<int>, int>;
+using Shared = SharedDeviceMemory<int>;
+
+SE_OPENCL_SUITE(OpenCLRuntime);
+
+TEST_P(OpenCLRuntime, BuffersCanBeForced) {
+  const char *setting = std::getenv("SE_OPENCL_MEMORY");
+  const bool hasSvm = info().has(Capability::DevicePointers);
+  if (setting && setting == std::string_view("buffers")) {
+    EXPECT_FALSE(hasSvm);
+  }
+  EXPECT_EQ(info().sliceAlignment == 1, hasSvm);
+  EXPECT_TRUE(info().driver.ends_with(hasSvm ? "shared virtual memory" : "buffers"));
+}
+
+TEST_P(OpenCLRuntime, KernelsSeeMemoryAlignedTo256Bytes) {
+  using Address = Kernel<Memory<std::uint64_t>, Memory<char>>;
+  const auto address = take(compile(kernels).getKernel<Address>("address"));
+  auto out = allocate<std::uint64_t>(1);
+  std::vector<Memory<char>> blocks;
+  for (std::size_t bytes = 1; bytes < 100000; bytes = bytes * 2 + 1) {
+    stream.thenLaunch(1, 1, address, out, blocks.emplace_back(allocate<char>(bytes)));
+    const std::uint64_t seen = download(out)[0];
+    EXPECT_TRUE(seen != 0 && seen % 256 == 0) << bytes << " bytes are at " << seen;
+  }
+}
+
+TEST_P(OpenCLRuntime, QueuedSlicesOutliveTheCacheOfSubBuffers) {
+  const auto add = take(compile(kernels).getKernel<Add>("add"));
+  const std::size_t step = std::max<std::size_t>(info().sliceAlignment / sizeof(int), 1);
+  const std::size_t count = isSimulator() ? 50 : 4200;
+  std::vector<int> expected(count * step);
+  auto data = upload(expected);
+  for (std::size_t i = 0; i < count; ++i) {
+    stream.thenLaunch(1, 1, add, data.asSlice().slice(i * step, 1), i + 1);
+    expected[i * step] = static_cast<int>(i + 1);
+  }
+  EXPECT_EQ(download(data), expected);
+}
+
+TEST_P(OpenCLRuntime, MisalignedSliceOfABufferIsRefused) {
+  if (info().sliceAlignment == 1)
+    GTEST_SKIP() << "SVM takes any offset";
+  const auto add = take(compile(kernels).getKernel<Add>("add"));
+  auto data = upload(std::vector{1, 2});
+  stream.thenLaunch(1, 1, add, data.asSlice().slice(1), 5);
+  const Error error = stream.reset();
+  EXPECT_NE(error.getMessage().find(std::to_string(info().sliceAlignment)), std::string::npos);
+  EXPECT_EQ(download(data), (std::vector{1, 2}));
+}
+
+TEST_P(OpenCLRuntime, KernelFollowsAddressesAsTheyComeAndGo) {
+  SE_REQUIRE_CAPABILITY(DevicePointers);
+  const Module module = compile(kernels);
+  const auto addThrough = take(module.getKernel<Kernel<Reference>>("addThrough"));
+  for (int round = 1; round <= 3; ++round) {
+    {
+      auto data = upload(std::vector{10, 20});
+      stream.thenLaunch(2, 1, addThrough, Reference{take(data.getDevicePointer()), round});
+      EXPECT_EQ(download(data), (std::vector{10 + round, 20 + round}));
+    }
+    SE_ASSERT_OK(device.trimMemory());
+  }
+  auto data = upload(std::vector{1});
+  stream.thenLaunch(1, 1, take(module.getKernel<Add>("add")), data, 1);
+  EXPECT_EQ(download(data), std::vector{2});
+}
+
+TEST_P(OpenCLRuntime, ThreadsShareAKernelWithoutMixingArguments) {
+  const auto add = take(compile(kernels).getKernel<Add>("add"));
+  const int launches = isSimulator() ? 50 : 2000;
+  std::vector<Memory<int>> sums;
+  std::vector<std::thread> threads;
+  for (int i = 0; i < 4; ++i)
+    sums.push_back(upload(std::vector{0}));
+  for (int i = 0; i < 4; ++i)
+    threads.emplace_back([&, i, own = take(device.createStream())]() mutable {
+      for (int launch = 0; launch < launches; ++launch)
+        own.thenLaunch(1, 1, add, sums[i], i + 1);
+      SE_EXPECT_OK(own.blockHostUntilDone());
+    });
+  for (int i = 0; i < 4; ++i) {
+    threads[i].join();
+    EXPECT_EQ(download(sums[i]), std::vector{launches * (i + 1)});
+  }
+}
+
+TEST_P(OpenCLRuntime, LocalArgumentsMayBeEmptyButNotOversized) {
+  const auto reverse =
+      take(compile(kernels).getKernel<Kernel<Memory<int>, Shared, Shared>>("reverse"));
+  auto data = upload(std::vector{1, 2, 3});
+  const Shared none = Shared::makeFromElementCount(0);
+  stream.thenLaunch(3, 1, reverse, data, Shared::makeFromElementCount(3), none);
+  EXPECT_EQ(download(data), (std::vector{3, 2, 1}));
+  stream.thenLaunch(3, 1, reverse, data, Shared::makeFromElementCount(info().maxSharedBytes), none);
+  SE_EXPECT_ERROR(stream.reset(), InvalidArgument, "shared");
+}
+
+TEST_P(OpenCLRuntime, RequiredBlockIsChosenAndEnforced) {
+  const auto four = take(compile(kernels).getKernel<Kernel<Memory<int>>>("four"));
+  auto data = allocate<int>(8);
+  stream.thenLaunchFor(8, four, data);
+  EXPECT_EQ(download(data), std::vector(8, 4));
+  stream.thenLaunch(2, 1, four, data);
+  SE_EXPECT_ERROR(stream.reset(), InvalidArgument, "2x1x1", "4x1x1");
+}
+
+} // namespace
+} // namespace streamexecutor::test
