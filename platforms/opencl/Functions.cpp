@@ -91,18 +91,18 @@ std::string getDispatcherName(std::string_view functionType) {
   return fmt::format("se_dispatch_{}", functionType);
 }
 
-std::string writeCaller(std::string_view name, const Declaration &type) {
+std::string writeCaller(const Declaration &type) {
   const std::string dispatcher = getDispatcherName(type.name);
   const std::string &result = type.signature[0].spelling;
   const std::string_view comma = type.signature.size() > 1 ? ", " : "";
   return fmt::format("{};\n"
-                     "{} {}(ulong se_value{}{}) {{\n"
+                     "{} SE_CALL({})(ulong se_value{}{}) {{\n"
                      "  struct {{ {} se_value; }} se_result = {{}};\n"
                      "  __private void *se_arguments[] = {{{}{}0}};\n"
                      "  {}(se_value, &se_result, se_arguments);\n"
                      "  return{};\n"
                      "}}\n",
-                     declareDispatcher(dispatcher), result, name, comma,
+                     declareDispatcher(dispatcher), result, type.name, comma,
                      listParameters(type, "{0} se_{1}"), returnsValue(type) ? result : "char",
                      listParameters(type, "(__private void *)&se_{1}"), comma, dispatcher,
                      returnsValue(type) ? " se_result.se_value" : "");

@@ -18,8 +18,8 @@ std::string regroupFunctionMacros(std::string_view text);
 
 std::string getDispatcherName(std::string_view functionType);
 
-/// The definition of `name`, which takes a value of `type` and that type's parameters.
-std::string writeCaller(std::string_view name, const Declaration &type);
+/// The function that SE_CALL names. It takes a value of `type`, then that type's parameters.
+std::string writeCaller(const Declaration &type);
 std::string writeThunk(std::string_view name, const Declaration &function);
 /// A definition that does nothing, so that a source builds without the objects that it needs.
 std::string writeStub(const Declaration &function);

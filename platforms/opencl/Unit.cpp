@@ -30,6 +30,12 @@ std::string makePrefix(const SeSource &source, std::string_view text, std::strin
   return fmt::format("se_{:x}_", hash(text) * 31 + hash(options));
 }
 
+/// PoCL's macros rename a kernel that has a built-in function's name, such as `step`.
+std::string_view getSourceName(std::string_view kernel) {
+  constexpr std::string_view renamed = "_cl_";
+  return kernel.substr(kernel.starts_with(renamed) ? renamed.size() : 0);
+}
+
 bool isImageOrSampler(const DeclaredType &type) {
   return type.base == "sampler_t" || (type.base.starts_with("image") && type.base.ends_with("_t") &&
                                       type.base.find_first_of("123") == 5);
@@ -52,7 +58,7 @@ Unit::Unit(const Context &context, const SeSource &source, bool isCuda, std::str
                         prefix_, getPrelude(), quoteFileName(source.name),
                         regroupFunctionMacros(text))) {
   for (const Declaration &type : declarations_.functionTypes)
-    text_ += writeCaller(fmt::format("{}call_{}", prefix_, type.name), type);
+    text_ += writeCaller(type);
 }
 
 Expected<Unit> Unit::read(const Context &context, const SeSource &source) {
@@ -254,7 +260,7 @@ std::vector<Symbol> Unit::describeKernels(const Program *program) {
   std::vector<Symbol> kernels;
   std::vector<std::vector<DeclaredType>> signatures;
   const auto add = [&](const std::string &name, std::vector<DeclaredType> signature, bool isKnown) {
-    Symbol &kernel = kernels.emplace_back(Symbol{toUserSpelling(name), name, {}});
+    Symbol &kernel = kernels.emplace_back(Symbol{toUserSpelling(getSourceName(name)), name, {}});
     if (isKnown)
       kernel.flags |= SE_KERNEL_HAS_SIGNATURE;
     if (isCuda_)
@@ -283,7 +289,7 @@ std::vector<Symbol> Unit::describeKernels(const Program *program) {
   }
   std::erase_if(names, isProbeKernel);
   for (const std::string &name : names) {
-    const auto declared = std::ranges::find(symbols, name, &Declaration::name);
+    const auto declared = std::ranges::find(symbols, getSourceName(name), &Declaration::name);
     const auto reported = program ? program->getArguments(name) : make_error("no program");
     std::vector<DeclaredType> signature;
     const bool isDeclared = declared != symbols.end() && declared->isKernel;
