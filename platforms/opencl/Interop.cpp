@@ -9,7 +9,7 @@ namespace streamexecutor::opencl {
 namespace {
 
 /// OpenCL has no type name for a pointer from clSVMAlloc.
-constexpr std::string_view svmPointerType = "svm_pointer";
+constexpr std::string_view svmPointerType = "address";
 
 Error refuse(std::string_view message) { return make_error(ErrorCode::InvalidArgument, message); }
 

@@ -2,6 +2,12 @@
 
 #define SE_GLOBAL __global
 
+// PoCL misplaces an over-aligned struct argument when it calls a kernel that it has not inlined.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define __kernel __kernel __attribute__((always_inline))
+#define kernel __kernel
+#endif
+
 // OpenCL C has no variadic macros, so the platform regroups the arguments first:
 // SE_FUNCTION_TYPE(Name, Result)(ulong, Parameters...) and SE_CALL(Name)(f, arguments...).
 // The function that they name is defined after the source. SE_UNIT tells objects apart.
