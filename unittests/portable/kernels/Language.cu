@@ -84,7 +84,7 @@ __global__ void evaluate(int one, double *out) {
   *out++ = __brev(0x12345678u * one);
   *out++ = __float2int_rn(2.5f * one) + __float2int_rd(-0.5f * one);
   *out++ = __float_as_int(Real(one));
-  *out++ = __umulhi(0x80000000u * one, 6) + __mul24(-3 * one, 5);
+  *out++ = (int)__umulhi(0x80000000u * one, 6) + __mul24(-3 * one, 5);
   *out++ = __fadd_rn(__fmul_rn(4097.0f * one, 4097.0f), -16785408.0f);
   *out++ = __saturatef(3.0f * one) + roundf(2.5f * one) + rintf(2.5f * one);
   switch (one) {
