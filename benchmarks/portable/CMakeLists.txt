@@ -1,0 +1,2 @@
+se_add_benchmark(portable Portable.cpp)
+se_embed_text(se-bench-portable Kernels.cu Kernels.cl)
