@@ -35,8 +35,8 @@ install_packages() { "$root/streamexecutor/tools/install-packages.sh" "${package
 configure() {
   local generator=()
   if [[ ! -f $build/CMakeCache.txt ]] && command -v ninja >/dev/null; then generator=(-G Ninja); fi
-  cmake -S "$root" -B "$build" "${generator[@]}" -DSE_BUILD_EXAMPLES=ON -DSE_BUILD_TESTS="$1" \
-    -DSE_BUILD_BENCHMARKS="$2" "${options[@]}"
+  cmake -S "$root" -B "$build" "${generator[@]}" -DSE_UNITY_BUILD=ON -DSE_BUILD_EXAMPLES=ON \
+    -DSE_BUILD_TESTS="$1" -DSE_BUILD_BENCHMARKS="$2" "${options[@]}"
 }
 
 run_demo() {

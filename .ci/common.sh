@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 # Outside the checkout, so that consumers cannot lean on it.
 work=${SE_CI_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/streamexecutor-ci}
 # What .ci/test builds, and later stages read.
-build=${SE_BUILD_DIR:-$work/main/build}
+build=${SE_BUILD_DIR:-$work/build}
 jobs=$(nproc)
 mkdir -p "$work"
 cd "$root" || exit

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """tidy.py BUILD_FOLDER FILE...: clang-tidy, with clang's own warnings, on each file that is built.
 
-Most of clang-tidy's time goes on the standard library's and GoogleTest's headers. So files with the
-same flags are included in one translation unit, which pays for those once. Files that do not compile
+Most of clang-tidy's time goes on the standard library's and GoogleTest's headers. So the files of one
+folder are included in one translation unit, which pays for those once. Files that do not compile
 together, as when two have a private helper of one name, are split up again.
 """
 
@@ -18,13 +18,20 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 CONFIG = Path(__file__).resolve().parent.parent / ".clang-tidy"
-BATCH_SIZE = 16
+BATCH_SIZE = 24
 
 
 def get_flags(entry):
     """The entry's flags, less its input, its output and what only GCC knows."""
     command = re.sub(r" -o \S+ -c .*$| -Wno-restrict| -D\w+_EXPORTS\b", "", entry["command"])
     return (*shlex.split(command)[1:], "-Wno-unknown-warning-option", "-Wno-unused-command-line-argument")
+
+
+def get_sources(entry):
+    """The entry's file, or those that SE_UNITY_BUILD merged into it."""
+    file = Path(entry["file"])
+    merged = re.findall(r'#include "(.*)"', file.read_text()) if file.parent.name == "Unity" else [file]
+    return {Path(name).resolve() for name in merged}
 
 
 def run(*command):
@@ -67,13 +74,12 @@ def main(build, *names):
     unbuilt = {file for file in wanted if file.suffix in (".c", ".cpp")}
     groups = defaultdict(list)
     for entry in json.loads(Path("compile_commands.json").read_text()):
-        file = Path(entry["file"]).resolve()
-        if file in unbuilt:
+        for file in get_sources(entry) & unbuilt:
             unbuilt.remove(file)
-            groups[file.suffix, get_flags(entry)].append(file)
+            groups[file.parent, file.suffix, get_flags(entry)].append(file)
 
     batches = []
-    for (_, flags), files in groups.items():
+    for (_, _, flags), files in groups.items():
         count = -(-len(files) // BATCH_SIZE)
         batches += [(sorted(files)[start::count], flags) for start in range(count)]
     batches.sort(key=lambda batch: -len(batch[0]))

@@ -1,5 +1,3 @@
-find_package(nlohmann_json REQUIRED)
-
 se_add_program(se-info Info.cpp)
 target_compile_definitions(se-info PRIVATE SE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(se-info PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

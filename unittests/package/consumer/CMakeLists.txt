@@ -9,8 +9,7 @@ endforeach()
 
 if(GIT_URL)
   include(FetchContent)
-  FetchContent_Declare(StreamExecutor GIT_REPOSITORY "${GIT_URL}" GIT_TAG "${GIT_TAG}"
-    SOURCE_DIR "${SOURCE_DIR}")
+  FetchContent_Declare(StreamExecutor GIT_REPOSITORY "${GIT_URL}" GIT_TAG "${GIT_TAG}")
   FetchContent_MakeAvailable(StreamExecutor)
 elseif(SOURCE_DIR)
   add_subdirectory("${SOURCE_DIR}" streamexecutor)
