@@ -22,5 +22,6 @@ set_property(SOURCE Toolkit.cpp PROPERTY COMPILE_DEFINITIONS
   SE_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 
 se_add_platform(cuda
-  Device.cpp Graph.cpp Interop.cpp Launch.cpp Memory.cpp Module.cpp Platform.cpp Stream.cpp)
+  Device.cpp Graph.cpp Holds.cpp Interop.cpp Launch.cpp Memory.cpp Module.cpp Platform.cpp
+  Stream.cpp)
 target_link_libraries(se_platform_cuda PRIVATE se_cuda_code)

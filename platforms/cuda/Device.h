@@ -4,7 +4,7 @@
 #pragma once
 
 #include "cuda/Compiler.h"
-#include "cuda/Driver.h"
+#include "cuda/Holds.h"
 #include "cuda/Stream.h"
 
 #include <streamexecutor/plugin/PlatformDevice.h>
@@ -67,6 +67,7 @@ public:
   // Module.cpp
   Expected<std::unique_ptr<plugin::PlatformModule>>
   loadModule(std::string_view format, std::span<const std::byte> code) override;
+  void unloadModule(std::unique_ptr<plugin::PlatformModule> module) override;
   Expected<plugin::PlatformKernel *> getKernel(plugin::PlatformModule &module,
                                                std::string_view name) override;
   Expected<plugin::Global> getGlobal(plugin::PlatformModule &module,
@@ -113,7 +114,7 @@ private:
   const StreamOwner ownStream_; ///< For reading from modules.
   /// Set once the driver has refused a launch because our context was not current.
   std::atomic<bool> launchNeedsContext_ = false;
-  HoldCounters holdCounters_;
+  Holds holds_;
 };
 
 } // namespace streamexecutor::cuda

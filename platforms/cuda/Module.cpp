@@ -230,6 +230,11 @@ Device::loadModule(std::string_view format, std::span<const std::byte> code) {
   return std::move(*module);
 }
 
+void Device::unloadModule(std::unique_ptr<plugin::PlatformModule> module) {
+  const ContextScope scope(context_);
+  holds_.whenNoStreamIsHeld([owned = module.release()] { delete owned; });
+}
+
 Expected<plugin::PlatformKernel *> Device::getKernel(plugin::PlatformModule &module,
                                                      std::string_view name) {
   const ContextScope scope(context_);

@@ -1,12 +1,10 @@
 /// \file
-/// Streams, events, and holding a stream until the host releases it.
+/// Streams and events.
 #pragma once
 
 #include "cuda/Driver.h"
 
 #include <streamexecutor/plugin/PlatformDevice.h>
-
-#include <mutex>
 
 namespace streamexecutor::cuda {
 
@@ -36,20 +34,5 @@ inline CUevent getHandle(plugin::PlatformEvent &event) {
 
 /// A stream that does not synchronize with the legacy default stream. `context` is current.
 Expected<StreamOwner> makeStream(CUcontext context, std::uint32_t priority);
-
-/// Counters in mapped host memory. A held stream waits for its counter's next value. A counter only
-/// rises, so it can be reused at once, even before the stream has seen that it was released.
-class HoldCounters {
-public:
-  /// The device's context is current.
-  Expected<std::uint32_t *> take();
-  /// Raises the counter and takes it back. It calls no driver function and cannot fail.
-  void release(std::uint32_t *counter);
-
-private:
-  std::mutex mutex_;
-  std::vector<std::uint32_t *> free_; ///< Has room for all of the counters.
-  std::size_t count_ = 0;
-};
 
 } // namespace streamexecutor::cuda

@@ -182,6 +182,17 @@ TEST_F(CudaCompiler, ToolkitHeadersAreFound) {
     })"}));
 }
 
+TEST_F(CudaCompiler, DependentLaunchCallsWorkWithOrWithoutTheRuntimesHeader) {
+  const std::string kernel = R"(
+    __global__ void k() {
+      cudaTriggerProgrammaticLaunchCompletion();
+      cudaGridDependencySynchronize();
+    })";
+  SE_EXPECT_OK(tryCompile({kernel.c_str()}));
+  SE_EXPECT_OK(tryCompile({("#include <cuda_runtime.h>" + kernel).c_str()}));
+  SE_EXPECT_OK(cuda::Compiler(toolkit, 80).compile(Request{kernel.c_str()}.get()));
+}
+
 TEST_F(CudaCompiler, ErrorsHaveTheUsersFileAndLine) {
   SE_EXPECT_ERROR(tryCompile({"__global__ void a() {}\n\n__global__ void b() { oops; }"}),
                   CompileFailed, "my kernels.cu(3)", "oops");

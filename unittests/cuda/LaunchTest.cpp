@@ -141,7 +141,7 @@ TEST_F(CudaLaunch, ADependentLaunchStartsBeforeTheKernelAheadEnds) {
     GTEST_SKIP() << "this GPU has no programmatic dependent launch";
   const Module module = take(device.compile(Source::cuda(R"(
     __global__ void first(volatile int *x, int value) {
-      asm volatile("griddepcontrol.launch_dependents;");
+      cudaTriggerProgrammaticLaunchCompletion();
       for (const long long start = clock64(); x[0] == 0 && clock64() - start < 2000000000;) {}
       x[1] = x[0] * value;
     }

@@ -12,6 +12,18 @@
 #define SE_FUNCTION_TYPE(Name, Result, ...) typedef Result (*Name)(__VA_ARGS__)
 #define SE_CALL(Name, function, ...) ((function)(__VA_ARGS__))
 
+// NVRTC has these only in the runtime's header. As templates, they give way if that is included.
+template <int = 0> __device__ inline void cudaGridDependencySynchronize() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+template <int = 0> __device__ inline void cudaTriggerProgrammaticLaunchCompletion() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 // The host reads an exported function's address from this variable.
 #define __SE_FUNCTION_HOOK(symbol, ...)                                                            \
   extern "C" {                                                                                     \

@@ -1,0 +1,90 @@
+#include "cuda/Holds.h"
+
+#include <atomic>
+
+namespace streamexecutor::cuda {
+
+class Holds::Hold final : public plugin::PlatformHold {
+public:
+  explicit Hold(Holds &holds) : holds_(holds) {}
+  ~Hold() override {
+    if (counter_)
+      holds_.release(counter_);
+  }
+
+  Error queueOn(CUstream stream) {
+    auto counter = holds_.takeCounter();
+    if (!counter)
+      return counter.takeError();
+    counter_ = *counter;
+    // With unified addressing, mapped memory has one address on the host and the device.
+    return cu.StreamWaitValue32(stream, reinterpret_cast<CUdeviceptr>(counter_), *counter_ + 1,
+                                CU_STREAM_WAIT_VALUE_GEQ);
+  }
+
+private:
+  Holds &holds_;
+  std::uint32_t *counter_ = nullptr;
+};
+
+Expected<std::unique_ptr<plugin::PlatformHold>> Holds::hold(CUstream stream) {
+  auto hold = std::make_unique<Hold>(*this);
+  if (Error error = hold->queueOn(stream))
+    return error;
+  return hold;
+}
+
+Expected<std::uint32_t *> Holds::takeCounter() {
+  constexpr std::size_t batch = 16384;
+  std::unique_lock lock(mutex_);
+  for (;;) {
+    disposed_.wait(lock, [&] { return disposingThreads_ == 0; });
+    if (!freeCounters_.empty())
+      break;
+    lock.unlock();
+    void *block = nullptr;
+    if (Error error =
+            cu.MemHostAlloc(&block, batch * sizeof(std::uint32_t), CU_MEMHOSTALLOC_DEVICEMAP))
+      return error;
+    lock.lock();
+    freeCounters_.reserve(counterCount_ + batch);
+    counterCount_ += batch;
+    for (std::uint32_t &counter : std::span(static_cast<std::uint32_t *>(block), batch)) {
+      counter = 0;
+      freeCounters_.push_back(&counter);
+    }
+  }
+  std::uint32_t *counter = freeCounters_.back();
+  freeCounters_.pop_back();
+  return counter;
+}
+
+void Holds::release(std::uint32_t *counter) {
+  std::atomic_ref(*counter).fetch_add(1);
+  const std::lock_guard lock(mutex_);
+  freeCounters_.push_back(counter);
+}
+
+void Holds::whenNoStreamIsHeld(std::function<void()> dispose) {
+  {
+    const std::lock_guard lock(mutex_);
+    overdue_.push_back(std::move(dispose));
+  }
+  disposeOverdue();
+}
+
+void Holds::disposeOverdue() {
+  std::unique_lock lock(mutex_);
+  if (overdue_.empty() || freeCounters_.size() != counterCount_)
+    return;
+  const auto due = std::exchange(overdue_, {});
+  ++disposingThreads_;
+  lock.unlock();
+  for (const auto &dispose : due)
+    dispose();
+  lock.lock();
+  --disposingThreads_;
+  disposed_.notify_all();
+}
+
+} // namespace streamexecutor::cuda
