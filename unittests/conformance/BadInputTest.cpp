@@ -235,6 +235,8 @@ TEST_P(BadInput, AnObjectOfAnotherDevice) {
     SE_EXPECT_ERROR(device.synchronousCopyD2H(far, host), InvalidArgument, here, there);
     SE_EXPECT_ERROR(stream.thenRecordEvent(take(other.createEvent())).reset(), InvalidArgument,
                     here, there);
+    SE_EXPECT_ERROR(stream.thenCopyH2D(pinWords(other, host), memory, 1).reset(), InvalidArgument,
+                    here, there);
     Stream farStream = take(other.createStream());
     SE_EXPECT_ERROR(thenUpdate(farStream, far, 0, 0).reset(), InvalidArgument, here, there);
   }

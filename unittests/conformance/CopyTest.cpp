@@ -110,6 +110,13 @@ TEST_P(Copies, UseRegisteredAndAllocatedMemoryAndTheirSlices) {
   EXPECT_EQ(mine[0], mine[2001]);
 }
 
+TEST_P(Copies, ReadRegisteredMemoryThatIsReadOnly) {
+  static constexpr std::array<Word, 2> constant{1, 2};
+  const auto memory = allocate<Word>(2);
+  stream.thenCopyH2D(take(device.registerHostMemory(constant)), memory);
+  EXPECT_EQ(download(memory), (Words{1, 2}));
+}
+
 TEST_P(Copies, MaySpanRegisteredAndOrdinaryMemory) {
   Words mine = makeWords(mebibyte / 4);
   // Two neighbours that share a page.

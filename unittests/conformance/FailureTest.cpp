@@ -124,10 +124,11 @@ protected:
     const Event after = take(device.createEvent());
     Stream waiter = take(device.createStream());
     const auto token = std::make_shared<int>();
+    Words earlier{0};
     Words result{0};
 
     Gate gate(stream);
-    thenUpdate(stream, memory, 1, 1).thenRecordEvent(before);
+    thenUpdate(stream, memory, 1, 1).thenCopyD2H(memory, earlier).thenRecordEvent(before);
     fail();
     thenUpdate(stream, memory, 0, 0).thenFill(memory, 0).thenCopyH2D(Words{0}, memory);
     stream.thenCopyD2H(memory, result).thenCallback([token] { ADD_FAILURE() << "not skipped"; });
@@ -141,6 +142,7 @@ protected:
       EXPECT_TRUE(failedWith(error, code, {"the first failure"}));
     EXPECT_FALSE(stream.isOK());
     SE_EXPECT_OK(before.blockHostUntilDone());
+    EXPECT_EQ(earlier, Words{2}) << "a copy from before the failure was lost";
     EXPECT_TRUE(failedWith(stream.reset(), code, {"the first failure"}));
     EXPECT_TRUE(stream.isOK());
     EXPECT_EQ(token.use_count(), 1) << "a skipped callback was not destroyed";
@@ -188,6 +190,32 @@ TEST_P(Failures, StayWithAnEventAfterItsStreamIsReset) {
   SE_EXPECT_ERROR(stream.thenWaitEvent(event).reset(), NotFound, "the first failure");
   for (const Device &other : getOtherDevices())
     SE_EXPECT_ERROR(take(other.createStream()).thenWaitEvent(event).reset(), NotFound);
+}
+
+TEST_P(Failures, MayBeResetWhileOtherThreadsQueueWork) {
+  const auto memory = upload(Words{0});
+  const Event event = take(device.createEvent());
+  const auto expectOnlyOurs = [](const Error &error) {
+    EXPECT_TRUE(!error || error.getCode() == ErrorCode::NotFound) << error.getMessage();
+  };
+  std::vector<std::jthread> threads;
+  for (int id = 0; id < 3; ++id) {
+    threads.emplace_back([&, id, shared = stream, &affine = getAffine()]() mutable {
+      for (std::size_t round = 0; round < scaled(200, 20); ++round) {
+        thenAffine(shared, affine, memory.asSlice(), memory.asSlice(), 1, 1).thenRecordEvent(event);
+        if (id == 0)
+          expectOnlyOurs(shared.reset());
+        else if (id == 1)
+          expectOnlyOurs(shared.thenCallback(makeFailure).query().takeError());
+        else
+          expectOnlyOurs(event.blockHostUntilDone());
+      }
+    });
+  }
+  threads.clear();
+  expectOnlyOurs(stream.reset());
+  thenUpdate(stream, memory, 0, 7);
+  EXPECT_EQ(download(memory), Words{7});
 }
 
 TEST_P(Failures, LeaveOtherStreamsAndMemoryUsable) {

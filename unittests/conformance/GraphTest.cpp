@@ -248,6 +248,22 @@ TEST_P(Graphs, TakeNewMemorySizesAndValuesInAnUpdate) {
   EXPECT_EQ(calls, 4);
 }
 
+TEST_P(Graphs, TakeAnUpdateToOrFromASizeOfZero) {
+  const auto steps = [&](std::size_t count) {
+    return [&, count](Stream &s) {
+      s.thenLaunchFor(count, getAffine(), a, a, 10, 0, count).thenCopyD2D(a, b, count);
+      s.thenFill(a.asSlice().slice(0, count), 2);
+    };
+  };
+  const Graph graph = record(steps(0));
+  for (const std::size_t count : {3, 0}) {
+    SE_ASSERT_OK(graph.update(steps(count)));
+    replay(graph);
+    EXPECT_EQ(download(a), (Words{2, 2, 2, 1}));
+    EXPECT_EQ(download(b), (Words{10, 10, 10, 1}));
+  }
+}
+
 TEST_P(Graphs, RefuseAnUpdateWithOtherStepsAndStayUnchanged) {
   const Graph graph = record([&](Stream &s) { thenUpdate(s.thenFill(a, 2), a, 10, 1); });
   const auto locate = load<Locate>("locate");

@@ -146,14 +146,17 @@ TEST_P(Drops, ADroppedStreamStillCompletesItsWork) {
   const auto memory = upload(Words{1});
   Words result{0};
   std::promise<void> done;
+  const Event end = take(device.createEvent());
   Stream doomed = createStream();
   Gate gate(doomed);
   thenUpdate(doomed, memory, 1, 1).thenCopyD2H(memory, result);
   doomed.thenCallback([&, last = doomed] { done.set_value(); });
+  doomed.thenRecordEvent(end);
   doomed = {};
   gate.open();
   done.get_future().wait();
   EXPECT_EQ(result, Words{2});
+  SE_EXPECT_OK(end.blockHostUntilDone());
 }
 
 class Pool : public SuiteTest {
@@ -293,11 +296,16 @@ TEST_P(Pool, RecoversFromAFullDevice) {
     GTEST_SKIP() << "the device gave " << blocks.size() << " blocks of " << bytes << " bytes";
   SE_EXPECT_ERROR(failure, OutOfMemory, info().id, std::to_string(bytes), "in use", "free");
 
-  // The room is in a block that queued work still needs.
-  for (int i = 0; i < 200; ++i)
-    stream.thenFill(blocks.back().asSlice().slice(0, std::min(bytes, mebibyte)), 1);
+  // The room is in a block that queued work still needs. A callback ahead of that work cannot wait.
+  Gate first(stream);
+  stream.thenCallback(
+      [&] { SE_EXPECT_ERROR(device.allocateDeviceMemory<char>(bytes), OutOfMemory); });
+  Gate second(stream);
+  stream.thenFill(blocks.back().asSlice().slice(0, 1), 1);
   blocks.pop_back();
-  SE_EXPECT_OK(device.allocateDeviceMemory<char>(bytes));
+  first.open();
+  second.waitUntilReached();
+  expectWaitsFor(second, [&] { SE_EXPECT_OK(device.allocateDeviceMemory<char>(bytes)); });
 
   // The room is in the pool, in blocks of another size.
   blocks.clear();

@@ -179,6 +179,39 @@ TEST_P(Ordering, ASourceThatIsAPendingDestinationIsReadInStreamOrder) {
   }
 }
 
+TEST_P(Ordering, ADestinationThatIsRegisteredWhilePendingIsReadInStreamOrder) {
+  if (isHeldInPlugin())
+    GTEST_SKIP() << "pinning memory may wait for a stream that is held in the plugin";
+  const auto from = upload(makeWords(8));
+  const auto to = allocate<Word>(8);
+  Words middle(8);
+  RegisteredHostMemory<Word> registration;
+  Gate gate(stream);
+  stream.thenCopyD2H(from, middle);
+  registration = take(device.registerHostMemory(middle));
+  stream.thenCopyH2D(registration, to);
+  gate.open();
+  SE_EXPECT_WORDS(download(to), makeWords(8));
+}
+
+TEST_P(Ordering, ManyPendingCopiesKeepTheirOwnData) {
+  constexpr std::size_t part = 5000;
+  constexpr Word parts = 120;
+  const auto memory = allocate<Word>(part);
+  std::vector<Words> results(parts, Words(part));
+  Words last(part);
+  Gate gate(stream);
+  for (Word i = 0; i < parts; ++i)
+    stream.thenCopyH2D(makeWords(part, i), memory)
+        .thenCopyD2H(memory, results[i])
+        .thenCopyD2H(memory, last);
+  gate.open();
+  SE_ASSERT_OK(stream.blockHostUntilDone());
+  for (Word i = 0; i < parts; ++i)
+    SE_EXPECT_WORDS(results[i], makeWords(part, i)) << "copy " << i;
+  SE_EXPECT_WORDS(last, results.back());
+}
+
 TEST_P(Ordering, ADestinationIsCompleteBeforeALaterCallbackEventOrWait) {
   Stream other = createStream();
   const Event event = take(device.createEvent());
@@ -227,7 +260,8 @@ TEST_P(Ordering, ASynchronousCopyWaitsForWorkThatNamesItsMemory) {
 
 TEST_P(Ordering, ASynchronousCopyDoesNotWaitForOtherWork) {
   const auto busy = upload(Words{1});
-  const auto idle = upload(Words{2});
+  const auto idle = upload(Words{1});
+  thenUpdate(stream, idle, 2, 0);
   Gate gate(stream);
   thenUpdate(stream, busy, 1, 1);
   Words result{0};

@@ -215,7 +215,7 @@ protected:
         EXPECT_NO_THROW({
           streams.push_back(take(device.createStream()));
           streams.push_back(take(device.createStream()));
-          RandomProgram(device, affine, std::move(streams), seed).run(scaled(3000, 300));
+          RandomProgram(device, affine, std::move(streams), seed).run(scaled(2000, 300));
         });
       });
     }

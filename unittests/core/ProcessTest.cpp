@@ -99,7 +99,7 @@ TEST_P(Process, MayExitFromACallback) {
     Gate gate(stream);
     thenUpdate(stream.thenCallback([] { exitWithResult(); }), memory, 1, 1).thenRecordEvent(event);
     thenUpdate(waiter.thenWaitEvent(event), memory, 1, 1);
-    alarm(30);
+    alarm(20);
     gate.open();
     pause();
   };

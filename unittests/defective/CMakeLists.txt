@@ -25,6 +25,7 @@ function(se_expect_caught defect test)
 endfunction()
 
 se_test_defect(none none "*" "${folder}")
+se_test_defect(pins pins "Copies.*:*Ordering.*:*Drops.*:Callbacks.*:Failures.*:Random*" "${folder}")
 se_expect_caught(keeps-addresses HeldInPlugin/Ordering.ValuesAreCopiedWhenTheLaunchReturns)
 se_expect_caught(reorders HeldInPlugin/Ordering.AStreamRunsItsWorkInOrder)
 foreach(direction IN ITEMS h2d d2h d2d)

@@ -1,5 +1,5 @@
 // The example plugin, with the fault that SE_TEST_DEFECT names, or with none. It also has a real
-// limit on its memory, and can take a code format of its own.
+// limit on its memory, and can pretend to pin memory or take a code format of its own.
 #include <streamexecutor/detail/HostInvoke.h>
 #include <streamexecutor/plugin/Abi.h>
 
@@ -159,6 +159,28 @@ void useOwnFormat(SeDeviceTable &table) {
   };
 }
 
+/// Claims to pin memory, so that the core stages pageable copies as it does for a GPU.
+const SeMemoryTable *pretendToPin(SeDeviceTable &table) {
+  table.getInfo = [](SeDevice *device, SeDeviceInfo *info) {
+    const SeStatus status = example().getInfo(device, info);
+    info->capabilities |= SE_CAN_ALLOCATE_PINNED | SE_CAN_REGISTER_PINNED;
+    return status;
+  };
+  static SeMemoryTable memory = *getExamplePlugin()->memory;
+  memory.allocatePinned = [](SeDevice *device, std::uint64_t bytes, void **pointer) {
+    SeMemory *block = nullptr;
+    const SeStatus status = example().allocate(device, bytes, &block);
+    *pointer = block;
+    return status;
+  };
+  memory.freePinned = [](SeDevice *device, void *pointer) {
+    example().free(device, static_cast<SeMemory *>(pointer));
+  };
+  memory.registerPinned = [](SeDevice *, void *, std::uint64_t) -> SeStatus { return SE_OK; };
+  memory.unregisterPinned = [](SeDevice *, void *) {};
+  return &memory;
+}
+
 SePlugin makePlugin() {
   static SeDeviceTable table = example();
   limitMemory(table);
@@ -168,6 +190,8 @@ SePlugin makePlugin() {
   if (has("own-format"))
     useOwnFormat(table);
   SePlugin plugin = *getExamplePlugin();
+  if (has("pins"))
+    plugin.memory = pretendToPin(table);
   plugin.name = "defective";
   plugin.device = &table;
   return plugin;
