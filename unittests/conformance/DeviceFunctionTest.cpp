@@ -1,6 +1,8 @@
 // Device functions as values, and linking.
 #include "CompileFixture.h"
 
+#include <bit>
+
 namespace functions {
 using Step = float(float);
 struct Stage {
@@ -95,10 +97,8 @@ TEST_P(DeviceFunctions, SignatureAndNameAreChecked) {
   SE_EXPECT_ERROR(module.getFunction<int(float *, int)>("pick"), SignatureMismatch, "parameter 1");
   SE_EXPECT_ERROR(module.createFunctionTable<Step>({"twice", "pick"}), SignatureMismatch, "pick");
   SE_EXPECT_ERROR(module.getFunction<Step>("unlisted"), NotFound, "unlisted", "exportFunction");
-  if (!isOpenCL()) {
-    SE_EXPECT_ERROR((module.getKernel<Kernel<Memory<float>, DeviceFunction<int(int)>>>("once")),
-                    SignatureMismatch, "parameter 2");
-  }
+  SE_EXPECT_ERROR((module.getKernel<Kernel<Memory<float>, DeviceFunction<int(int)>>>("once")),
+                  SignatureMismatch, "parameter 2");
 }
 
 TEST_P(DeviceFunctions, EmptyOrForeignValueIsNotLaunched) {
@@ -145,11 +145,11 @@ TEST_P(DeviceFunctions, BadIndexCallsNothing) {
   if (!isOpenCL())
     GTEST_SKIP() << "a function value on " << info().id << " is no index";
   const Module module = take(device.compile(getSource()));
-  const auto once = take(module.getKernel<Kernel<Memory<float>, std::uint64_t>>("once"));
+  const auto once = take(module.getKernel<Once>("once"));
   const auto otherSignature = take(module.getFunction<int(const int *, int)>("pick")).value();
   for (const std::uint64_t index :
        {0UL, 12345UL, ~0UL, std::bit_cast<std::uint64_t>(otherSignature)})
-    EXPECT_EQ(run(once, 1, index), Floats{0});
+    EXPECT_EQ(run(once, 1, std::bit_cast<FunctionPointer<Step>>(index)), Floats{0});
 }
 
 TEST_P(DeviceFunctions, NewFunctionIsLinkedWithoutRecompilingTheKernel) {

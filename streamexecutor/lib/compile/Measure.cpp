@@ -30,8 +30,11 @@ public:
     const auto required = select([](const FieldQuery &query) { return !query.isOptional; });
     const bool hasNumbers = !select([](auto &query) { return query.numberBytes != 0; }).empty();
 
-    const bool isDone = ask(all, true) || (hasNumbers && ask(all, false)) ||
-                        (required.size() != all.size() && ask(required, false));
+    const auto askMost = [&](bool aboutNumbers) {
+      return ask(all, aboutNumbers) ||
+             (required.size() != all.size() && ask(required, aboutNumbers));
+    };
+    const bool isDone = (hasNumbers && askMost(true)) || askMost(false);
     if (!isDone) {
       if (!ask(select([](const FieldQuery &query) { return query.path.empty(); }), false))
         return fault_ ? fault_ : make_error(ErrorCode::NotFound, "the types cannot be measured");

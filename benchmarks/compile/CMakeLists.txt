@@ -1,0 +1,7 @@
+se_add_program(se-time-compile TimeCompile.cpp)
+se_add_benchmark(compile CompileBenchmark.cpp)
+add_dependencies(se-bench-compile se-time-compile)
+if(TARGET se_platform_cuda AND TARGET CUDA::nvrtc)
+  target_sources(se-bench-compile PRIVATE NvrtcBenchmark.cpp)
+  target_link_libraries(se-bench-compile PRIVATE CUDA::nvrtc)
+endif()

@@ -1,0 +1,161 @@
+// What the cache and the linker save, on each device. The drivers' own caches are off.
+#include "support/Comparison.h"
+
+#include <streamexecutor/StreamExecutor.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+
+namespace streamexecutor::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Gives this process and its children an empty cache, and no other.
+class ColdStart {
+public:
+  ColdStart() {
+    if (!mkdtemp(folder_.data()))
+      dieIfError(make_error("cannot create " + folder_));
+    setenv("SE_CACHE_DIR", folder_.c_str(), 1);
+    setenv("CUDA_CACHE_DISABLE", "1", 1);
+    setenv("POCL_KERNEL_CACHE", "0", 1);
+  }
+  ColdStart(const ColdStart &) = delete;
+  ~ColdStart() { empty(); }
+  void empty() const { fs::remove_all(folder_); }
+
+private:
+  std::string folder_ = fs::temp_directory_path() / "se-bench-XXXXXX";
+} const coldStart;
+
+/// The platform's first GPU, or else its first device.
+Expected<Device> findDevice(const std::string &name) {
+  const Expected<Platform *> platform = PlatformManager::getPlatformByName(name);
+  if (!platform)
+    return platform.takeError();
+  for (std::size_t index = 0; index < (*platform)->getDeviceCount(); ++index) {
+    if (auto device = (*platform)->getDevice(index);
+        device && device->getInfo().kind == DeviceKind::GPU)
+      return device;
+  }
+  return (*platform)->getDevice(0);
+}
+
+void compareWarmWithCold(Comparison &c, const Device &device, Target target) {
+  setenv("SE_DEVICE", device.getInfo().id.c_str(), 1);
+  const fs::path program = fs::read_symlink("/proc/self/exe").replace_filename("se-time-compile");
+  setenv("SE_TIMED_PROGRAM", program.c_str(), 1);
+  bool worked = false;
+  const auto runChild = [&] {
+    double seconds = 0;
+    FILE *output = popen("\"$SE_TIMED_PROGRAM\"", "r");
+    worked = output && std::fscanf(output, "%lf", &seconds) == 1;
+    worked = output && pclose(output) == 0 && worked;
+    return Seconds(seconds);
+  };
+  const auto runCold = [&] {
+    coldStart.empty();
+    return runChild();
+  };
+  runCold();
+  c.ours(runChild);
+  c.baseline("cold", runCold, target);
+  c.check([&] { return worked; });
+  c.setMinimumRounds(3);
+  c.run();
+}
+
+using Step = float(float);
+
+/// A kernel with 200 functions, and a new function for each sample.
+class Project {
+public:
+  Project() {
+    text_ = R"(
+      SE_FUNCTION_TYPE(Step, float, float);
+      __global__ void apply(const Step *steps, float *x) { *x = SE_CALL(Step, steps[0], *x); })";
+    for (int i = 0; i < functionCount; ++i)
+      text_ += writeFunction("f" + std::to_string(i), i);
+  }
+
+  Source getBase() const { return exportAll(Source::cuda(text_)); }
+  Source getNewFunction() { return Source::cuda(writeNew()).exportFunction<Step>("added"); }
+  Source getWholeWithNewFunction() {
+    return exportAll(Source::cuda(text_ + writeNew())).exportFunction<Step>("added");
+  }
+  /// What the last new function gives.
+  float evaluate(float x) const {
+    return std::sin(x + static_cast<float>(serial_)) * std::exp(-x * x) +
+           std::atan2(x, 2.0f) * std::pow(std::abs(x) + 1, 0.25f);
+  }
+
+private:
+  static constexpr int functionCount = 200;
+
+  static std::string writeFunction(const std::string &name, int constant) {
+    return "\n__device__ float " + name + "(float x) { return sinf(x + " +
+           std::to_string(constant) +
+           ") * expf(-x * x) + atan2f(x, 2.0f) * powf(fabsf(x) + 1, 0.25f); }";
+  }
+  std::string writeNew() { return writeFunction("added", ++serial_); }
+  static Source exportAll(Source source) {
+    for (int i = 0; i < functionCount; ++i)
+      source.exportFunction<Step>("f" + std::to_string(i));
+    return source;
+  }
+
+  std::string text_;
+  int serial_ = functionCount;
+};
+
+void compareLinkWithRecompile(Comparison &c, const Device &device, Target target) {
+  Project project;
+  const Expected<Object> base = device.compileObject(project.getBase());
+  if (!base)
+    return c.skip(base.takeError().getMessage());
+  Stream stream = getOrDie(device.createStream());
+  const auto memory = getOrDie(device.allocateDeviceMemory<float>(1));
+  std::vector<float> result(1);
+  // Up to the first result, since some drivers put off work until then.
+  const auto call = [&](const Module &module) {
+    using Apply = Kernel<FunctionTable<Step>, GlobalDeviceMemory<float>>;
+    stream.thenFill(memory, 0.5f)
+        .thenLaunch(1, 1, getOrDie(module.getKernel<Apply>("apply")),
+                    getOrDie(module.createFunctionTable<Step>({"added"})), memory)
+        .thenCopyD2H(memory, result);
+    dieIfError(stream.blockHostUntilDone());
+  };
+  c.ours([&] {
+    call(getOrDie(device.link({*base, getOrDie(device.compileObject(project.getNewFunction()))})));
+  });
+  c.baseline(
+      "recompiling all", [&] { call(getOrDie(device.compile(project.getWholeWithNewFunction()))); },
+      target);
+  c.check([&] { return std::abs(result[0] - project.evaluate(0.5f)) < 1e-4; });
+  c.setMinimumRounds(3);
+  c.run();
+}
+
+bool add(const std::string &platform, const std::string &name,
+         void (*compare)(Comparison &, const Device &, Target), Target target = {}) {
+  return addComparison(platform + "/" + name, [=](Comparison &c) {
+    if (const Expected<Device> device = findDevice(platform))
+      compare(c, *device, target);
+    else
+      c.skip(device.takeError().getMessage());
+  });
+}
+
+[[maybe_unused]] const bool added[] = {
+    add("cuda", "cache/new-process", compareWarmWithCold, speedAtLeast(50)),
+    add("opencl", "cache/new-process", compareWarmWithCold, speedAtLeast(10)),
+    add("host", "cache/new-process", compareWarmWithCold),
+    add("cuda", "link/one-more-function", compareLinkWithRecompile, speedAtLeast(20)),
+    add("opencl", "link/one-more-function", compareLinkWithRecompile),
+    add("host", "link/one-more-function", compareLinkWithRecompile)};
+
+} // namespace
+} // namespace streamexecutor::bench

@@ -1,0 +1,1 @@
+se_add_example(function-table table.cpp)
