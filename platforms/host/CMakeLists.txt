@@ -15,6 +15,7 @@ se_add_platform(host
   runtime/Parallel.cpp runtime/Timeline.cpp runtime/Transfers.cpp)
 target_link_libraries(se_platform_host PRIVATE
   se_platform_common TBB::tbb Boost::context ${CMAKE_DL_LIBS})
+target_compile_options(se_platform_host PRIVATE -fno-plt)
 set_source_files_properties(runtime/Parallel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 
 set(include "${PROJECT_SOURCE_DIR}/streamexecutor/include/streamexecutor")

@@ -26,6 +26,7 @@ namespace streamexecutor::host {
 
 inline bool hasAddressSanitizer() noexcept { return __asan_init != nullptr; }
 inline bool hasThreadSanitizer() noexcept { return __tsan_acquire != nullptr; }
+inline bool isSanitized() noexcept { return hasAddressSanitizer() || hasThreadSanitizer(); }
 
 /// What this thread has done comes before whatever follows a later noteAcquire of `object`.
 inline void noteRelease(void *object) noexcept {

@@ -45,10 +45,32 @@ constexpr std::string_view compileOptions[] = {"-c",
                                                "-fstack-clash-protection",
                                                "-U_FORTIFY_SOURCE",
                                                "-fPIC",
+                                               "-fno-plt",
                                                "-fno-semantic-interposition",
                                                "-fvisibility-inlines-hidden",
                                                "-ftls-model=local-dynamic",
                                                "-fdiagnostics-color=never"};
+
+constexpr std::string_view gccOptions[] = {
+    // Keeps `x < width && y < height` as two branches, each of which can move out of the loop.
+    "--param=logical-op-non-short-circuit=0",
+    // Once it has stored two fields of threadIdx as a vector, GCC believes that any pointer may
+    // reach it, and vectorises no later kernel's loop.
+    "-fno-tree-slp-vectorize",
+#ifdef __x86_64__
+    // Makes finding the thread's state several times cheaper, which matters at each barrier.
+    "-mtls-dialect=gnu2",
+#endif
+};
+
+/// By the name of the file behind the links, such as x86_64-linux-gnu-g++-12.
+bool isGcc(const fs::path &path) {
+  std::error_code ignored;
+  const std::string names =
+      path.filename().string() + ' ' + fs::canonical(path, ignored).filename().string();
+  return (names.find("g++") != std::string::npos || names == "c++ c++") &&
+         names.find("clang") == std::string::npos;
+}
 
 std::string_view getVariable(const char *name) {
   const char *value = std::getenv(name);
@@ -195,9 +217,8 @@ Expected<std::string> Compiler::compileObject(const SeSource &source, std::strin
 
   std::vector<std::string> command{path_, "-I" + workspace->getPath("include")};
   command.insert(command.end(), std::begin(compileOptions), std::end(compileOptions));
-  // Keeps `x < width && y < height` as two branches, each of which GCC can move out of the loop.
-  if (path_.filename().native().find("clang") == std::string::npos)
-    command.emplace_back("--param=logical-op-non-short-circuit=0");
+  if (isGcc(path_))
+    command.insert(command.end(), std::begin(gccOptions), std::end(gccOptions));
   command.insert(command.end(), options.begin(), options.end());
   command.insert(command.end(),
                  {workspace->getPath("module.cpp"), "-o", workspace->getPath("module.o")});

@@ -30,10 +30,10 @@ auto guessBound(Guess guess, const First &first, const Rest &...rest) {
     return guessBound(guess, rest...);
 }
 
-inline uint3 unflatten(uint64_t index, unsigned width, unsigned height) {
+template <class Index> uint3 unflatten(Index index, unsigned width, unsigned height) {
   if (index < width)
     return {(unsigned)index, 0, 0};
-  const uint64_t row = index / width;
+  const Index row = index / width;
   return {(unsigned)(index % width), (unsigned)(row % height), (unsigned)(row / height)};
 }
 
@@ -74,6 +74,11 @@ static __attribute__((noinline, cold)) void runBlockSlowly(const Launch &launch)
   }
 }
 
+// A CPU thread's first use of the module's state allocates it. Before version 2.40, glibc does not
+// preserve vector registers there, so this call, which the compiler cannot see into, comes first.
+static void touchState() { waited = false; }
+static void (*const volatile prepareState)() = touchState;
+
 static SeStatus run(const SeHostCall &call, const void **arguments,
                     decltype(Launch::callKernel) callKernel,
                     decltype(Launch::runBlocks) runBlocks) {
@@ -105,7 +110,6 @@ template <size_t... I> struct Indices {};
 template <size_t count, size_t... I> struct MakeIndices : MakeIndices<count - 1, count - 1, I...> {};
 template <size_t... I> struct MakeIndices<0, I...> { using Type = Indices<I...>; };
 
-#define __SE_INLINE inline __attribute__((always_inline))
 #ifdef __OPTIMIZE__
 #define __SE_FLATTEN __attribute__((flatten))
 #else
@@ -194,6 +198,7 @@ template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I.
 template <auto kernel, class... P> SeStatus launch(const SeHostCall &call, void (*)(P...)) {
   using Code = Kernel<kernel, typename MakeIndices<sizeof...(P)>::Type, P...>;
   const void *arguments[sizeof...(P) + 1];
+  prepareState();
   return run(call, arguments, Code::callKernel, Code::runBlocks);
 }
 
@@ -203,13 +208,13 @@ template <auto kernel, class... P> SeStatus launch(const SeHostCall &call, void 
   extern "C" __attribute__((visibility("default"), used)) Result symbol parameters
 
 #define __SE_KERNEL_HOOK(symbol, ...)                                                              \
-  __SE_EXPORT(SeStatus, symbol, (void *, const SeHostCall *call)) {                                \
-    return ::__se::launch<__VA_ARGS__>(*call, __VA_ARGS__);                                        \
+  __SE_EXPORT(SeStatus, symbol, (void *, const SeHostCall *__se_call)) {                                \
+    return ::__se::launch<__VA_ARGS__>(*__se_call, __VA_ARGS__);                                        \
   }
 #define __SE_FUNCTION_HOOK(symbol, ...)                                                            \
   __SE_EXPORT(const void *, symbol, (uint64_t *)) { return (const void *)__VA_ARGS__; }
 #define __SE_GLOBAL_HOOK(symbol, ...)                                                              \
-  __SE_EXPORT(const void *, symbol, (uint64_t * bytes)) {                                          \
-    *bytes = sizeof(__VA_ARGS__);                                                                  \
+  __SE_EXPORT(const void *, symbol, (uint64_t *__se_bytes)) {                                          \
+    *__se_bytes = sizeof(__VA_ARGS__);                                                                  \
     return (const void *)__builtin_addressof(__VA_ARGS__);                                         \
   }

@@ -14,6 +14,8 @@
 #define __SE_STATE static __thread
 #endif
 
+#define __SE_INLINE inline __attribute__((always_inline))
+
 __SE_STATE uint3 threadIdx;
 __SE_STATE uint3 blockIdx;
 __SE_STATE dim3 blockDim;
@@ -62,8 +64,8 @@ inline void setThread(uint3 index) {
 }
 
 // Other threads of the block run meanwhile. If the block fails, this does not return.
-static __attribute__((noinline)) uint64_t wait(unsigned kind, unsigned line, uint64_t value,
-                                               unsigned mask = 0, unsigned sourceLane = 0) {
+static __SE_INLINE uint64_t waitInline(unsigned kind, unsigned line, uint64_t value,
+                                       unsigned mask = 0, unsigned sourceLane = 0) {
   const uint3 own{threadIdx.x, threadIdx.y, threadIdx.z};
   jmp_buf *const exit = running.exit;
   const SeHostScheduler *scheduler = running.call->scheduler;
@@ -74,6 +76,12 @@ static __attribute__((noinline)) uint64_t wait(unsigned kind, unsigned line, uin
   setThread(own);
   running.exit = exit;
   return request.value;
+}
+
+// Costs a little more, but a kernel with dozens of warp operations compiles much sooner.
+static __attribute__((noinline)) uint64_t wait(unsigned kind, unsigned line, uint64_t value,
+                                               unsigned mask = 0, unsigned sourceLane = 0) {
+  return waitInline(kind, line, value, mask, sourceLane);
 }
 
 [[noreturn]] static __attribute__((cold)) void fail(const char *file, unsigned line,
@@ -96,8 +104,8 @@ extern "C" [[gnu::noreturn]] inline void __se_assert_fail(const char *condition,
   __se::fail(file, line, "__trap() was called", "");
 }
 
-inline void __syncthreads(unsigned line = __builtin_LINE()) {
-  __se::wait(SE_HOST_WAIT_BLOCK, line, 0);
+__SE_INLINE void __syncthreads(unsigned line = __builtin_LINE()) {
+  __se::waitInline(SE_HOST_WAIT_BLOCK, line, 0);
 }
 inline int __syncthreads_count(int predicate, unsigned line = __builtin_LINE()) {
   return (int)__se::wait(SE_HOST_WAIT_BLOCK, line, predicate != 0);

@@ -6,21 +6,22 @@ namespace streamexecutor::host {
 namespace {
 
 /// CUDA gives a thread up to 512 KiB of local memory. The rest is for calls such as printf.
-constexpr std::size_t stackBytes = std::size_t{576} << 10;
+/// An odd number of pages spreads the stacks over the TLB.
+constexpr std::size_t stackBytes = std::size_t{580} << 10;
 /// A whole number of pages on every Linux, and too wide for most frames to step over.
 constexpr std::size_t guardBytes = std::size_t{64} << 10;
 
 } // namespace
 
 Fiber::Fiber(std::size_t number, Entry entry, void *argument)
-    : entry_(entry), argument_(argument),
+    : needsCare_(true), entry_(entry), argument_(argument),
       stack_(std::in_place, guardBytes + stackBytes, MAP_STACK) {
   if (mprotect(stack_->data(), guardBytes, PROT_NONE) != 0)
     throw std::bad_alloc();
   std::byte *bottom = stack_->data() + guardBytes;
   bottom_ = bottom;
   bytes_ = stackBytes;
-  // Stacks that all began at the same offset would fight over a few sets of the cache and the TLB.
+  // Stacks that all began at the same offset would fight over a few sets of the cache.
   const std::size_t usable = stackBytes - number * 5 % 512 * cacheLineBytes;
   context_ = boost::context::detail::make_fcontext(bottom + usable, usable, &start);
   if (hasThreadSanitizer())
@@ -41,7 +42,25 @@ void Fiber::adoptCurrentStack() noexcept {
     tsanFiber_ = __tsan_get_current_fiber();
 }
 
-void Fiber::start(boost::context::detail::transfer_t transfer) noexcept {
+void Fiber::switchCarefully(Fiber &next) noexcept {
+  const boost::context::detail::fcontext_t target = next.context_;
+  next.needsCare_ = isSanitized();
+  next_ = &next;
+  void *fakeStack = nullptr;
+  if (hasAddressSanitizer())
+    __sanitizer_start_switch_fiber(&fakeStack, next.bottom_, next.bytes_);
+  if (hasThreadSanitizer())
+    __tsan_switch_to_fiber(next.tsanFiber_, 0);
+  arrive(boost::context::detail::jump_fcontext(target, this), fakeStack);
+}
+
+void Fiber::arrive(Transfer transfer, void *fakeStack) noexcept {
+  Fiber &previous = *static_cast<Fiber *>(savePrevious(transfer).data);
+  if (hasAddressSanitizer())
+    __sanitizer_finish_switch_fiber(fakeStack, &previous.bottom_, &previous.bytes_);
+}
+
+void Fiber::start(Transfer transfer) noexcept {
   arrive(transfer, nullptr);
   const Fiber &self = *static_cast<Fiber *>(transfer.data)->next_;
   self.entry_(self.argument_);

@@ -28,34 +28,34 @@ public:
   void adoptCurrentStack() noexcept;
 
   /// Suspends this fiber, which is the running one, until another switches back to it.
-  [[gnu::always_inline]] void switchTo(Fiber &next) noexcept {
-    void *fakeStack = nullptr;
-    next_ = &next;
-    if (hasAddressSanitizer()) [[unlikely]]
-      __sanitizer_start_switch_fiber(&fakeStack, next.bottom_, next.bytes_);
-    const boost::context::detail::fcontext_t target = next.context_;
-    if (hasThreadSanitizer()) [[unlikely]]
-      __tsan_switch_to_fiber(next.tsanFiber_, 0);
-    arrive(boost::context::detail::jump_fcontext(target, this), fakeStack);
+  void switchTo(Fiber &next) noexcept {
+    if (next.needsCare_) [[unlikely]]
+      return switchCarefully(next);
+    // A plain jump is a call that never returns, so the CPU would mispredict every return after
+    // it. Entering through a function that does return halves the cost.
+    boost::context::detail::ontop_fcontext(next.context_, this, &savePrevious);
   }
 
   /// Starts loading the saved registers and the frames above them.
   void prefetch() const noexcept {
-    for (const std::size_t offset : {0, 64, 128, 192})
+    for (const std::size_t offset : {0, 64, 128, 192, 256})
       __builtin_prefetch(static_cast<const std::byte *>(context_) + offset);
   }
 
 private:
-  static void start(boost::context::detail::transfer_t transfer) noexcept;
+  using Transfer = boost::context::detail::transfer_t;
 
-  static void arrive(boost::context::detail::transfer_t transfer, void *fakeStack) noexcept {
-    Fiber &previous = *static_cast<Fiber *>(transfer.data);
-    previous.context_ = transfer.fctx;
-    if (hasAddressSanitizer()) [[unlikely]]
-      __sanitizer_finish_switch_fiber(fakeStack, &previous.bottom_, &previous.bytes_);
+  static Transfer savePrevious(Transfer transfer) noexcept {
+    static_cast<Fiber *>(transfer.data)->context_ = transfer.fctx;
+    return transfer;
   }
+  static void start(Transfer transfer) noexcept;
+  static void arrive(Transfer transfer, void *fakeStack) noexcept;
+  void switchCarefully(Fiber &next) noexcept;
 
   boost::context::detail::fcontext_t context_ = nullptr;
+  /// It has not started, or a sanitizer must be told.
+  bool needsCare_ = isSanitized();
   Fiber *next_ = nullptr;
   const void *bottom_ = nullptr;
   std::size_t bytes_ = 0;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <numeric>
 #include <utility>
 
 namespace streamexecutor::host {
@@ -24,7 +25,6 @@ std::uint32_t getLanesBelow(std::uint32_t warp, std::uint32_t thread) {
 } // namespace
 
 void Rendezvous::begin(std::uint32_t first, std::uint32_t threadCount) noexcept {
-  threadCount_ = threadCount;
   warpCount_ = (threadCount + warpSize - 1) / warpSize;
   live_ = threadCount - first;
   atBarrier_ = votes_ = line_ = head_ = tail_ = 0;
@@ -52,6 +52,13 @@ void Rendezvous::releaseAll() noexcept {
 }
 
 void Rendezvous::makeReady(std::uint32_t warp, std::uint32_t lanes) noexcept {
+  const std::uint32_t start = tail_ % maxThreadsPerBlock;
+  if (lanes == ~0U && start + warpSize <= maxThreadsPerBlock) {
+    std::iota(ready_.data() + start, ready_.data() + start + warpSize,
+              static_cast<std::uint16_t>(warp * warpSize));
+    tail_ += warpSize;
+    return;
+  }
   forEachThread(warp, lanes, [&](std::uint32_t thread) {
     ready_[tail_++ % maxThreadsPerBlock] = static_cast<std::uint16_t>(thread);
   });
@@ -60,14 +67,13 @@ void Rendezvous::makeReady(std::uint32_t warp, std::uint32_t lanes) noexcept {
 void Rendezvous::releaseBarrier() noexcept {
   if (linesDiffer_)
     return;
-  const std::uint64_t result = std::uint64_t{live_} << 32 | votes_;
-  for (std::uint32_t thread = 0; thread < threadCount_; ++thread)
-    waits_[thread].value = result;
+  barrierResult_ = std::uint64_t{live_} << 32 | votes_;
   votes_ = line_ = 0;
   releaseAll();
 }
 
-void Rendezvous::arriveInWarp(std::uint32_t thread) noexcept {
+void Rendezvous::arriveInWarp(std::uint32_t thread, const SeHostWait &wait) noexcept {
+  waits_[thread] = wait;
   warps_[thread / warpSize].atWarpWait |= getBit(thread);
   releaseWarpIfComplete(thread);
 }
@@ -156,15 +162,17 @@ std::array<std::uint32_t, 2> Rendezvous::findConflict() const noexcept {
   std::size_t count = 0;
   for (std::uint32_t warp = 0; warp < warpCount_; ++warp)
     forEachThread(warp, warps_[warp].atBarrier, [&](std::uint32_t thread) {
-      const std::uint32_t line = waits_[thread].line;
-      if (line != 0 && (count == 0 || (count == 1 && line != waits_[found[0]].line)))
+      const std::uint32_t line = lines_[thread];
+      if (line != 0 && (count == 0 || (count == 1 && line != lines_[found[0]])))
         found[count++] = thread;
     });
   return found;
 }
 
 std::string Rendezvous::describeWait(std::uint32_t thread) const {
-  const SeHostWait &wait = waits_[thread];
+  const bool atBarrier = (warps_[thread / warpSize].atBarrier & getBit(thread)) != 0;
+  const SeHostWait wait =
+      atBarrier ? SeHostWait{SE_HOST_WAIT_BLOCK, lines_[thread], 0, 0, 0} : waits_[thread];
   std::string text = wait.kind == SE_HOST_WAIT_BLOCK
                          ? "a barrier"
                          : fmt::format("a warp {} with mask {:#010x}",

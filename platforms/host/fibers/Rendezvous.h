@@ -19,9 +19,9 @@ public:
 
   /// The running thread waits. It becomes ready, with a result, when its partners have come.
   void arrive(std::uint32_t thread, const SeHostWait &wait) noexcept {
-    waits_[thread] = wait;
     if (wait.kind != SE_HOST_WAIT_BLOCK)
-      return arriveInWarp(thread);
+      return arriveInWarp(thread, wait);
+    lines_[thread] = wait.line;
     warps_[thread / warpSize].atBarrier |= getBit(thread);
     votes_ += wait.value != 0;
     if (wait.line != line_ && wait.line != 0) [[unlikely]] {
@@ -46,7 +46,10 @@ public:
   std::uint32_t guessNext() const noexcept {
     return ready_[(head_ != tail_ ? head_ : head_ - 1) % maxThreadsPerBlock];
   }
-  std::uint64_t getResult(std::uint32_t thread) const noexcept { return waits_[thread].value; }
+  /// A barrier's result stands until all of its threads have run, so they can share one.
+  std::uint64_t getResult(std::uint32_t thread, std::uint32_t kind) const noexcept {
+    return kind == SE_HOST_WAIT_BLOCK ? barrierResult_ : waits_[thread].value;
+  }
 
   /// After findReady has failed: a waiting thread, and one that keeps it waiting. They are the
   /// same if its mask leaves out its own lane.
@@ -65,25 +68,26 @@ private:
 
   void makeReady(std::uint32_t warp, std::uint32_t lanes) noexcept;
   void releaseBarrier() noexcept;
-  void arriveInWarp(std::uint32_t thread) noexcept;
+  void arriveInWarp(std::uint32_t thread, const SeHostWait &wait) noexcept;
   void releaseWarpIfComplete(std::uint32_t thread) noexcept;
   bool releaseActiveLanes() noexcept;
   std::uint32_t findPartners(std::uint32_t thread) const noexcept;
   std::uint32_t findLanesWith(std::uint32_t warp, std::uint32_t lanes,
                               std::uint64_t value) const noexcept;
 
-  std::uint32_t threadCount_ = 0;
   std::uint32_t warpCount_ = 0;
   std::uint32_t live_ = 0;
   std::uint32_t atBarrier_ = 0;
   std::uint32_t votes_ = 0;
   std::uint32_t line_ = 0;
   bool linesDiffer_ = false;
+  std::uint64_t barrierResult_ = 0;
   std::uint32_t head_ = 0;
   std::uint32_t tail_ = 0;
   std::array<std::uint16_t, maxThreadsPerBlock> ready_{};
   std::array<Warp, maxThreadsPerBlock / warpSize> warps_{};
-  std::array<SeHostWait, maxThreadsPerBlock> waits_{};
+  std::array<std::uint32_t, maxThreadsPerBlock> lines_{}; ///< Of threads at a barrier.
+  std::array<SeHostWait, maxThreadsPerBlock> waits_{};    ///< Of threads at a warp operation.
 };
 
 } // namespace streamexecutor::host

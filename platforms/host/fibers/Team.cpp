@@ -17,14 +17,15 @@ std::string formatIndex(std::uint64_t index, const std::uint32_t (&size)[3]) {
 } // namespace
 
 void Team::reserve(std::size_t threadCount) {
-  while (fibers_.size() < threadCount)
-    fibers_.push_back(std::make_unique<Fiber>(fibers_.size(), &runFiber, this));
+  for (std::size_t thread = fibers_.size(); thread < threadCount; ++thread)
+    seats_[thread] = fibers_.emplace_back(std::make_unique<Fiber>(thread, &runFiber, this)).get();
 }
 
 void Team::begin(const SeHostCall &call, SeHostBlock &block, std::uint32_t leader) noexcept {
   call_ = &call;
   block_ = &block;
   leader_ = leader;
+  seats_[leader] = &home_;
   status_ = SE_OK;
   home_.adoptCurrentStack();
   rendezvous_.begin(leader, call.block[0] * call.block[1] * call.block[2]);
@@ -38,23 +39,24 @@ void Team::begin(const SeHostCall &call, SeHostBlock &block, std::uint32_t leade
     if (!rendezvous_.findReady()) [[unlikely]]
       reportDeadlock();
     current_ = rendezvous_.takeReady();
-    getFiber(rendezvous_.guessNext()).prefetch();
+    seats_[rendezvous_.guessNext()]->prefetch();
   }
   if (current_ != thread)
-    getFiber(thread).switchTo(getFiber(current_));
+    seats_[thread]->switchTo(*seats_[current_]);
 }
 
 SeStatus Team::wait(std::uint32_t thread, SeHostWait &request) noexcept {
   if (status_ == SE_OK) [[likely]] {
     rendezvous_.arrive(thread, request);
     runOthers(thread);
-    request.value = rendezvous_.getResult(thread);
+    request.value = rendezvous_.getResult(thread, request.kind);
   }
   return status_;
 }
 
 SeStatus Team::finish(SeStatus leaderStatus) noexcept {
   leave(leader_, leaderStatus);
+  seats_[leader_] = fibers_[leader_].get();
   block_ = nullptr;
   return status_;
 }

@@ -26,9 +26,6 @@ public:
 private:
   static void runFiber(void *team) noexcept;
 
-  Fiber &getFiber(std::uint32_t thread) noexcept {
-    return thread == leader_ ? home_ : *fibers_[thread];
-  }
   void runOthers(std::uint32_t thread) noexcept;
   void leave(std::uint32_t thread, SeStatus status) noexcept;
   void abandon(SeStatus status) noexcept;
@@ -41,6 +38,7 @@ private:
   SeStatus status_ = SE_OK;
   Fiber home_;
   std::vector<std::unique_ptr<Fiber>> fibers_;
+  std::array<Fiber *, maxThreadsPerBlock> seats_{}; ///< Where each thread runs.
   Rendezvous rendezvous_;
 };
 
