@@ -74,3 +74,26 @@ KERNEL(nbody) {
   }
   ((__global float4 *)out)[i] = (float4)(pull, 0);
 }
+
+// The same without vector arithmetic, which CUDA lacks and a CPU runs as SIMD.
+KERNEL(nbodyScalar) {
+  __local float4 cached[BLOCK];
+  __global const float4 *bodies = (__global const float4 *)in;
+  int i = get_global_id(0);
+  float4 body = bodies[i];
+  float pullX = 0, pullY = 0, pullZ = 0;
+  for (int start = 0; start < n; start += BLOCK) {
+    cached[get_local_id(0)] = bodies[start + get_local_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int j = 0; j < BLOCK; ++j) {
+      float x = cached[j].x - body.x, y = cached[j].y - body.y, z = cached[j].z - body.z;
+      float inverse = rsqrt(x * x + y * y + z * z + 0.01f);
+      float factor = cached[j].w * inverse * inverse * inverse;
+      pullX += x * factor;
+      pullY += y * factor;
+      pullZ += z * factor;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  ((__global float4 *)out)[i] = (float4)(pullX, pullY, pullZ, 0);
+}

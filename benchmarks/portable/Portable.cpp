@@ -25,20 +25,24 @@ struct Case {
   bool isSquare; ///< The size is the side of a matrix.
   int floatsPerThread;
   bool hasBarriers;
+  const char *twin = name; ///< The kernel in OpenCL C.
 };
 
-constexpr Case cases[] = {
-    {"scale", 1 << 22, 1 << 26, false, 1, false}, {"stencil", 2048, 8192, true, 1, false},
-    {"transpose", 1024, 8192, true, 1, true},     {"square", 256, 2048, true, 1, true},
-    {"reduce", 1 << 19, 1 << 26, false, 1, true}, {"nbody", 1024, 1 << 16, false, 4, true}};
+constexpr Case cases[] = {{"scale", 1 << 22, 1 << 26, false, 1, false},
+                          {"stencil", 2048, 8192, true, 1, false},
+                          {"transpose", 1024, 8192, true, 1, true},
+                          {"square", 256, 2048, true, 1, true},
+                          {"reduce", 1 << 19, 1 << 26, false, 1, true},
+                          {"nbody", 1024, 1 << 16, false, 4, true},
+                          {"nbody", 1024, 1 << 16, false, 4, true, "nbodyScalar"}};
 
 /// One kernel with its data on one device.
 class Run {
 public:
-  Run(const Device &device, const Source &source, const Case &c)
+  Run(const Device &device, const Source &source, const char *name, const Case &c)
       : size_(device.getInfo().kind == DeviceKind::GPU ? c.gpuSize : c.cpuSize),
         isSquare_(c.isSquare), stream_(getOrDie(device.createStream())),
-        kernel_(getOrDie(getOrDie(device.compile(source)).getKernel<KernelType>(c.name))) {
+        kernel_(getOrDie(getOrDie(device.compile(source)).getKernel<KernelType>(name))) {
     std::vector<float> values(std::size_t(size_) * (c.isSquare ? size_ : c.floatsPerThread));
     std::minstd_rand random;
     std::ranges::generate(values, [&] { return 1 + float(random() % 1024) / 256; });
@@ -84,8 +88,8 @@ void compare(Comparison &comparison, const Case &c, DeviceKind kind, bool onHost
   if (!openCL)
     return comparison.skip("no such OpenCL device");
   Run ours(onHost ? getOrDie(PlatformManager::getDevice("host")) : *openCL, Source::cuda(cudaText),
-           c);
-  Run theirs(*openCL, Source::openCL(openCLText), c);
+           c.name, c);
+  Run theirs(*openCL, Source::openCL(openCLText), c.twin, c);
   ours();
   theirs();
   comparison.ours(std::ref(ours));
@@ -102,7 +106,7 @@ void compare(Comparison &comparison, const Case &c, DeviceKind kind, bool onHost
 
 [[maybe_unused]] const bool added = [] {
   const auto add = [](const std::string &where, const Case &c, DeviceKind kind, bool onHost) {
-    addComparison("portable/" + where + "/" + c.name,
+    addComparison("portable/" + where + "/" + c.twin,
                   [=](Comparison &comparison) { compare(comparison, c, kind, onHost); });
   };
   for (const Case &c : cases) {

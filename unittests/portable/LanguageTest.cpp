@@ -29,11 +29,26 @@ namespace {
 
 using portable::Record;
 
+// Calls that the C library and CUDA's share. `x` is a double and `xf` a float.
+// clang-format off
+#define BOTH(F, name) F(name(x)) F(name##f(xf))
+#define BOTH2(F, name, second) F(name(x, second)) F(name##f(xf, second))
+#define MATH(F) \
+  BOTH(F, acos) BOTH(F, asin) BOTH(F, asinh) BOTH(F, atan) BOTH(F, atanh) BOTH(F, cbrt) \
+  BOTH(F, ceil) BOTH(F, cos) BOTH(F, cosh) BOTH(F, erf) BOTH(F, exp2) BOTH(F, exp10) \
+  BOTH(F, expm1) BOTH(F, floor) BOTH(F, log2) BOTH(F, log10) BOTH(F, log1p) BOTH(F, ilogb) \
+  BOTH(F, lround) BOTH(F, nearbyint) BOTH(F, sin) BOTH(F, sinh) BOTH(F, tan) BOTH(F, tanh) \
+  BOTH(F, trunc) BOTH2(F, atan2, 2) BOTH2(F, copysign, -1) BOTH2(F, fmod, 0.25) \
+  BOTH2(F, hypot, 3) BOTH2(F, ldexp, 4) BOTH2(F, pow, 1.5) BOTH2(F, remainder, 0.5)
+// clang-format on
+#define SPELL(call) " F(" #call ")"
+
 class Language : public PortableTest {
   Source getSource() const override {
     return Source::cuda(
 #include "Language.cu.inc"
-        , "Language.cu");
+               , "Language.cu")
+        .define("MATH(F)", MATH(SPELL));
   }
 };
 SE_INSTANTIATE_ON_DEVICES(Language);
@@ -75,6 +90,26 @@ TEST_P(Language, ExpressionsHaveTheirCppMeaning) {
   const auto out = allocate<double>(expected.size());
   launch("evaluate", 1, 1, 1, out);
   EXPECT_TRUE(areClose(download(out), expected, 0));
+}
+
+TEST_P(Language, MathAgreesWithTheCLibrary) {
+  const double x = 0.625;
+  const float xf = 0.625f;
+#define LIST(call) double(call),
+  const std::vector<double> expected = {MATH(LIST)};
+  const auto out = allocate<double>(expected.size());
+  launch("applyMath", 1, 1, x, out);
+  EXPECT_TRUE(areClose(download(out), expected, 1e-6));
+}
+
+TEST_P(Language, FusedMultiplyAddCanBeTurnedOff) {
+  const Source source = Source::cuda("__global__ void k(float *x) { x[0] = x[0] * x[1] - x[2]; }")
+                            .addOption("--fmad=false");
+  const auto kernel =
+      take(take(device.compile(source)).getKernel<Kernel<GlobalDeviceMemory<float>>>("k"));
+  const auto x = upload(std::vector{4097.f, 4097.f, 16785408.f});
+  stream.thenLaunch(1, 1, kernel, x);
+  EXPECT_EQ(download(x)[0], 0); // Fused, it is 1.
 }
 
 TEST_P(Language, KernelsFromMacrosRunAndAreChecked) {

@@ -54,6 +54,7 @@ struct Entity {
   // Functions. Overloads share one entity.
   std::map<std::size_t, Space> pointees; ///< By parameter.
   std::vector<std::size_t> heads;        ///< Where each declaration starts in the output.
+  std::map<std::size_t, bool> takesBool; ///< By parameter, for numbers.
   std::string signature;
   std::vector<std::pair<const Entity *, const Token *>> calls;
   Fact hasBarrier = EarlyExits::never;

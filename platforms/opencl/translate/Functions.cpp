@@ -108,6 +108,11 @@ void Parser::parseParameters(Entity &function, bool isPublic) {
       refuse(peek(), peek().is("=") ? "a default argument" : "a function as a parameter");
     signature += joinPieces(specifiers.pieces) + declarator.type.shape + ',';
 
+    // In C a comparison is an int, so it would choose the wrong one.
+    if (const Type &type = declarator.type;
+        type.isArithmetic && type.shape.empty() &&
+        function.takesBool.emplace(index, type.isBool).first->second != type.isBool)
+      refuse(peek(), "overloads that tell a bool from a number");
     if (const Space pointee = declarator.type.pointee; pointee != Space::None)
       unify(peek(), function.pointees.emplace(index, pointee).first->second, pointee);
     if (isPublic && !specifiers.isAnnotated)

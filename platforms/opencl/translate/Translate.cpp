@@ -10,13 +10,9 @@ constexpr std::string_view macros =
 #include "Macros.cuh.inc"
     ;
 
-constexpr std::string_view extensions =
-    "#ifdef cl_khr_fp64\n"
-    "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
-    "#endif\n"
-    "#ifdef cl_khr_int64_base_atomics\n"
-    "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
-    "#endif\n";
+constexpr std::string_view prologue =
+#include "Prologue.cl.inc"
+    ;
 
 std::set<std::string_view> toSet(const char *const *list) {
   std::set<std::string_view> items;
@@ -37,7 +33,7 @@ Expected<std::string> translateCuda(const SeSource &source) {
   if (!preprocessed.error.empty())
     return make_error(ErrorCode::CompileFailed, preprocessed.error);
 
-  std::string text(extensions);
+  std::string text(prologue);
   const std::set<std::string_view> options = toSet(source.options);
   if (options.contains("--fmad=false") || options.contains("-fmad=false"))
     text += "#pragma OPENCL FP_CONTRACT OFF\n";

@@ -1,6 +1,7 @@
 #include "opencl/translate/Words.h"
 
 #include "common/ConstantExpression.h"
+#include "common/Lockstep.h"
 #include "common/Tokenizer.h"
 #include "opencl/translate/Refusal.h"
 
@@ -216,6 +217,9 @@ std::vector<Token> simplifyWords(common::Preprocessed &source) {
     }
     words.push_back(token);
   }
+  if (const Token *const statement = common::findLockstepCode(words))
+    refuse(*statement, "code that counts on a warp's threads moving in step",
+           "put __syncthreads() between the steps");
   Token end = tokenAt(tokens, tokens.size() - 1);
   end.kind = TokenKind::End;
   end.text = {};

@@ -97,6 +97,13 @@ __global__ void evaluate(int one, double *out) {
 
 __device__ int second(int, int x) { return x; }
 
+// The test defines MATH(F) as F(call) for each of its calls.
+__global__ void applyMath(double x, double *out) {
+  const float xf = x;
+#define STORE(call) *out++ = call;
+  MATH(STORE)
+}
+
 #define DEFINE_SCALE(T)                                                                            \
   __global__ void scale_##T(T *x, T factor) { x[threadIdx.x] *= factor; }
 DEFINE_SCALE(int)

@@ -148,15 +148,16 @@ DEFINE2(float, fdividef, float, float, a / b)
 DEFINE3(void, __sincosf, float, float *, float *, (void)(*b = native_sin(a), *c = native_cos(a)))
 DEFINE1(float, __saturatef, float, fmin(fmax(a, 0.0f), 1.0f))
 
-// These must round on their own. Only volatile keeps every driver from fusing them with others.
-#define ROUNDED(T, name, operation)                                                                \
-  FUNCTION T __se_##name(T a, T b) {                                                               \
-    volatile T x = a, y = b;                                                                       \
-    volatile T result = x operation y;                                                             \
-    return result;                                                                                 \
+#define ROUNDED(name, operation)                                                                   \
+  FUNCTION float __se___f##name##_rn(float a, float b) {                                           \
+    __SE_ROUND_ALONE(float, a, operation, b, #name ".rn.f32", "f");                                \
+    return a;                                                                                      \
+  }                                                                                                \
+  FUNCTION double __se___d##name##_rn(double a, double b) {                                        \
+    __SE_ROUND_ALONE(double, a, operation, b, #name ".rn.f64", "d");                               \
+    return a;                                                                                      \
   }
-ROUNDED(float, __fadd_rn, +) ROUNDED(float, __fsub_rn, -) ROUNDED(float, __fmul_rn, *)
-ROUNDED(double, __dadd_rn, +) ROUNDED(double, __dsub_rn, -) ROUNDED(double, __dmul_rn, *)
+ROUNDED(add, +) ROUNDED(sub, -) ROUNDED(mul, *)
 DEFINE2(float, __fdiv_rn, float, float, a / b)
 DEFINE2(double, __ddiv_rn, double, double, a / b)
 DEFINE1(float, __frcp_rn, float, 1 / a)
