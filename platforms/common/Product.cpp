@@ -31,7 +31,7 @@ template <typename Archive, typename ProductT> void transfer(Archive &archive, P
     });
 }
 
-struct Writer {
+struct ProductWriter {
   std::string bytes{magic};
 
   void number(std::integral auto value) {
@@ -47,7 +47,7 @@ struct Writer {
   }
 };
 
-struct Reader {
+struct ProductReader {
   std::string_view rest;
   bool isShort = false;
 
@@ -92,13 +92,13 @@ std::string listNames(const std::vector<const Symbol *> &symbols) {
 } // namespace
 
 std::string Product::pack() const {
-  Writer writer;
+  ProductWriter writer;
   transfer(writer, *this);
   return std::move(writer.bytes);
 }
 
 Expected<Product> Product::unpack(std::string_view bytes) {
-  Reader reader{bytes};
+  ProductReader reader{bytes};
   Product product;
   if (reader.take(magic.size()) == magic) {
     transfer(reader, product);
