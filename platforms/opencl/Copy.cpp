@@ -57,6 +57,10 @@ Error Device::copyPitched(PlatformStream &stream, const SeCopy &copy) {
   // Within one buffer OpenCL limits the pitches, and drivers see overlaps where rows interleave.
   if (copy.direction == SE_COPY_D2D && copy.source == copy.destination)
     return unsupported();
+  if (context_->nvidia &&
+      (std::max(copy.sourceRowPitch, copy.destinationRowPitch) > INT32_MAX ||
+       std::max(copy.sourceSlicePitch, copy.destinationSlicePitch) > UINT32_MAX))
+    return unsupported(); // It keeps pitches in 32 bits.
   const auto turn = context_->takeTurn();
   Stream &on = Stream::from(stream);
   const Triple region{copy.rowBytes, copy.rows, copy.slices};

@@ -7,10 +7,9 @@
 namespace streamexecutor::opencl {
 namespace {
 
-Expected<Owned<cl_event>> enqueueMarker(cl_command_queue queue, cl_event after = nullptr) {
+Expected<Owned<cl_event>> enqueueMarker(cl_command_queue queue) {
   cl_event marker = nullptr;
-  if (const cl_int status =
-          clEnqueueMarkerWithWaitList(queue, after ? 1 : 0, after ? &after : nullptr, &marker))
+  if (const cl_int status = clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker))
     return makeError(status, "clEnqueueMarkerWithWaitList");
   return Owned<cl_event>(marker);
 }
@@ -97,6 +96,7 @@ Stream::~Stream() {
   const auto turn = context_.takeTurn();
   clockQueue_.reset();
   queue_.reset();
+  clockTarget_.reset();
 }
 
 void Stream::markUnflushed() {
@@ -125,19 +125,26 @@ void Stream::flush() {
 }
 
 Expected<Owned<cl_event>> Stream::takeTimeAfter(cl_event marker) {
+  const cl_uint zero = 0;
   if (!clockQueue_) {
     auto queue = context_.createQueue(CL_QUEUE_PROFILING_ENABLE);
-    if (!queue)
-      return queue.takeError();
+    auto target = create("clCreateBuffer", clCreateBuffer, context_.handle.get(), CL_MEM_READ_WRITE,
+                         sizeof zero, nullptr);
+    if (!queue || !target)
+      return queue ? target.takeError() : queue.takeError();
     clockQueue_ = std::move(*queue);
+    clockTarget_ = std::move(*target);
   }
-  auto time = enqueueMarker(clockQueue_.get(), marker);
-  if (!time)
-    return time;
+  // A marker would be cheaper, but NVIDIA's has no time of its own.
+  cl_event fill = nullptr;
+  if (const cl_int status = clEnqueueFillBuffer(clockQueue_.get(), clockTarget_.get(), &zero,
+                                                sizeof zero, 0, sizeof zero, 1, &marker, &fill))
+    return makeError(status, "clEnqueueFillBuffer");
+  Owned<cl_event> time(fill);
   if (!context_.serial)
     clFlush(clockQueue_.get());
   // Otherwise the work being timed could start before its starting time is taken.
-  if (Error error = waitFor(time->get(), {}))
+  if (Error error = waitFor(time.get(), {}))
     return error;
   return time;
 }

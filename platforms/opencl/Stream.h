@@ -87,6 +87,7 @@ private:
   Flusher &flusher_;
   /// Takes the times of timed events. Profiling the main queue would slow every launch.
   Owned<cl_command_queue> clockQueue_;
+  Owned<cl_mem> clockTarget_;
   Gates gates_;
 };
 
