@@ -33,6 +33,11 @@ cl_int setBuffer(cl_kernel kernel, cl_uint index, cl_mem buffer) {
   return clSetKernelArg(kernel, index, sizeof(cl_mem), &buffer);
 }
 
+/// An empty slice may start at the end of its memory, where OpenCL can name nothing.
+std::size_t getOffset(const Memory &memory, std::size_t offset) {
+  return offset < memory.getByteCount() ? offset : 0;
+}
+
 Error setArguments(const Context &context, const Kernel &kernel, KernelInstance &instance,
                    const SeLaunch &launch) {
   cl_kernel handle = instance.handle.get();
@@ -46,13 +51,16 @@ Error setArguments(const Context &context, const Kernel &kernel, KernelInstance 
         continue;
       status = setShared(handle, index, launch.sizes[i]);
     } else if (Memory *const memory = *static_cast<Memory *const *>(launch.addresses[i]); !memory) {
-      status = setBuffer(handle, index, nullptr);
-    } else if (memory->getPointer()) {
-      status = context.svm->setArgument(handle, index, memory->getPointer() + launch.offsets[i]);
-    } else if (launch.offsets[i] == 0) {
+      // NVIDIA does not count a null buffer as set where SVM has been.
+      status = context.svm ? context.svm->setArgument(handle, index, nullptr)
+                           : setBuffer(handle, index, nullptr);
+    } else if (const std::size_t offset = getOffset(*memory, launch.offsets[i]);
+               memory->getPointer()) {
+      status = context.svm->setArgument(handle, index, memory->getPointer() + offset);
+    } else if (offset == 0) {
       status = setBuffer(handle, index, memory->getPlainBuffer());
     } else {
-      auto view = memory->getView(launch.offsets[i]);
+      auto view = memory->getView(offset);
       if (!view)
         return view.takeError();
       status = setBuffer(handle, index, view->get());

@@ -27,6 +27,7 @@ public:
         allocation_(allocation) {}
   ~Memory();
 
+  std::size_t getByteCount() const { return bytes_; }
   /// Null unless this is SVM.
   std::byte *getPointer() const { return pointer_; }
   /// The whole memory as a buffer, which it owns. For SVM the first call makes one over it.

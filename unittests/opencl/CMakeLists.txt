@@ -17,6 +17,8 @@ if(EXISTS /etc/OpenCL/vendors/pocl.icd)
   file(STRINGS /etc/OpenCL/vendors/pocl.icd pocl LIMIT_COUNT 1)
   se_test_on_opencl(opencl-tests pocl "${pocl}")
   se_test_on_pocl_buffers(opencl-tests "${pocl}" "-OpenCLCompiler.*")
+  se_test_on_pocl_buffers(se-conformance "${pocl}"
+    "BadInput.*:Copies.*:Launches.*:HeldInPlugin/*:RandomPrograms.*")
 endif()
 find_library(SE_OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(SE_OCLGRIND_ICD)
