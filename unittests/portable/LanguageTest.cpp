@@ -38,7 +38,7 @@ using portable::Record;
   BOTH(F, ceil) BOTH(F, cos) BOTH(F, cosh) BOTH(F, erf) BOTH(F, exp2) BOTH(F, exp10) \
   BOTH(F, expm1) BOTH(F, floor) BOTH(F, log2) BOTH(F, log10) BOTH(F, log1p) BOTH(F, ilogb) \
   BOTH(F, lround) BOTH(F, nearbyint) BOTH(F, sin) BOTH(F, sinh) BOTH(F, tan) BOTH(F, tanh) \
-  BOTH(F, trunc) BOTH2(F, atan2, 2) BOTH2(F, copysign, -1) BOTH2(F, fmod, 0.25) \
+  BOTH(F, trunc) BOTH2(F, atan2, 2) BOTH2(F, copysign, -1.0) BOTH2(F, fmod, 0.25) \
   BOTH2(F, hypot, 3) BOTH2(F, ldexp, 4) BOTH2(F, pow, 1.5) BOTH2(F, remainder, 0.5)
 // clang-format on
 #define SPELL(call) " F(" #call ")"
@@ -84,9 +84,9 @@ TEST_P(Language, AStructCarriesAPointer) {
 }
 
 TEST_P(Language, ExpressionsHaveTheirCppMeaning) {
-  const std::vector<double> expected = {-1, -1,         1,   1,    1.5, 0, 4.5, 2,
-                                        12, 'l',        1,   4000, 2,   4, 39,  0x1e6a2c48,
-                                        1,  0x3f800000, -12, 0,    6,   2};
+  const std::vector<double> expected = {-1, -1,         1,   1,    1.5, 0, 4.5,   2,
+                                        12, 'l',        1,   4000, 2,   4, 39,    0x1e6a2c48,
+                                        1,  0x3f800000, -12, 0,    6,   3, 0x101, 2};
   const auto out = allocate<double>(expected.size());
   launch("evaluate", 1, 1, 1, out);
   EXPECT_TRUE(areClose(download(out), expected, 0));

@@ -2,6 +2,7 @@
 #include "opencl/translate/Parser.h"
 
 #include "opencl/translate/Library.h"
+#include "opencl/translate/Names.h"
 #include "opencl/translate/Translate.h"
 
 #include <fmt/core.h>
@@ -230,6 +231,18 @@ void Parser::writeDeclarator(const Specifiers &specifiers, const Declarator &dec
   output_.add(declarator.pieces);
   if (isPointer)
     output_[output_.size() - declarator.pieces.size() + declarator.nameIndex].space = storage;
+}
+
+/// What is assigned or returned. A list in braces becomes a compound literal, which needs a type.
+void Parser::parseValueFor(const Type &type) {
+  if (peek().is("{")) {
+    const Entity *const entity = find(type.name);
+    if (type.name.empty() || !type.shape.empty() ||
+        (entity && (entity->kind != Entity::Kind::Type || entity->type.record != type.record)))
+      refuse(peek(), "this initializer list", "name the type before the braces");
+    emit(fmt::format("({})", entity ? entity->spelling : translateName(type.name)));
+  }
+  parseInitializer(type);
 }
 
 void Parser::parseInitializer(const Type &type) {

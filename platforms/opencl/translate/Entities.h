@@ -19,6 +19,7 @@ struct Type {
   /// Where the innermost pointer points. Any others point to a thread's own memory.
   Space pointee = Space::None;
   Record *record = nullptr;
+  std::string_view name = {}; ///< That of what the pointers and arrays hold, if it has one.
   bool isArithmetic = false;
   bool isBool = false;
 

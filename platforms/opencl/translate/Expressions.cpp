@@ -55,13 +55,10 @@ Value Parser::parseAssignment() {
   const Fact written = exits_.add();
   return track(written, [&] {
     Value target = parseOperations();
-    const Token &operation = peek();
-    if (!operation.isAnyOf({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="}))
+    if (!peek().isAnyOf({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="}))
       return target;
     copy();
-    if (peek().is("{"))
-      refuse(peek(), "an assigned initializer list", "name the type before the braces");
-    unify(operation, target.type.pointee, parseAssignment().getInnermostTarget());
+    parseValueFor(target.type);
     exits_.imply(written, target.varies);
     return target;
   });

@@ -90,6 +90,7 @@ Entity &Parser::declareFunction(const Specifiers &specifiers, const Declarator &
   if (function->isKernel != specifiers.isKernel)
     refuse(name, fmt::format("a kernel and a function that are both called '{}'", name.text));
   unify(name, function->type.pointee, declarator.type.pointee);
+  result_ = declarator.type;
   return *function;
 }
 

@@ -78,6 +78,7 @@ private:
   void writeDeclarator(const Specifiers &specifiers, const Declarator &declarator, Space storage,
                        bool repeats = true);
   void parseInitializer(const Type &type);
+  void parseValueFor(const Type &type);
 
   // Functions.cpp
   struct KernelParts {
@@ -152,6 +153,7 @@ private:
 
   // The function being read.
   Entity *function_ = nullptr;
+  Type result_;
   KernelParts kernel_;
   Fact control_ = EarlyExits::never; ///< Only some threads reach this statement.
   Fact loop_ = EarlyExits::never;    ///< Threads leave the innermost loop at different times.

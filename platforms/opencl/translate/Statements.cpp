@@ -120,9 +120,9 @@ void Parser::parseJump() {
     exits_.addReturn(keyword, outermostLoop_.value_or(position_), jumped_);
   }
   if (keyword.is("return") && peek().is("{"))
-    refuse(peek(), "a returned initializer list", "name the type before the braces");
-  if (keyword.is("return") && !peek().is(";"))
-    unify(keyword, function_->type.pointee, parseExpression().getInnermostTarget());
+    parseValueFor(result_);
+  else if (keyword.is("return") && !peek().is(";"))
+    unify(keyword, result_.pointee, parseExpression().getInnermostTarget());
   expect(";");
 }
 

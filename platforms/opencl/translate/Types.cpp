@@ -114,6 +114,8 @@ bool Parser::parseNamedType(Specifiers &specifiers) {
     specifiers.type.isArithmetic = findInLibrary(peek().text) == LibraryEntry::IntegerType;
     libraryNames_.insert(copyName().text);
   }
+  if (specifiers.type.shape.empty())
+    specifiers.type.name = specifiers.typeName;
   return true;
 }
 
@@ -168,7 +170,7 @@ void Parser::parseTagged(Specifiers &specifiers) {
   const bool isNew = !record;
   specifiers.type.record = record = isNew ? &records_.emplace_back() : record;
   if (tag) {
-    specifiers.typeName = tag->text;
+    specifiers.type.name = specifiers.typeName = tag->text;
     if (isNew)
       scopes_.back().tags[tag->text] = record;
     if (isNew && !scopes_.back().names.contains(tag->text)) {

@@ -139,7 +139,11 @@ Value Parser::parseCall(Entity *callee) {
     if (infers && callee->pointees.contains(index))
       unify(start, callee->pointees[index], argument.getInnermostTarget());
   }
-  return {callee ? callee->type : Type{}, Space::Private};
+  // Which overload was called is not known, nor then what its result is called.
+  Type result = callee ? callee->type : Type{};
+  if (callee && callee->isOverloaded)
+    result.name = {};
+  return {std::move(result), Space::Private};
 }
 
 void Parser::noteVariation(Fact varies) {

@@ -56,7 +56,7 @@ __device__ const int squares[Count] = {0, 1, 4, 9};
 
 __device__ int twice(int x) { return 2 * x; }
 __device__ float twice(float x) { return 2 * x + Half; }
-__device__ float2 min(float2 a, float2 b) { return make_float2(min(a.x, b.x), min(a.y, b.y)); }
+__device__ float2 min(float2 a, float2 b) { return {min(a.x, b.x), min(a.y, b.y)}; }
 __device__ int second(int, int x);
 
 // `one` is 1, which the compiler does not know.
@@ -87,6 +87,11 @@ __global__ void evaluate(int one, double *out) {
   *out++ = (int)__umulhi(0x80000000u * one, 6) + __mul24(-3 * one, 5);
   *out++ = __fadd_rn(__fmul_rn(4097.0f * one, 4097.0f), -16785408.0f);
   *out++ = __saturatef(3.0f * one) + roundf(2.5f * one) + rintf(2.5f * one);
+  partial = {2, 3};
+  *out++ = partial.y + partial.w;
+  memset(&kernel, one, sizeof kernel);
+  memcpy(&constant, &kernel, 2);
+  *out++ = constant;
   switch (one) {
   case Right:
     int doubled;

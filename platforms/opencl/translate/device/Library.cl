@@ -61,6 +61,21 @@ static inline void __se___threadfence_block(void) {
   mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
+// ---- Bytes ----
+
+#define COPY(to, from)                                                                             \
+  FUNCTION void __se_memcpy(to void *a, from const void *b, ulong count) {                         \
+    for (ulong i = 0; i < count; ++i)                                                              \
+      ((to uchar *)a)[i] = ((from const uchar *)b)[i];                                             \
+  }
+#define BYTES_IN(to)                                                                               \
+  COPY(to, __private) COPY(to, __global) COPY(to, __local) COPY(to, __constant)                    \
+  FUNCTION void __se_memset(to void *a, int value, ulong count) {                                  \
+    for (ulong i = 0; i < count; ++i)                                                              \
+      ((to uchar *)a)[i] = value;                                                                  \
+  }
+BYTES_IN(__private) BYTES_IN(__global) BYTES_IN(__local)
+
 // ---- Mathematics. As in C++, an integer argument counts as a double. ----
 
 #define UNARY_AS(name, value)                                                                      \
