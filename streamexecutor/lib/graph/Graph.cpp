@@ -8,7 +8,6 @@
 
 namespace streamexecutor {
 namespace detail {
-namespace {
 
 /// One recording, ready to replay. Immutable.
 struct GraphVersion {
@@ -16,6 +15,8 @@ struct GraphVersion {
   std::vector<Operation> stages; ///< Segments, and the host tasks between them.
   std::vector<Allocation *> memory;
 };
+
+namespace {
 
 Expected<std::shared_ptr<const GraphVersion>> build(DeviceImpl &device, Recording &&recorded,
                                                     const GraphVersion *previous) {
@@ -25,8 +26,11 @@ Expected<std::shared_ptr<const GraphVersion>> build(DeviceImpl &device, Recordin
   for (const auto &[header, owner] : recording.memory)
     version->memory.push_back(Allocation::from(owner.get()));
 
-  const auto getTask = [&](std::size_t call) {
-    return std::get_if<TaskOp>(&recording.operations[recording.calls[call].firstOperation]);
+  const auto getTask = [&](std::size_t index) {
+    const Recording::Call &call = recording.calls[index];
+    return call.operationCount == 0
+               ? nullptr
+               : std::get_if<TaskOp>(&recording.operations[call.firstOperation]);
   };
   for (std::size_t first = 0, last = 0; first < recording.calls.size(); first = last) {
     last = first + 1;
@@ -36,8 +40,10 @@ Expected<std::shared_ptr<const GraphVersion>> build(DeviceImpl &device, Recordin
     }
     while (last < recording.calls.size() && !getTask(last))
       ++last;
-    const SegmentOp *const old =
-        previous ? std::get_if<SegmentOp>(&previous->stages.at(version->stages.size())) : nullptr;
+    const std::size_t stage = version->stages.size();
+    const SegmentOp *const old = previous && stage < previous->stages.size()
+                                     ? std::get_if<SegmentOp>(&previous->stages[stage])
+                                     : nullptr;
     auto segment = GraphSegment::make(device, version->recording, first, last,
                                       old ? old->segment.get() : nullptr);
     if (!segment)
@@ -68,11 +74,17 @@ Error replay(StreamImpl &stream, const GraphVersion &version) {
     reportTransfer(note);
   if (!recording.hostDestinations.empty())
     stream.staging.limitDestinations();
+  // A task makes earlier downloads land before the graph's own copies reach that memory.
+  if (std::ranges::any_of(host, [&](const Registration *used) {
+        return stream.staging.hasLandingIn(
+            {reinterpret_cast<std::size_t>(used->pointer), used->bytes});
+      }))
+    stream.submit(TaskOp::make(TaskOp::Kind::Wait, [] {}));
 
   for (const Operation &stage : version.stages) {
     StreamImpl::Submission submission(stream, {version.memory, host});
     if (&stage == &version.stages.back() && !submission.isSkipped())
-      for (const HostRange &range : recording.hostDestinations)
+      for (const Rows &range : recording.hostDestinations)
         stream.staging.addDestination(range, submission.getTicket());
     submission.commit(Operation(stage));
   }

@@ -1,10 +1,11 @@
 #include "graph/GraphRecorder.h"
 
+#include "memory/Allocation.h"
 #include "memory/CopyShape.h"
 #include "memory/Registration.h"
 #include "stream/StreamAccess.h"
 
-#include "memory/Allocation.h"
+#include <streamexecutor/detail/CurrentRecording.h>
 
 #include <set>
 
@@ -18,7 +19,9 @@ struct GraphBranch::Shared {
   const std::shared_ptr<Failure> failure = std::make_shared<Failure>();
   bool ended = false;
 
-  void keep(Allocation &memory) { recording.memory.try_emplace(&memory, AllocationRef::share(&memory)); }
+  void keep(Allocation &memory) {
+    recording.memory.try_emplace(&memory, AllocationRef::share(&memory));
+  }
   void keep(const Recording::HostUse &use) {
     if (knownHost.insert(use.registration).second)
       recording.host.push_back(use);
@@ -26,6 +29,8 @@ struct GraphBranch::Shared {
 };
 
 namespace {
+
+constinit thread_local Stream *currentRecording = nullptr;
 
 Stream makeRecordingStream(DeviceImpl &device, std::unique_ptr<GraphBranch> branch) {
   return Access::make<Stream>(std::make_shared<StreamImpl>(device, std::move(branch)));
@@ -55,19 +60,28 @@ Error GraphBranch::add(Operation &&operation, const Uses &uses) {
       shared_->keep(*memory);
     for (Registration *host : uses.host)
       shared_->keep({host->weak_from_this(), host->allocated ? host->shared_from_this() : nullptr});
-    const auto next = static_cast<std::uint32_t>(recording.operations.size());
-    std::string name = uses.step == Step::Whole ? describe(operation) : "fill";
+    std::string name = uses.call.empty() ? describe(operation) : std::string(uses.call);
     recording.operations.push_back(std::move(operation));
-    if (uses.step == Step::Continues) {
-      Recording::Call &last = recording.calls.back();
-      if (tails_.size() == 1 && tails_[0] + 1 == recording.calls.size()) {
-        ++last.operationCount;
-        return;
-      } // Otherwise another thread's branch came between, and the rest is a step of its own.
-    }
-    recording.calls.push_back({std::move(name), tails_, next, 1});
-    tails_.assign(1, static_cast<std::uint32_t>(recording.calls.size() - 1));
+    // If another thread's branch came between, the rest of the call is a step of its own.
+    if (uses.continuesCall && tails_.size() == 1 && tails_[0] + 1 == recording.calls.size())
+      ++recording.calls.back().operationCount;
+    else
+      addCall(recording, std::move(name), 1);
   });
+}
+
+Error GraphBranch::addEmpty(std::string_view name) {
+  return change([&](Recording &recording) { addCall(recording, std::string(name), 0); });
+}
+
+void GraphBranch::addCall(Recording &recording, std::string name, std::uint32_t operationCount) {
+  const auto first = static_cast<std::uint32_t>(recording.operations.size() - operationCount);
+  recording.calls.push_back({std::move(name), tails_, first, operationCount});
+  tails_.assign(1, static_cast<std::uint32_t>(recording.calls.size() - 1));
+}
+
+Error recordEmptyCall(StreamImpl &stream, std::string_view name) {
+  return stream.recording ? stream.recording->addEmpty(name) : Error::success();
 }
 
 Error GraphBranch::add(const Recording &nested) {
@@ -108,7 +122,7 @@ void GraphBranch::noteCopy(const TransferNote &note, const SeCopy &copy) {
   consumeError(change([&](Recording &recording) {
     recording.transfers.push_back(note);
     if (copy.direction == SE_COPY_D2H)
-      recording.hostDestinations.push_back(getHostRange(copy));
+      recording.hostDestinations.push_back(getHostRows(copy));
   }));
 }
 
@@ -118,7 +132,8 @@ Error GraphBranch::retain(Allocation &memory) {
 
 Expected<std::unique_ptr<GraphBranch>> GraphBranch::fork() const {
   std::unique_ptr<GraphBranch> branch;
-  if (Error error = change([&](Recording &) { branch = std::make_unique<GraphBranch>(shared_, tails_); }))
+  if (Error error =
+          change([&](Recording &) { branch = std::make_unique<GraphBranch>(shared_, tails_); }))
     return error;
   return branch;
 }
@@ -137,16 +152,20 @@ Error GraphBranch::join(GraphBranch &branch) {
   return error ? error : refused;
 }
 
+Stream *getCurrentRecording() noexcept { return currentRecording; }
+
 Expected<Recording> recordGraph(DeviceImpl &device, const std::function<void(Stream &)> &record) {
   if (!record)
     return invalid("the function that records the graph is empty");
   const auto shared = std::make_shared<GraphBranch::Shared>();
-  Stream stream =
-      makeRecordingStream(device, std::make_unique<GraphBranch>(shared, std::vector<std::uint32_t>()));
+  Stream stream = makeRecordingStream(
+      device, std::make_unique<GraphBranch>(shared, std::vector<std::uint32_t>()));
+  Stream *const outer = std::exchange(currentRecording, &stream);
   const Error thrown = guard([&] {
     record(stream);
     return Error::success();
   });
+  currentRecording = outer;
   std::unique_lock lock(shared->mutex);
   shared->ended = true;
   Recording recording = std::move(shared->recording);

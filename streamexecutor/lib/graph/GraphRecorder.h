@@ -10,6 +10,9 @@ namespace streamexecutor::detail {
 /// Calls `record` with a recording stream, and gives what it queued there.
 Expected<Recording> recordGraph(DeviceImpl &device, const std::function<void(Stream &)> &record);
 
+/// Adds a step that does nothing, if the stream is recording.
+Error recordEmptyCall(StreamImpl &stream, std::string_view name);
+
 /// The recording half of a stream: one chain of steps in a recording that its forks share.
 class GraphBranch {
 public:
@@ -21,6 +24,7 @@ public:
   std::shared_ptr<Failure> getFailure() const noexcept;
 
   Error add(Operation &&operation, const Uses &uses);
+  Error addEmpty(std::string_view name);
   /// Adds all of another graph's steps.
   Error add(const Recording &nested);
   /// What the next copy moves, for the counts and for the order of host memory at replay.
@@ -32,6 +36,8 @@ public:
 
 private:
   template <typename Change> Error change(Change &&apply) const;
+
+  void addCall(Recording &recording, std::string name, std::uint32_t operationCount);
 
   const std::shared_ptr<Shared> shared_;
   std::vector<std::uint32_t> tails_; ///< The calls that the next one follows, ascending.

@@ -11,16 +11,21 @@ public:
   Nodes(const Recording &recording, std::size_t first, std::size_t last) {
     const std::uint32_t base = recording.calls[first].firstOperation;
     std::vector<std::size_t> starts;
+    // For each call, the nodes that must be done for it to be done.
+    std::vector<std::vector<std::uint32_t>> ends(last - first);
     for (std::size_t i = first; i < last; ++i) {
       const Recording::Call &call = recording.calls[i];
+      std::vector<std::uint32_t> &tail = ends[i - first];
+      // Calls of earlier segments are complete before this one starts.
+      for (const std::uint32_t earlier : call.after)
+        if (earlier >= first)
+          tail.insert(tail.end(), ends[earlier - first].begin(), ends[earlier - first].end());
+      std::ranges::sort(tail);
+      tail.erase(std::unique(tail.begin(), tail.end()), tail.end());
       for (std::uint32_t part = 0; part < call.operationCount; ++part) {
         starts.push_back(dependencies_.size());
-        if (part > 0)
-          dependencies_.push_back(call.firstOperation + part - 1 - base);
-        // Calls of earlier segments are complete before this one starts.
-        for (const std::uint32_t earlier : part == 0 ? call.after : std::span<const std::uint32_t>())
-          if (const Recording::Call &before = recording.calls[earlier]; earlier >= first)
-            dependencies_.push_back(before.firstOperation + before.operationCount - 1 - base);
+        dependencies_.insert(dependencies_.end(), tail.begin(), tail.end());
+        tail.assign(1, call.firstOperation + part - base);
       }
     }
     starts.push_back(dependencies_.size());
@@ -51,7 +56,8 @@ public:
     const auto isAlike = [](const SeGraphNode &a, const SeGraphNode &b) {
       return a.dependencyCount == b.dependencyCount && !a.launch == !b.launch && !a.copy == !b.copy;
     };
-    return dependencies_ == other.dependencies_ && std::ranges::equal(nodes_, other.nodes_, isAlike);
+    return dependencies_ == other.dependencies_ &&
+           std::ranges::equal(nodes_, other.nodes_, isAlike);
   }
 
   const std::uint64_t version = ++versions;
@@ -68,9 +74,8 @@ struct GraphSegment::NativeGraph {
   explicit NativeGraph(DeviceImpl &owner) noexcept : device(owner) {}
   ~NativeGraph() {
     if (handle)
-      device.retire([&owner = device, graph = handle] {
-        owner.api.graph.destroyGraph(owner.handle, graph);
-      });
+      device.retire(
+          [&owner = device, graph = handle] { owner.api.graph.destroyGraph(owner.handle, graph); });
   }
 
   DeviceImpl &device;
@@ -90,7 +95,8 @@ Error GraphSegment::createNative(DeviceImpl &device) {
     native_->loadedVersion = nodes_->version;
     return Error::success();
   }
-  Error error = status == SE_UNSUPPORTED ? Error::success() : device.check(status, "building a graph");
+  Error error =
+      status == SE_UNSUPPORTED ? Error::success() : device.check(status, "building a graph");
   native_.reset();
   return error;
 }
@@ -105,8 +111,8 @@ bool GraphSegment::load(const DeviceImpl &device) const noexcept {
 }
 
 Expected<std::shared_ptr<const GraphSegment>>
-GraphSegment::make(DeviceImpl &device, std::shared_ptr<const Recording> recording, std::size_t first,
-                   std::size_t last, const GraphSegment *previous) {
+GraphSegment::make(DeviceImpl &device, std::shared_ptr<const Recording> recording,
+                   std::size_t first, std::size_t last, const GraphSegment *previous) {
   auto self = std::make_shared<GraphSegment>();
   const Recording::Call &end = recording->calls[last - 1];
   const Operation *const operations = recording->operations.data();
@@ -114,7 +120,7 @@ GraphSegment::make(DeviceImpl &device, std::shared_ptr<const Recording> recordin
                        operations + end.firstOperation + end.operationCount};
   self->recording_ = std::move(recording);
 
-  bool native = device.info.has(Capability::NativeGraphs);
+  bool native = device.info.has(Capability::NativeGraphs) && !self->operations_.empty();
   for (const Operation &operation : self->operations_) {
     self->launches_ += std::holds_alternative<LaunchOp>(operation);
     if (const auto *op = std::get_if<CopyOp>(&operation))

@@ -35,8 +35,8 @@ std::string quote(std::string_view text) {
 std::string getDetails(const Operation &operation) {
   if (const auto *op = std::get_if<LaunchOp>(&operation)) {
     const SeLaunch &l = op->launch;
-    return fmt::format("\\n{}x{}x{} blocks of {}x{}x{}", l.grid[0], l.grid[1], l.grid[2], l.block[0],
-                       l.block[1], l.block[2]);
+    return fmt::format("\\n{}x{}x{} blocks of {}x{}x{}", l.grid[0], l.grid[1], l.grid[2],
+                       l.block[0], l.block[1], l.block[2]);
   }
   if (const auto *op = std::get_if<CopyOp>(&operation))
     return fmt::format("\\n{} bytes", op->copy.rowBytes * op->copy.rows * op->copy.slices);
@@ -54,7 +54,8 @@ Error compareSteps(const Recording &original, const Recording &updated) {
     const Recording::Call &now = updated.calls[i];
     if (was.name != now.name)
       return invalid("step {} was a {}, and is now a {}", i + 1, was.name, now.name);
-    if (!isSameKernel(original.operations[was.firstOperation],
+    if (was.operationCount > 0 && now.operationCount > 0 &&
+        !isSameKernel(original.operations[was.firstOperation],
                       updated.operations[now.firstOperation]))
       return invalid("step {}, a {}, now has another kernel of that name, or other options", i + 1,
                      was.name);
@@ -74,9 +75,9 @@ std::string toGraphviz(const Recording &recording) {
   std::string text = "digraph {\n  node [shape=box];\n";
   for (std::size_t i = 0; i < recording.calls.size(); ++i) {
     const Recording::Call &call = recording.calls[i];
-    text += fmt::format("  step{} [label=\"{}{}\"];\n", i + 1, quote(call.name),
-                        call.operationCount == 1 ? getDetails(recording.operations[call.firstOperation])
-                                                 : "");
+    text += fmt::format(
+        "  step{} [label=\"{}{}\"];\n", i + 1, quote(call.name),
+        call.operationCount == 1 ? getDetails(recording.operations[call.firstOperation]) : "");
     for (const std::uint32_t earlier : call.after)
       text += fmt::format("  step{} -> step{};\n", earlier + 1, i + 1);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "memory/HostRanges.h"
+#include "memory/Rows.h"
 #include "stream/Operation.h"
 #include "trace/Observer.h"
 
@@ -17,7 +17,8 @@ struct Recording {
   struct Call {
     std::string name;                 ///< "launch of 'blur'".
     std::vector<std::uint32_t> after; ///< Earlier calls, ascending.
-    /// It is these operations, one after the other.
+    /// It is these operations, one after the other. A call with nothing to do has none, and stays
+    /// a step so that an update may give it work.
     std::uint32_t firstOperation = 0;
     std::uint32_t operationCount = 0;
   };
@@ -33,7 +34,7 @@ struct Recording {
   std::unordered_map<const AllocationHeader *, AllocationRef> memory;
   std::vector<HostUse> host;
   std::vector<TransferNote> transfers;
-  std::vector<HostRange> hostDestinations;
+  std::vector<Rows> hostDestinations;
 };
 
 /// Nothing if an update to `updated` is allowed; otherwise the first difference.

@@ -4,7 +4,7 @@
 
 #include "graph/GraphRecorder.h"
 #include "memory/Transfers.h"
-#include "platform/PlatformImpl.h"
+
 #include "stream/StreamAccess.h"
 #include "stream/StreamRegistry.h"
 #include "trace/Observer.h"
@@ -15,17 +15,20 @@ namespace streamexecutor {
 namespace detail {
 namespace {
 
+/// Past this, a driver's own overlap of memcpy and transfer beats the stream's ring.
+constexpr std::size_t largestRingUpload = std::size_t{256} << 10;
 /// Up to this, an upload on a busy stream is copied aside rather than made to wait.
 constexpr std::size_t largestSnapshotBytes = std::size_t{16} << 20;
 
 Uses getUses(const CopyPlan &plan) noexcept {
-  return {plan.getMemory(), {&plan.registration, plan.registration ? 1U : 0U}};
+  return {
+      plan.getMemory(), {&plan.registration, plan.registration ? 1U : 0U}, getCopyName(plan.copy)};
 }
 
 void commit(StreamImpl &stream, StreamImpl::Submission &submission, const CopyPlan &plan,
             Operation &&operation) {
   if (plan.copy.direction == SE_COPY_D2H && !submission.isSkipped() && !stream.recording)
-    stream.staging.addDestination(getHostRange(plan.copy), submission.getTicket());
+    stream.staging.addDestination(getHostRows(plan.copy), submission.getTicket());
   submission.commit(std::move(operation));
 }
 
@@ -80,7 +83,7 @@ bool copyThroughRing(StreamImpl &stream, const CopyPlan &plan) {
   const SeCopy &copy = plan.copy;
   const std::size_t bytes = getBytes(copy);
   const bool upload = copy.direction == SE_COPY_H2D;
-  if (bytes > HostStaging::maxBytes || !(upload || isLinear(copy)))
+  if (upload ? bytes > largestRingUpload : bytes > HostStaging::maxBytes || !isLinear(copy))
     return false;
   stream.staging.makeRoom(bytes);
   StreamImpl::Submission submission(stream, getUses(plan));
@@ -104,15 +107,15 @@ Error copyInStreamOrder(StreamImpl &stream, const CopyPlan &plan) {
   const bool direct = copy.direction == SE_COPY_D2D
                           ? plan.getSourceDevice() == plan.getDestinationDevice()
                           : !device.info.has(Capability::PinnedAllocation) ||
-                                (plan.registration && plan.registration->pinned);
+                                (plan.registration && plan.registration->pinned &&
+                                 !stream.staging.hasLandingIn(getHostRows(copy)));
   if (direct) {
     submit(stream, plan, CopyOp{copy});
     return Error::success();
   }
-  // A landing comes late, which is safe only if no copy can reach that memory directly. Foreign
-  // code that waits for a shared stream would not make it land at all.
-  if (copy.direction == SE_COPY_D2H && !stream.isShared() &&
-      !device.platform.registeredRanges.find(getHostRange(copy)) && copyThroughRing(stream, plan))
+  // Foreign code that waits for a shared stream would not make a download land.
+  if (copy.direction == SE_COPY_D2H && !stream.isShared() && !stream.recording &&
+      copyThroughRing(stream, plan))
     return Error::success();
   return copyThroughHost(stream, plan);
 }
@@ -134,7 +137,7 @@ Error queueCopy(StreamImpl &stream, const CopyPlan &plan) {
       stream.staging.limitDestinations();
   }
   if (plain && plan.copy.direction == SE_COPY_H2D &&
-      !stream.staging.isPendingDestination(getHostRange(plan.copy)))
+      !stream.staging.isPendingDestination(getHostRows(plan.copy)))
     return uploadNow(stream, plan);
   return copyInStreamOrder(stream, plan);
 }
@@ -159,7 +162,7 @@ Error uploadNow(StreamImpl &stream, const CopyPlan &plan) {
     return Error::success();
   const std::size_t bytes = getBytes(plan.copy);
   const Stamp &inherited = plan.memory[0]->readyAt;
-  const bool idle = bytes > HostStaging::maxBytes && stream.pollEnd() &&
+  const bool idle = bytes > largestRingUpload && stream.pollEnd() &&
                     (!inherited.stream || inherited.stream->isComplete(inherited.ticket));
   if ((idle || bytes > largestSnapshotBytes || stream.isShared()) && canCopyOnCaller(stream, plan))
     return copyOnCaller(stream, plan);
@@ -177,7 +180,10 @@ using namespace detail;
 void Stream::copy(const CopyRequest &request) noexcept {
   queueOn(*this, [&](StreamImpl &stream) {
     const Expected<CopyPlan> plan = CopyPlan::make(stream.device, request);
-    return plan && !plan->isEmpty() ? queueCopy(stream, *plan) : plan.takeError();
+    if (!plan)
+      return plan.takeError();
+    return plan->isEmpty() ? recordEmptyCall(stream, getCopyName(plan->copy))
+                           : queueCopy(stream, *plan);
   });
 }
 

@@ -24,7 +24,8 @@ struct Side {
     if (endpoint.place == Place::Device)
       allocation = Allocation::from(static_cast<AllocationHeader *>(endpoint.object));
     else
-      registration = static_cast<Registration *>(static_cast<RegistrationHeader *>(endpoint.object));
+      registration =
+          static_cast<Registration *>(static_cast<RegistrationHeader *>(endpoint.object));
     return Error::success();
   }
 
@@ -79,8 +80,9 @@ Error checkDevices(const DeviceImpl &device, const Side &source, const Side &des
   if (source.allocation && destination.allocation) {
     if (source.getDevice() == &device || destination.getDevice() == &device)
       return Error::success();
-    return invalid("the source is memory of {} and the destination of {}; one must be this device's",
-                   source.getDevice()->id(), destination.getDevice()->id());
+    return invalid(
+        "the source is memory of {} and the destination of {}; one must be this device's",
+        source.getDevice()->id(), destination.getDevice()->id());
   }
   for (const Side *side : {&source, &destination})
     if (const DeviceImpl *owner = side->getDevice(); owner && owner != &device)
@@ -116,7 +118,8 @@ Error fillPlan(const DeviceImpl &device, const CopyRequest &request, CopyPlan &p
   Side from{request.source, "source"};
   Side to{request.destination, "destination"};
   Error error;
-  if ((error = from.resolve()) || (error = to.resolve()) || (error = checkDevices(device, from, to)))
+  if ((error = from.resolve()) || (error = to.resolve()) ||
+      (error = checkDevices(device, from, to)))
     return error;
   const Expected<CopyRegion> region = getRegion(request);
   if (!region || region->width == 0 || region->height == 0 || region->depth == 0)

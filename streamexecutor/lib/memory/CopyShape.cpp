@@ -9,6 +9,15 @@ std::byte *advance(void *pointer, std::size_t bytes) noexcept {
   return static_cast<std::byte *>(pointer) + bytes;
 }
 
+Rows getSourceRows(const SeCopy &c) noexcept {
+  return {c.sourceOffset, c.rowBytes, c.rows, c.slices, c.sourceRowPitch, c.sourceSlicePitch};
+}
+
+Rows getDestinationRows(const SeCopy &c) noexcept {
+  return {c.destinationOffset,    c.rowBytes, c.rows, c.slices, c.destinationRowPitch,
+          c.destinationSlicePitch};
+}
+
 SeCopy makePiece(const SeCopy &c, std::size_t from, std::size_t to, std::size_t bytes) noexcept {
   SeCopy piece = makeLinearCopy(c.direction, c.source, c.sourceOffset + from, c.destination,
                                 c.destinationOffset + to, bytes);
@@ -24,7 +33,8 @@ SeStatus issueLinear(const DeviceImpl &device, SeStream *stream, const SeCopy &c
   auto *const source = static_cast<SeMemory *>(c.source);
   auto *const destination = static_cast<SeMemory *>(c.destination);
   if (c.direction == SE_COPY_H2D)
-    return api.copyH2D(device.handle, stream, c.source, destination, c.destinationOffset, c.rowBytes);
+    return api.copyH2D(device.handle, stream, c.source, destination, c.destinationOffset,
+                       c.rowBytes);
   if (c.direction == SE_COPY_D2H)
     return api.copyD2H(device.handle, stream, source, c.sourceOffset, c.destination, c.rowBytes);
   return api.copyD2D(device.handle, stream, source, c.sourceOffset, destination,
@@ -34,7 +44,8 @@ SeStatus issueLinear(const DeviceImpl &device, SeStream *stream, const SeCopy &c
 } // namespace
 
 SeCopy makeLinearCopy(std::uint32_t direction, void *source, std::size_t sourceOffset,
-                      void *destination, std::size_t destinationOffset, std::size_t bytes) noexcept {
+                      void *destination, std::size_t destinationOffset,
+                      std::size_t bytes) noexcept {
   return {SE_COPY_SIZE,      direction, source, sourceOffset, bytes, bytes, destination,
           destinationOffset, bytes,     bytes,  bytes,        1,     1};
 }
@@ -45,28 +56,20 @@ std::string_view getCopyName(const SeCopy &copy) noexcept {
                                          : "copy D2D";
 }
 
-HostRange getHostRange(const SeCopy &c) noexcept {
-  const auto span = [&](std::size_t rowPitch, std::size_t slicePitch) {
-    return (c.slices - 1) * slicePitch + (c.rows - 1) * rowPitch + c.rowBytes;
-  };
-  if (c.direction == SE_COPY_H2D)
-    return {c.source, span(c.sourceRowPitch, c.sourceSlicePitch)};
-  return {c.destination, span(c.destinationRowPitch, c.destinationSlicePitch)};
+Rows getHostRows(const SeCopy &c) noexcept {
+  const bool upload = c.direction == SE_COPY_H2D;
+  Rows rows = upload ? getSourceRows(c) : getDestinationRows(c);
+  rows.first = reinterpret_cast<std::size_t>(upload ? c.source : c.destination);
+  return rows;
+}
+
+HostRange getHostRange(const SeCopy &copy) noexcept {
+  const Rows rows = getHostRows(copy);
+  return {reinterpret_cast<const void *>(rows.first), rows.getEnd() - rows.first};
 }
 
 bool overlapsItself(const SeCopy &copy) noexcept {
-  if (copy.source != copy.destination)
-    return false;
-  // Each side's rows ascend, so the two can be walked together.
-  const std::size_t rows = copy.rows * copy.slices;
-  for (std::size_t from = 0, to = 0; from < rows && to < rows;) {
-    const std::size_t read = getRow(copy, from).sourceOffset;
-    const std::size_t written = getRow(copy, to).destinationOffset;
-    if (std::max(read, written) - std::min(read, written) < copy.rowBytes)
-      return true;
-    ++(read < written ? from : to);
-  }
-  return false;
+  return copy.source == copy.destination && getSourceRows(copy).overlaps(getDestinationRows(copy));
 }
 
 SeCopy getPart(const SeCopy &copy, std::size_t start, std::size_t bytes) noexcept {
@@ -108,9 +111,9 @@ void copyOnHost(const SeCopy &copy) noexcept {
 
 bool isNative(const DeviceImpl &device, const SeCopy &copy) noexcept {
   // Drivers refuse two different layouts within one buffer.
-  const bool twoLayouts = copy.source == copy.destination &&
-                          (copy.sourceRowPitch != copy.destinationRowPitch ||
-                           copy.sourceSlicePitch != copy.destinationSlicePitch);
+  const bool twoLayouts =
+      copy.source == copy.destination && (copy.sourceRowPitch != copy.destinationRowPitch ||
+                                          copy.sourceSlicePitch != copy.destinationSlicePitch);
   return isLinear(copy) || (device.info.has(Capability::NativePitchedCopy) && !twoLayouts);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "memory/HostRanges.h"
+#include "memory/Rows.h"
 #include "platform/DeviceImpl.h"
 
 namespace streamexecutor::detail {
@@ -17,6 +18,8 @@ inline std::size_t getBytes(const SeCopy &copy) noexcept {
 /// "copy H2D" and so on.
 std::string_view getCopyName(const SeCopy &copy) noexcept;
 
+/// The host side's bytes, by address.
+Rows getHostRows(const SeCopy &copy) noexcept;
 /// From the first byte to the last of the host side.
 HostRange getHostRange(const SeCopy &copy) noexcept;
 /// Whether the two sides of a device-to-device copy share a byte.

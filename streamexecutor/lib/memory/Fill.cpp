@@ -51,23 +51,25 @@ Error recordSeed(StreamImpl &stream, const Fill &fill, std::span<std::byte> seed
     return error;
   stream.submit(CopyOp{makeLinearCopy(SE_COPY_D2D, scratch->handle, scratch->guardBytes,
                                       fill.memory->handle, fill.offset, seed.size())},
-                {.memory = std::array{scratch, fill.memory}, .step = Step::BeginsFill});
+                {.memory = std::array{scratch, fill.memory}, .call = "fill"});
   return Error::success();
 }
 
 Error emulate(StreamImpl &stream, const Fill &fill) {
   const std::size_t element = fill.value.size();
-  std::vector<std::byte> seed(std::min(fill.bytes, std::max(seedBytes / element * element, element)));
+  std::vector<std::byte> seed(
+      std::min(fill.bytes, std::max(seedBytes / element * element, element)));
   fill.repeatInto(seed);
   void *const handle = fill.memory->handle;
-  const SeCopy upload = makeLinearCopy(SE_COPY_H2D, seed.data(), 0, handle, fill.offset, seed.size());
+  const SeCopy upload =
+      makeLinearCopy(SE_COPY_H2D, seed.data(), 0, handle, fill.offset, seed.size());
   if (Error error = stream.recording ? recordSeed(stream, fill, seed)
                                      : uploadNow(stream, {upload, {fill.memory}}))
     return error;
   for (std::size_t done = seed.size(); done < fill.bytes; done *= 2)
-    stream.submit(CopyOp{makeLinearCopy(SE_COPY_D2D, handle, fill.offset, handle, fill.offset + done,
-                                        std::min(done, fill.bytes - done))},
-                  {.memory = {&fill.memory, 1}, .step = Step::Continues});
+    stream.submit(CopyOp{makeLinearCopy(SE_COPY_D2D, handle, fill.offset, handle,
+                                        fill.offset + done, std::min(done, fill.bytes - done))},
+                  {.memory = {&fill.memory, 1}, .call = "fill", .continuesCall = true});
   return Error::success();
 }
 
@@ -89,12 +91,15 @@ void Stream::fill(const Endpoint &range, const void *value, std::size_t valueByt
                     range.extent.count * valueBytes,
                     {static_cast<const std::byte *>(value), valueBytes}};
     if (fill.bytes == 0)
-      return Error::success();
+      return recordEmptyCall(stream, "fill");
     const std::size_t patternBytes = fill.findPatternBytes();
     if (patternBytes == 0)
       return emulate(stream, fill);
-    FillOp op{fill.memory->getMemory(), fill.offset, fill.bytes,
-              static_cast<std::uint32_t>(patternBytes), {}};
+    FillOp op{fill.memory->getMemory(),
+              fill.offset,
+              fill.bytes,
+              static_cast<std::uint32_t>(patternBytes),
+              {}};
     fill.repeatInto({op.pattern.data(), patternBytes});
     stream.submit(op, {.memory = {&fill.memory, 1}});
     return Error::success();

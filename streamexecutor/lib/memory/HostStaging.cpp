@@ -27,7 +27,8 @@ void HostStaging::allocateRing() noexcept {
     memory = std::aligned_alloc(stagedAlignment, bytes);
   else if (device.holds > 0 || device.api.memory.allocatePinned(device.handle, bytes, &memory))
     return;
-  if (std::byte *none = nullptr; ring_.compare_exchange_strong(none, static_cast<std::byte *>(memory)))
+  if (std::byte *none = nullptr;
+      ring_.compare_exchange_strong(none, static_cast<std::byte *>(memory)))
     return;
   if (pin)
     device.api.memory.freePinned(device.handle, memory);
@@ -72,17 +73,29 @@ void HostStaging::addLanding(Ticket ticket, void *destination, const std::byte *
   landings_.push_back({ticket, destination, staged, bytes});
 }
 
+Ticket HostStaging::getFirstLanding() const noexcept {
+  const std::lock_guard lock(lock_);
+  return landings_.empty() ? ~Ticket{0} : landings_.front().ticket;
+}
+
+bool HostStaging::hasLandingIn(const Rows &range) const noexcept {
+  const std::lock_guard lock(lock_);
+  return std::ranges::any_of(landings_, [&](const Landing &landing) {
+    return range.overlaps({reinterpret_cast<std::size_t>(landing.destination), landing.bytes});
+  });
+}
+
 Ticket HostStaging::getLastLanding() const noexcept {
   const std::lock_guard lock(lock_);
   return landings_.empty() ? 0 : landings_.back().ticket;
 }
 
-void HostStaging::land(Ticket ticket, const Failure *failure) noexcept {
+void HostStaging::land(Ticket ticket, const Failure &failure) noexcept {
   const std::lock_guard lock(lock_);
   eraseWhile(landings_, [&](const Landing &landing) {
     if (landing.ticket > ticket)
       return false;
-    if (failure && !failure->getAt(landing.ticket))
+    if (!failure.getAt(landing.ticket))
       std::memcpy(landing.destination, landing.staged, landing.bytes);
     return true;
   });
@@ -93,7 +106,7 @@ void HostStaging::forgetCompleted() noexcept {
   eraseWhile(witnesses_, [&](const auto &record) { return stream_.isComplete(record->ticket); });
 }
 
-void HostStaging::addDestination(const HostRange &range, Ticket ticket) {
+void HostStaging::addDestination(const Rows &range, Ticket ticket) {
   const std::lock_guard lock(lock_);
   forgetCompleted();
   if (!destinations_.empty() && destinations_.back().range == range)
@@ -110,7 +123,7 @@ void HostStaging::addWitness(const std::shared_ptr<EventRecord> &record) {
     witnesses_.push_back(record);
 }
 
-bool HostStaging::isPendingDestination(const HostRange &range) noexcept {
+bool HostStaging::isPendingDestination(const Rows &range) noexcept {
   std::unique_lock lock(lock_);
   forgetCompleted();
   const auto last = std::find_if(destinations_.rbegin(), destinations_.rend(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "memory/HostRanges.h"
+#include "memory/Rows.h"
 #include "stream/Stamps.h"
 #include "support/SpinLock.h"
 
@@ -20,7 +20,7 @@ class Failure;
 /// learns that it is complete, which is before anyone can rely on it.
 class HostStaging {
 public:
-  static constexpr std::size_t maxBytes = std::size_t{256} << 10;
+  static constexpr std::size_t maxBytes = std::size_t{1} << 20;
 
   explicit HostStaging(StreamImpl &stream) noexcept : stream_(stream) {}
 
@@ -31,15 +31,18 @@ public:
   std::byte *take(std::size_t bytes, Ticket ticket) noexcept;
 
   void addLanding(Ticket ticket, void *destination, const std::byte *staged, std::size_t bytes);
+  /// Without any, the first is the largest ticket and the last is zero.
+  Ticket getFirstLanding() const noexcept;
   Ticket getLastLanding() const noexcept;
-  /// Lands those up to `ticket` that `failure` has not skipped. With null, it forgets them.
-  void land(Ticket ticket, const Failure *failure) noexcept;
+  bool hasLandingIn(const Rows &range) const noexcept;
+  /// Lands those up to `ticket` that `failure` has not skipped.
+  void land(Ticket ticket, const Failure &failure) noexcept;
 
-  void addDestination(const HostRange &range, Ticket ticket);
+  void addDestination(const Rows &range, Ticket ticket);
   /// An event through which the user may learn, unseen by us, that earlier destinations are done.
   void addWitness(const std::shared_ptr<EventRecord> &record);
   /// Whether the stream may still write part of `range`. Call it without the stream's turn.
-  bool isPendingDestination(const HostRange &range) noexcept;
+  bool isPendingDestination(const Rows &range) noexcept;
   /// Keeps the list short for a caller that never waits. Call it without the stream's turn.
   void limitDestinations() noexcept;
 
@@ -47,7 +50,7 @@ public:
   void clear() noexcept;
 
 private:
-  static constexpr std::size_t segmentCount = 4;
+  static constexpr std::size_t segmentCount = 2;
   struct Landing {
     Ticket ticket;
     void *destination;
@@ -55,7 +58,7 @@ private:
     std::size_t bytes;
   };
   struct Destination {
-    HostRange range;
+    Rows range;
     Ticket ticket;
   };
   void allocateRing() noexcept;

@@ -104,8 +104,8 @@ Allocation *MemoryPool::reuseAfterPolling(std::size_t bytes, StreamImpl *stream)
 Expected<Allocation *> MemoryPool::reserve(std::size_t bytes, std::size_t capacity) {
   auto block = std::make_unique<Allocation>(device_);
   SeMemory *memory = nullptr;
-  if (Error error =
-          device_.check(device_.api.device.allocate(device_.handle, capacity, &memory), "allocation"))
+  if (Error error = device_.check(device_.api.device.allocate(device_.handle, capacity, &memory),
+                                  "allocation"))
     return error;
   block->handle = memory;
   block->capacity = capacity;

@@ -11,7 +11,7 @@
 namespace streamexecutor::detail {
 namespace {
 
-constexpr std::size_t maxLanes = 8;
+constexpr std::size_t maxLanes = 12;
 constexpr std::size_t largestPiece = std::size_t{2} << 20;
 constexpr std::size_t smallestPiece = std::size_t{256} << 10;
 
@@ -145,7 +145,8 @@ std::optional<Error> StagedCopier::copy(const SeCopy &copy) {
 
   static const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
   const std::size_t lanes = std::min({maxLanes, cores, copy.rowBytes / (2 * smallestPiece) + 1});
-  Job job{copy, std::clamp(std::bit_floor(copy.rowBytes / (4 * lanes)), smallestPiece, largestPiece)};
+  Job job{copy,
+          std::clamp(std::bit_floor(copy.rowBytes / (4 * lanes)), smallestPiece, largestPiece)};
   startHelpers(lanes - 1);
   std::unique_lock lock(mutex_);
   job_ = &job;

@@ -10,7 +10,7 @@
 namespace streamexecutor::detail {
 
 /// Moves large pageable memory at nearly the bus's speed. A driver stages it on one thread, and is
-/// bound by that memcpy. Here up to 8 threads each take pieces through two pinned buffers.
+/// bound by that memcpy. Here up to 12 threads each take pieces through two pinned buffers.
 class StagedCopier {
 public:
   explicit StagedCopier(DeviceImpl &device) noexcept;

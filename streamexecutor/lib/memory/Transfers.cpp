@@ -6,8 +6,8 @@
 namespace streamexecutor::detail {
 namespace {
 
-/// Below this, waking the staging threads costs more than they save.
-constexpr std::size_t smallestStagedBytes = std::size_t{2} << 20;
+/// Up to this, waking the staging threads costs more than they save.
+constexpr std::size_t largestUnstagedBytes = std::size_t{1} << 20;
 /// Up to this, a memcpy beats handing the copy to a device that shares the host's memory.
 constexpr std::size_t largestMemcpyBytes = std::size_t{4} << 20;
 constexpr std::size_t bounceBytes = std::size_t{64} << 20;
@@ -25,8 +25,8 @@ Error copyThroughHost(DeviceImpl &source, DeviceImpl &destination, const SeCopy 
   if (!isLinear(copy))
     return bounce(source, destination, copy, buffer.get());
   for (std::size_t start = 0; start < total; start += step)
-    if (Error error = bounce(source, destination, getPart(copy, start, std::min(step, total - start)),
-                             buffer.get()))
+    if (Error error = bounce(source, destination,
+                             getPart(copy, start, std::min(step, total - start)), buffer.get()))
       return error;
   return Error::success();
 }
@@ -41,11 +41,13 @@ Error Transfers::copyDirectly(const SeCopy &copy) {
     idleStreams_.pop_back();
   }
   if (!stream)
-    if (Error error = device_.check(api.createStream(device_.handle, 0, &stream), getCopyName(copy)))
+    if (Error error =
+            device_.check(api.createStream(device_.handle, 0, &stream), getCopyName(copy)))
       return error;
 
   Error error = issueCopy(device_, stream, copy);
-  const Error waited = device_.check(api.blockHostUntilDone(device_.handle, stream), getCopyName(copy));
+  const Error waited =
+      device_.check(api.blockHostUntilDone(device_.handle, stream), getCopyName(copy));
   error = error ? error : waited;
   const Error unkept = error ? error : guard([&] {
     const std::lock_guard lock(mutex_);
@@ -74,7 +76,7 @@ Error Transfers::copyPageable(const SeCopy &copy) {
     return error ? error : copyPageable(getPart(copy, edge, copy.rowBytes - edge));
   }
   const bool pinned = registered && registered->pinned;
-  if (!pinned && isLinear(copy) && copy.rowBytes >= smallestStagedBytes)
+  if (!pinned && isLinear(copy) && copy.rowBytes > largestUnstagedBytes)
     if (std::optional<Error> outcome = staged_.copy(copy))
       return *outcome;
   return copyDirectly(copy);

@@ -7,7 +7,8 @@
 
 namespace streamexecutor::detail {
 
-/// Copies that have landed when they return. They run on private streams, and wait for nothing else.
+/// Copies that have landed when they return. They run on private streams, and wait for nothing
+/// else.
 class Transfers {
 public:
   explicit Transfers(DeviceImpl &device) noexcept : device_(device), staged_(device) {}

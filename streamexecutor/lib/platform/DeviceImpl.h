@@ -21,7 +21,8 @@ class Transfers;
 /// An open device: its plugin's functions, and the services that the core adds. Never destroyed.
 class DeviceImpl {
 public:
-  DeviceImpl(const PlatformImpl &platform, std::size_t index, SeDevice *handle, const SeDeviceInfo &raw);
+  DeviceImpl(const PlatformImpl &platform, std::size_t index, SeDevice *handle,
+             const SeDeviceInfo &raw);
   ~DeviceImpl();
 
   /// Fails if `device` is empty, or if this process was forked after the library started.

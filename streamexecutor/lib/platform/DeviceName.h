@@ -26,7 +26,8 @@ inline Expected<DeviceName> parseDeviceName(std::string_view text) noexcept {
     valid = valid && error == std::errc() && stop == end;
   }
   if (!valid)
-    return invalid("'{}' is not a device name; write a platform and an index, as in opencl:1", text);
+    return invalid("'{}' is not a device name; write a platform and an index, as in opencl:1",
+                   text);
   return name;
 }
 

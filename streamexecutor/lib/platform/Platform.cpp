@@ -82,8 +82,7 @@ Expected<Device> PlatformImpl::open(std::size_t index) const {
       return addContext(fmt::format("opening {}:{}", name, index), cause);
     }
     auto entry = std::make_unique<OpenDevice>();
-    entry->device = devices_[index] =
-        new DeviceImpl(*this, index, handle, info);
+    entry->device = devices_[index] = new DeviceImpl(*this, index, handle, info);
     OpenDevice *listed = entry.release();
     for (listed->next = openDevices; !openDevices.compare_exchange_weak(listed->next, listed);) {
     }
@@ -103,7 +102,8 @@ std::size_t Platform::getDeviceCount() const noexcept {
 }
 
 Expected<Device> Platform::getDevice(std::size_t index) const noexcept {
-  return detail::guard([&] { return static_cast<const detail::PlatformImpl *>(this)->open(index); });
+  return detail::guard(
+      [&] { return static_cast<const detail::PlatformImpl *>(this)->open(index); });
 }
 
 } // namespace streamexecutor

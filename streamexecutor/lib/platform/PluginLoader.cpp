@@ -90,8 +90,9 @@ Expected<PluginTables> readTables(const SePlugin *plugin) {
   if (!plugin)
     return invalid("its seGetPlugin returned null");
   if (plugin->abiMajor != SE_ABI_MAJOR)
-    return fail(ErrorCode::Unsupported, "it was built for ABI major version {}; this library has {}",
-                plugin->abiMajor, SE_ABI_MAJOR);
+    return fail(ErrorCode::Unsupported,
+                "it was built for ABI major version {}; this library has {}", plugin->abiMajor,
+                SE_ABI_MAJOR);
   const SePlugin known = copyTable(plugin);
   const PluginTables tables{known,
                             copyTable(known.device),

@@ -129,23 +129,28 @@ void StreamImpl::work() noexcept {
 }
 
 void StreamImpl::runTask(Entry &entry) noexcept {
-  if (entry.beforeHold)
-    observe(entry.ticket - 1, entry.beforeHold.wait());
-  else
+  if (entry.beforeHold) {
+    const Error outcome = entry.beforeHold.wait();
+    failAfter(outcome, entry.ticket - 1); // Even if a waiter has seen the fault at a later ticket.
+    observe(entry.ticket - 1, outcome);
+  } else {
     waitForPlugin(entry.ticket - 1);
+  }
 
   currentTask = {this, entry.ticket};
+  runningTask_ = entry.ticket;
   auto &task = std::get<TaskOp>(entry.operation);
   if (!hasFailed() || !getFailure()->getAt(entry.ticket)) {
     const HostSpan span(device, this, task.getName());
     failAfter(call(task, device), entry.ticket);
   }
   task.function.reset(); // What it captured is dropped as if by the callback.
+  runningTask_ = 0;
   currentTask = {};
 
   if (entry.hold) {
-    device.api.device.releaseHold(device.handle, entry.hold);
     --device.holds;
+    device.api.device.releaseHold(device.handle, entry.hold);
   }
 }
 

@@ -12,12 +12,16 @@ namespace streamexecutor::detail {
 /// A stream's error between two resets. Events share it, so they keep their error after a reset.
 class Failure {
 public:
-  /// Operations after `ticket` are skipped. The first error stays, even if a later one moves that
-  /// point back.
-  void set(const Error &error, Ticket ticket) noexcept {
+  /// A refused call stops all later work, so any work that fails came before it.
+  enum class Cause { FailedWork, RefusedCall };
+
+  /// Operations after `ticket` are skipped. The error that is first in the stream's order stays.
+  void set(const Error &error, Ticket ticket, Cause cause) noexcept {
     const std::lock_guard lock(lock_);
-    if (!error_)
+    if (!error_ || (cause == Cause::FailedWork && (cause_ != cause || ticket < lastGood_))) {
       error_ = error;
+      cause_ = cause;
+    }
     lastGood_ = std::min(lastGood_, ticket);
   }
 
@@ -33,6 +37,7 @@ private:
   static constexpr Ticket never = ~Ticket{0};
   mutable SpinLock lock_;
   Error error_;
+  Cause cause_ = Cause::FailedWork;
   Ticket lastGood_ = never;
 };
 

@@ -1,4 +1,5 @@
 // The launch path: checks, stamps, and one call into the plugin.
+#include "graph/GraphRecorder.h"
 #include "memory/Allocation.h"
 #include "stream/StreamAccess.h"
 
@@ -103,10 +104,11 @@ public:
     const std::size_t offset = launch.offsets[index];
     const std::size_t alignment = stream_.device.info.sliceAlignment;
     if (offset && alignment > 1 && offset % alignment) [[unlikely]] {
-      stream_.fail(fail(ErrorCode::Unsupported,
-                        "launch of '{}' on {}: argument {} is a slice at byte {}; this device needs "
-                        "slices aligned to {} bytes",
-                        kernel_.name, stream_.device.id(), index + 1, offset, alignment));
+      stream_.fail(
+          fail(ErrorCode::Unsupported,
+               "launch of '{}' on {}: argument {} is a slice at byte {}; this device needs "
+               "slices aligned to {} bytes",
+               kernel_.name, stream_.device.id(), index + 1, offset, alignment));
       return false;
     }
     return true;
@@ -159,6 +161,11 @@ private:
     stream.submit(LaunchOp(Access::impl(kernel), launch), {memory});
     return Error::success();
   });
+}
+
+[[gnu::noinline]] void recordEmptyLaunch(Stream &handle, const KernelImpl &kernel) noexcept {
+  queueOn(handle,
+          [&](StreamImpl &stream) { return recordEmptyCall(stream, describeLaunch(kernel)); });
 }
 
 [[gnu::noinline]] void prepareMemory(Stream &handle, Allocation &memory) noexcept {
@@ -234,7 +241,7 @@ void Stream::launch(const LaunchShape &shape, const KernelBase &handle,
       prepareMemory(*this, memory);
   }
   if (!launch.grid[0] || !launch.grid[1] || !launch.grid[2]) [[unlikely]]
-    return;
+    return recordEmptyLaunch(*this, *kernel);
   if (!stream->tryLaunch(*kernel, launch))
     submitLaunch(*this, handle, launch);
 }

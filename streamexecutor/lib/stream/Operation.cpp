@@ -39,15 +39,18 @@ LaunchOp::LaunchOp(std::shared_ptr<const KernelImpl> launched, const SeLaunch &b
   storage = std::make_shared<std::byte[]>(space);
   void *aligned = storage.get();
   auto *const base = static_cast<std::byte *>(std::align(maxAlignment, bytes, aligned, space));
-  auto *const addresses = static_cast<const void **>(std::memcpy(base, launch.addresses, wordBytes));
+  auto *const addresses =
+      static_cast<const void **>(std::memcpy(base, launch.addresses, wordBytes));
   launch.addresses = addresses;
-  launch.sizes = static_cast<std::uint64_t *>(std::memcpy(base + wordBytes, launch.sizes, wordBytes));
+  launch.sizes =
+      static_cast<std::uint64_t *>(std::memcpy(base + wordBytes, launch.sizes, wordBytes));
   auto *const offsets =
       static_cast<std::uint64_t *>(std::memcpy(base + 2 * wordBytes, launch.offsets, wordBytes));
   launch.offsets = offsets;
   for (const std::uint32_t index : kernel->memoryParameters)
     offsets[index] += Allocation::fromHandleAddress(addresses[index])->guardBytes;
-  launch.kinds = static_cast<std::uint8_t *>(std::memcpy(base + 3 * wordBytes, launch.kinds, count));
+  launch.kinds =
+      static_cast<std::uint8_t *>(std::memcpy(base + 3 * wordBytes, launch.kinds, count));
   // A handle's address lies in its allocation, which outlives the operation's use of it.
   for (std::size_t i = 0, at = arrayBytes; i < count; ++i) {
     if (launch.kinds[i] == SE_ARGUMENT_VALUE) {
@@ -58,9 +61,12 @@ LaunchOp::LaunchOp(std::shared_ptr<const KernelImpl> launched, const SeLaunch &b
   }
 }
 
+std::string describeLaunch(const KernelImpl &kernel) {
+  return fmt::format("launch of '{}'", kernel.name);
+}
+
 Error launchFailure(const KernelImpl &kernel, SeStatus status) noexcept {
-  return guard(
-      [&] { return kernel.device->check(status, fmt::format("launch of '{}'", kernel.name)); });
+  return guard([&] { return kernel.device->check(status, describeLaunch(kernel)); });
 }
 
 Error issue(StreamImpl &stream, const Operation &operation) noexcept {
@@ -85,15 +91,14 @@ Error issue(StreamImpl &stream, const Operation &operation) noexcept {
 
 std::string describe(const Operation &operation) {
   using Text = std::string;
-  return std::visit(
-      Match{[](const LaunchOp &op) { return fmt::format("launch of '{}'", op.kernel->name); },
-            [](const CopyOp &op) { return Text(getCopyName(op.copy)); },
-            [](const FillOp &) { return Text("fill"); },
-            [](const RecordOp &) { return Text("event"); },
-            [](const WaitOp &) { return Text("wait"); },
-            [](const TaskOp &op) { return Text(op.getName()); },
-            [](const SegmentOp &) { return Text("graph"); }},
-      operation);
+  return std::visit(Match{[](const LaunchOp &op) { return describeLaunch(*op.kernel); },
+                          [](const CopyOp &op) { return Text(getCopyName(op.copy)); },
+                          [](const FillOp &) { return Text("fill"); },
+                          [](const RecordOp &) { return Text("event"); },
+                          [](const WaitOp &) { return Text("wait"); },
+                          [](const TaskOp &op) { return Text(op.getName()); },
+                          [](const SegmentOp &) { return Text("graph"); }},
+                    operation);
 }
 
 } // namespace streamexecutor::detail

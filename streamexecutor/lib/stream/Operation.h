@@ -59,7 +59,9 @@ struct TaskOp {
   }
 
   std::string_view getName() const noexcept {
-    return kind == Kind::Callback ? "callback" : kind == Kind::Copy ? "copy through the host" : "wait";
+    return kind == Kind::Callback ? "callback"
+           : kind == Kind::Copy   ? "copy through the host"
+                                  : "wait";
   }
 
   Kind kind;
@@ -76,6 +78,7 @@ using Operation = std::variant<LaunchOp, CopyOp, FillOp, RecordOp, WaitOp, TaskO
 /// Hands anything but a task to the plugin. The caller has the stream's turn.
 Error issue(StreamImpl &stream, const Operation &operation) noexcept;
 
+std::string describeLaunch(const KernelImpl &kernel);
 Error launchFailure(const KernelImpl &kernel, SeStatus status) noexcept;
 
 /// For people: "launch of 'blur'", "copy H2D", "callback".

@@ -4,16 +4,20 @@
 
 namespace streamexecutor::detail {
 
+using std::chrono::steady_clock;
+
 void StreamImpl::observe(Ticket ticket, const Error &outcome) noexcept {
   {
     const std::lock_guard lock(mutex_);
     if (isComplete(ticket))
       return; // Old news, perhaps from before a reset.
     if (outcome) {
-      failure_->set(outcome, ticket);
+      // Which downloads came before the fault is not known, so all that have not landed fail too.
+      const Ticket lastGood = std::min(ticket, staging.getFirstLanding() - 1);
+      failure_->set(outcome, lastGood, Failure::Cause::FailedWork);
       detours_ |= Failed;
     }
-    staging.land(ticket, outcome ? nullptr : failure_.get());
+    staging.land(ticket, *failure_);
     completed_.store(ticket, std::memory_order_release);
   }
   progress_.notify_all();
@@ -26,13 +30,12 @@ void StreamImpl::takeEmptyTicket(Ticket ticket) noexcept {
 }
 
 void StreamImpl::addFence() noexcept {
-  failAfter(guard([&] {
-              Expected<PooledEvent> event = device.events->record(handle_, /*timed=*/false);
-              if (event)
-                fences_.push_back({issued_, std::move(*event)});
-              return event.takeError();
-            }),
-            submitted_);
+  fail(guard([&] {
+    Expected<PooledEvent> event = device.events->record(handle_, /*timed=*/false);
+    if (event)
+      fences_.push_back({issued_, std::move(*event)});
+    return event.takeError();
+  }));
 }
 
 bool StreamImpl::poll(Ticket ticket) noexcept {
@@ -64,15 +67,26 @@ bool StreamImpl::poll(Ticket ticket) noexcept {
 }
 
 bool StreamImpl::pollEnd() noexcept {
-  // A fence at the end of a shared stream moves that end, so a loop of queries would never catch up.
+  // A fence at the end of a shared stream moves that end, so a loop of queries would never catch
+  // up.
   const Ticket earlier = polledEnd_;
   const Ticket end = isShared() && earlier != 0 && earlier >= submitted_ ? earlier : getEnd();
-  const bool done = poll(end);
+  bool done = poll(end);
+  // Even on an idle stream, a driver takes a moment to pass a new fence.
+  if (!done && isShared() && end != earlier && isComplete(end - 1)) {
+    const auto deadline = steady_clock::now() + std::chrono::microseconds(200);
+    for (Backoff backoff; !(done = poll(end)) && steady_clock::now() < deadline;)
+      backoff.pause();
+  }
   polledEnd_ = done ? 0 : end;
   return done;
 }
 
-Error StreamImpl::refuseSelfWait(Ticket ticket) const noexcept {
+Error StreamImpl::refuseEndlessWait(Ticket ticket) const noexcept {
+  if (const Ticket stuck = abandonedTask_; stuck != 0 && stuck == runningTask_ && ticket >= stuck)
+    return detail::fail(ErrorCode::Unavailable,
+                        "the process is exiting, and a callback on {} has not returned",
+                        device.id());
   if (currentTask.stream != this || ticket < currentTask.ticket)
     return Error::success();
   return invalid("a callback on {} cannot wait for its own stream, which is waiting for it",
@@ -80,7 +94,7 @@ Error StreamImpl::refuseSelfWait(Ticket ticket) const noexcept {
 }
 
 Error StreamImpl::waitUntilIssued(Ticket ticket) noexcept {
-  if (Error error = refuseSelfWait(ticket))
+  if (Error error = refuseEndlessWait(ticket))
     return error;
   if (isIssued(ticket))
     return Error::success();
@@ -106,19 +120,42 @@ void StreamImpl::waitForPlugin(Ticket ticket) noexcept {
                                 "queued work"));
 }
 
+void StreamImpl::waitForWorker(Ticket ticket) noexcept {
+  std::unique_lock lock(mutex_);
+  progress_.wait(lock, [&] { return isComplete(ticket); });
+}
+
 Error StreamImpl::wait(Ticket ticket) noexcept {
   if (isComplete(ticket))
     return Error::success();
   if (Error error = waitUntilIssued(ticket))
     return error;
-  if (lastTask_ < ticket) {
-    waitForPlugin(ticket);
-  } else {
-    // The plugin might make us wait for a later task too.
-    std::unique_lock lock(mutex_);
-    progress_.wait(lock, [&] { return isComplete(ticket); });
-  }
+  // The plugin might make us wait for a later task too, or after a fault, not for an earlier one.
+  if (const Ticket upToTask = std::min<Ticket>(ticket, lastTask_); !isComplete(upToTask))
+    waitForWorker(upToTask);
+  waitForPlugin(ticket);
   return Error::success();
+}
+
+steady_clock::time_point getExitDeadline() noexcept {
+  using namespace std::chrono_literals;
+  // Other streams may well be waiting for a callback that calls exit.
+  return steady_clock::now() + (currentTask.stream ? 100ms : 5s);
+}
+
+void StreamImpl::waitAtExit(steady_clock::time_point &deadline) noexcept {
+  const Ticket end = getOwnEnd();
+  Ticket seen = completed_;
+  for (Backoff backoff; hasPendingTask() && !isComplete(end); backoff.pause()) {
+    if (refuseEndlessWait(end))
+      return;
+    const Ticket running = runningTask_;
+    if (std::exchange(seen, completed_) != completed_ || running == 0)
+      deadline = getExitDeadline();
+    else if (steady_clock::now() > deadline)
+      abandonedTask_ = running;
+  }
+  consumeError(wait(end));
 }
 
 } // namespace streamexecutor::detail

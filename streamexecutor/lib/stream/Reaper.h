@@ -11,7 +11,8 @@
 
 namespace streamexecutor::detail {
 
-/// Whether a wait for dropped objects goes on behind callbacks, which may be waiting for the caller.
+/// Whether a wait for dropped objects goes on behind callbacks, which may be waiting for the
+/// caller.
 enum class Patience { DeviceWorkOnly, CallbacksToo };
 
 /// Waits for the stamp if `patience` allows. True if it is then complete.

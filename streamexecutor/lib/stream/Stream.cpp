@@ -33,9 +33,9 @@ Expected<Stream> Device::createStream(const StreamOptions &options) const noexce
       return invalid("createStream on {}: priority {} is past the highest, {}", device.id(),
                      options.priority, device.info.maxStreamPriority);
     SeStream *handle = nullptr;
-    if (Error error = device.check(
-            device.api.device.createStream(device.handle, options.priority, &handle),
-            "createStream"))
+    if (Error error =
+            device.check(device.api.device.createStream(device.handle, options.priority, &handle),
+                         "createStream"))
       return error;
     return device.streams->open(handle, /*foreign=*/false);
   });

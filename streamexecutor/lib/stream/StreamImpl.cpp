@@ -43,11 +43,11 @@ void StreamImpl::close() noexcept {
   device.api.device.destroyStream(device.handle, std::exchange(handle_, nullptr));
 }
 
-void StreamImpl::failAfter(const Error &error, Ticket ticket) noexcept {
+void StreamImpl::failAfter(const Error &error, Ticket ticket, Failure::Cause cause) noexcept {
   if (!error)
     return;
   const std::lock_guard lock(mutex_);
-  failure_->set(error, ticket);
+  failure_->set(error, ticket, cause);
   detours_ |= Failed;
 }
 

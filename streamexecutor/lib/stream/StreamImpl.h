@@ -33,15 +33,18 @@ class Registration;
 /// The host task that this thread is running, if any.
 extern constinit thread_local Stamp currentTask [[gnu::tls_model("initial-exec")]];
 
-/// How an operation relates to the user's call, for a graph: an emulated fill is several copies.
-enum class Step { Whole, BeginsFill, Continues };
-
 /// The memory that an operation names.
 struct Uses {
   std::span<Allocation *const> memory{};
   std::span<Registration *const> host{};
-  Step step = Step::Whole;
+  /// For a graph: the user's call, if the operation does not show it, and whether an operation of
+  /// that call came just before. An emulated fill is several copies.
+  std::string_view call{};
+  bool continuesCall = false;
 };
+
+/// How long an exit waits for a callback to return.
+std::chrono::steady_clock::time_point getExitDeadline() noexcept;
 
 class alignas(64) StreamImpl {
 public:
@@ -79,8 +82,12 @@ public:
   /// \name Errors
   /// @{
   /// Skips what is submitted from now on.
-  void fail(const Error &error) noexcept { failAfter(error, submitted_); }
-  void failAfter(const Error &error, Ticket ticket) noexcept;
+  void fail(const Error &error) noexcept {
+    if (error)
+      failAfter(error, submitted_, Failure::Cause::RefusedCall);
+  }
+  void failAfter(const Error &error, Ticket ticket,
+                 Failure::Cause cause = Failure::Cause::FailedWork) noexcept;
   bool hasFailed() const noexcept { return (detours_.load(std::memory_order_acquire) & Failed); }
   std::shared_ptr<Failure> getFailure() const noexcept;
   Error getStatus() const noexcept { return hasFailed() ? getFailure()->get() : Error::success(); }
@@ -98,6 +105,8 @@ public:
   bool isIssued(Ticket ticket) const noexcept {
     return issued_.load(std::memory_order_acquire) >= ticket;
   }
+  /// A ticket for the library's own work. At exit, a foreign stream's owner may have destroyed it.
+  Ticket getOwnEnd() const noexcept { return submitted_; }
   /// Whether progress depends on the host, and so perhaps on the caller.
   bool hasPendingTask() const noexcept { return !isComplete(lastTask_); }
   /// Asks the plugin, without waiting. Becomes true if it is called again and again.
@@ -107,6 +116,9 @@ public:
   /// These fail only if the caller is a task that would wait for itself.
   Error wait(Ticket ticket) noexcept;
   Error waitUntilIssued(Ticket ticket) noexcept;
+  /// Waits for the library's own work as the process exits. It gives up on a task that has run past
+  /// `deadline`, which moves on with progress, and later waits for that task then fail.
+  void waitAtExit(std::chrono::steady_clock::time_point &deadline) noexcept;
   /// Takes note that the plugin has finished `ticket`, with this outcome.
   void observe(Ticket ticket, const Error &outcome) noexcept;
   /// @}
@@ -133,10 +145,11 @@ private:
   };
 
   Error issueWatched(const Operation &operation) noexcept;
-  Error refuseSelfWait(Ticket ticket) const noexcept;
+  Error refuseEndlessWait(Ticket ticket) const noexcept;
   void takeEmptyTicket(Ticket ticket) noexcept;
   void addFence() noexcept;
   void waitForPlugin(Ticket ticket) noexcept;
+  void waitForWorker(Ticket ticket) noexcept;
 
   // Backlog.cpp
   void waitForRoom() noexcept;
@@ -159,6 +172,8 @@ private:
 
   alignas(64) std::atomic<Ticket> completed_{0};
   std::atomic<Ticket> lastTask_{0};
+  std::atomic<Ticket> runningTask_{0};
+  std::atomic<Ticket> abandonedTask_{0};
   std::atomic<Ticket> polledEnd_{0}; ///< The point that pollEnd has yet to report.
   std::atomic<std::uint64_t> serial_{0};
 

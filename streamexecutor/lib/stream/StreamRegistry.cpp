@@ -5,12 +5,6 @@
 #include "support/Process.h"
 
 namespace streamexecutor::detail {
-namespace {
-
-/// Leaves out foreign work: at exit its owner may have destroyed the stream.
-Ticket getOwnEnd(const StreamImpl &stream) noexcept { return stream.getEnd() - stream.isShared(); }
-
-} // namespace
 
 StreamImpl &StreamRegistry::take() {
   const std::lock_guard lock(mutex_);
@@ -45,8 +39,10 @@ Stream StreamRegistry::open(SeStream *handle, bool foreign) {
 void StreamRegistry::drop(StreamImpl &stream) noexcept {
   if (isForked())
     return;
-  if (isExiting())
-    return consumeError(stream.wait(getOwnEnd(stream)));
+  if (isExiting()) {
+    auto deadline = getExitDeadline();
+    return stream.waitAtExit(deadline);
+  }
   const auto close = [this, &stream] {
     stream.close();
     giveBack(stream);
@@ -71,9 +67,12 @@ bool StreamRegistry::isIdle() const noexcept {
 
 bool StreamRegistry::drain() const noexcept {
   bool waited = false;
+  auto deadline = getExitDeadline();
   forEach([&](StreamImpl &stream) {
-    if (const Ticket end = getOwnEnd(stream); !stream.isComplete(end) && !stream.wait(end))
-      waited = true;
+    if (const Ticket end = stream.getOwnEnd(); !stream.isComplete(end)) {
+      stream.waitAtExit(deadline);
+      waited = waited || stream.isComplete(end);
+    }
   });
   return waited;
 }

@@ -20,7 +20,7 @@ public:
 
   /// Whether all work is known to be complete.
   bool isIdle() const noexcept;
-  /// Waits for the work that the library has queued. False if there was none.
+  /// At exit, waits for the work that the library has queued. False if none completed.
   bool drain() const noexcept;
   std::uint64_t countLaunches() const noexcept;
 

@@ -65,8 +65,8 @@ void DeviceTimeline::end(StreamImpl &stream, Pending pending) {
     changed_.notify_all();
 }
 
-/// Writes the track's oldest span if it is complete. Only the collector removes entries, and a deque
-/// does not move them, so it is read without the lock.
+/// Writes the track's oldest span if it is complete. Only the collector removes entries, and a
+/// deque does not move them, so it is read without the lock.
 bool DeviceTimeline::collect(Track &track) {
   std::unique_lock lock(mutex_);
   if (track.pending.empty())

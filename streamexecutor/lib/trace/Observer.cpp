@@ -79,8 +79,8 @@ Error checkNow(StreamImpl &stream, const Operation &operation) {
       std::holds_alternative<WaitOp>(operation))
     return Error::success();
   const std::string name = describe(operation);
-  if (Error error =
-          device.check(device.api.device.blockHostUntilDone(device.handle, stream.getHandle()), name))
+  if (Error error = device.check(
+          device.api.device.blockHostUntilDone(device.handle, stream.getHandle()), name))
     return error;
   const auto *launch = std::get_if<LaunchOp>(&operation);
   return launch ? checkGuards(*launch) : Error::success();

@@ -24,8 +24,8 @@ std::string quote(const std::string &text) {
 
 std::string makeName(std::string_view what, std::size_t process, std::uint64_t track,
                      const std::string &name) {
-  return fmt::format(R"({{"ph":"M","name":"{}_name","pid":{},"tid":{},"args":{{"name":{}}}}})", what,
-                     process, track, quote(name));
+  return fmt::format(R"({{"ph":"M","name":"{}_name","pid":{},"tid":{},"args":{{"name":{}}}}})",
+                     what, process, track, quote(name));
 }
 
 double toMicroseconds(std::chrono::steady_clock::duration time) {
@@ -68,8 +68,9 @@ void TraceFile::write(const TraceSpan &span) {
     namedTracks_.clear();
   if (namedTracks_.emplace(process, track).second)
     append(makeName("thread", process, track,
-                    span.stream ? fmt::format("stream {}{}", span.stream, span.onHost ? " host" : "")
-                                : fmt::format("thread {}", track)));
+                    span.stream
+                        ? fmt::format("stream {}{}", span.stream, span.onHost ? " host" : "")
+                        : fmt::format("thread {}", track)));
   append(fmt::format(
       R"({{"ph":"X","name":{},"cat":"{}","pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f}{}}})", name,
       span.category, process, track, toMicroseconds(span.start - origin_),
