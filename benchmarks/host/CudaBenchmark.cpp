@@ -44,6 +44,8 @@ template <typename Index>
 void compareLoops(Comparison &comparison, const std::string &compiler, int log2Count) {
   const std::string library = std::filesystem::read_symlink("/proc/self/exe").parent_path() /
                               ("../lib/libse_openmp_" + compiler + ".so");
+  // LLVM's idle threads would otherwise spin for 200 ms, through all of the other side's sample.
+  setenv("KMP_BLOCKTIME", "5", 0);
   void *handle = dlopen(library.c_str(), RTLD_NOW | RTLD_DEEPBIND);
   if (!handle)
     return comparison.skip("there is no OpenMP for " + compiler);

@@ -1,5 +1,6 @@
 #include "host/runtime/HostKernel.h"
 
+#include "host/Limits.h"
 #include "host/fibers/Scheduler.h"
 #include "host/runtime/Parallel.h"
 
@@ -16,8 +17,8 @@ constexpr auto relaxed = std::memory_order_relaxed;
 
 /// Less work than this is done before other cores could have joined in.
 constexpr float parallelNanoseconds = 4'000;
-/// From here on, uneven blocks can cost more than balancing them does.
-constexpr float balancedNanoseconds = 400'000;
+/// With more work than this for each core, uneven blocks can cost more than balancing them does.
+constexpr float briefNanosecondsPerCore = 200'000;
 
 std::int64_t getNanoseconds() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -92,24 +93,33 @@ Error HostKernel::runAlone(SeHostCall &call, std::uint64_t blockCount) {
 }
 
 Error HostKernel::runOnAllCores(const SeHostCall &call, std::uint64_t begin, std::uint64_t end) {
-  std::atomic<std::int64_t> busy{0};
+  // A launch that began alone has just proved the prediction wrong.
+  const bool brief = begin == 0 && predictNanoseconds(call, end) <
+                                       briefNanosecondsPerCore * static_cast<float>(getCoreCount());
+  struct alignas(cacheLineBytes) {
+    std::atomic<std::int64_t> busy{0};
+  } time;
   std::atomic<bool> failed{false};
   Error firstError;
-  // A launch that began alone has just proved the prediction wrong.
-  const bool brief = begin == 0 && predictNanoseconds(call, end) < balancedNanoseconds;
-  runInParallel(end - begin, brief ? Split::Even : Split::Balanced,
-                [&](std::uint64_t from, std::uint64_t to) {
-                  if (failed.load(relaxed))
-                    return;
-                  SeHostCall own = call;
-                  const std::int64_t start = getNanoseconds();
-                  Error error = runBlocks(own, begin + from, begin + to);
-                  busy.fetch_add(getNanoseconds() - start, relaxed);
-                  if (error && !failed.exchange(true))
-                    firstError = std::move(error);
-                });
+  const std::int64_t launched = getNanoseconds();
+  const auto runPiece = [&, brief, begin, end, call](std::uint64_t from, std::uint64_t to) {
+    if (!brief && failed.load(relaxed))
+      return;
+    // Cores that all added to the total would hold up a brief launch, so one speaks for them.
+    const bool timed = !brief || from == 0;
+    const std::int64_t start = timed ? getNanoseconds() : 0;
+    SeHostCall own = call;
+    if (Error error = runBlocks(own, begin + from, begin + to); error && !failed.exchange(true))
+      firstError = std::move(error);
+    if (timed)
+      time.busy.fetch_add(
+          (getNanoseconds() - start) * static_cast<std::int64_t>(brief ? end / to : 1), relaxed);
+  };
+  runInParallel(end - begin, brief ? Split::Brief : Split::Balanced, runPiece);
+  // One piece may not be typical, but the wait shows the slowest, once its overhead is taken off.
+  const auto waited = getNanoseconds() - launched - static_cast<std::int64_t>(parallelNanoseconds);
   if (!firstError)
-    recordCost(call, end - begin, busy);
+    recordCost(call, end - begin, std::max(time.busy.load(), brief ? waited : 0));
   return firstError;
 }
 

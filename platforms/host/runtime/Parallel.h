@@ -1,5 +1,5 @@
 /// \file
-/// Spreads a range over the cores. Only Parallel.cpp knows oneTBB.
+/// Spreads a range over the cores, on oneTBB's threads.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,10 @@
 namespace streamexecutor::host {
 
 enum class Split {
-  /// One piece for each core, the same each time. It costs least, and data stays in its cache.
+  /// One piece for each core, the same each time, so that data stays in its cache. It costs least,
+  /// but the caller spins until all are done.
+  Brief,
+  /// One piece for each core.
   Even,
   /// Idle cores take pieces from busy ones.
   Balanced
