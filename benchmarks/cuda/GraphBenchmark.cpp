@@ -72,6 +72,15 @@ void compareGrowth(Comparison &c, const Gpu &gpu, bool update) {
   };
   c.ours(inGraphsOf(total));
   c.baseline("1000 steps", inGraphsOf(1000), timeAtMost(1.5));
+  const auto buildByHand = [&] {
+    RawGraph raw;
+    const Seconds time = measure([&] { raw = captureChain(gpu, lane, total, false); });
+    dieIfError(cu.GraphLaunch(raw.get(), lane.rawStream));
+    lane.waitRaw();
+    return time;
+  };
+  if (!update)
+    c.baseline("hand-built", buildByHand);
   c.setMinimumRounds(3);
   c.run();
 }
