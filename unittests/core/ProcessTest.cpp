@@ -91,6 +91,19 @@ TEST_P(Process, CompletesQueuedWorkAtExit) {
   EXPECT_EXIT(child(), testing::ExitedWithCode(0), "sum 300");
 }
 
+TEST_P(Process, GivesUpAtExitOnACallbackThatStaysBlocked) {
+  if (info().platform != "host")
+    GTEST_SKIP() << "this takes seconds, and the core does it alike for every device";
+  const auto child = [&] {
+    const Gate gate(stream);
+    thenUpdate(stream, allocate<Word>(4), 1, 1);
+    gate.waitUntilReached();
+    alarm(30);
+    exitWithResult();
+  };
+  EXPECT_CLEAN_EXIT(child());
+}
+
 TEST_P(Process, MayExitFromACallback) {
   const auto child = [&] {
     const auto memory = allocate<Word>(4);
