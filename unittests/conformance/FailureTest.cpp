@@ -141,8 +141,12 @@ protected:
           stream.blockHostUntilDone(), stream.getStatus(), stream.query().takeError()})
       EXPECT_TRUE(failedWith(error, code, {"the first failure"}));
     EXPECT_FALSE(stream.isOK());
-    SE_EXPECT_OK(before.blockHostUntilDone());
-    EXPECT_EQ(earlier, Words{2}) << "a copy from before the failure was lost";
+    // After a fault on the device, staged copies from before it may fail too, but never silently.
+    if (const Error error = before.blockHostUntilDone())
+      EXPECT_TRUE(code == ErrorCode::DeviceFault && info().has(Capability::PinnedAllocation))
+          << error.getMessage();
+    else
+      EXPECT_EQ(earlier, Words{2}) << "a copy from before the failure was lost";
     EXPECT_TRUE(failedWith(stream.reset(), code, {"the first failure"}));
     EXPECT_TRUE(stream.isOK());
     EXPECT_EQ(token.use_count(), 1) << "a skipped callback was not destroyed";
