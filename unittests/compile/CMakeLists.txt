@@ -2,7 +2,7 @@ include(../support/Tests.cmake)
 
 set(lib "${PROJECT_SOURCE_DIR}/streamexecutor/lib")
 set(text_sources compile/Decode compile/Directives compile/DiskCache compile/Files compile/Hash
-  compile/HeaderFiles compile/Includes support/Errors)
+  compile/HeaderFiles compile/Includes compile/Macros support/Errors)
 
 # The library hides these parts, so the tests link its object files.
 list(JOIN text_sources "|" pattern)

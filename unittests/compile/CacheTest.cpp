@@ -127,7 +127,7 @@ TEST_F(Cache, NewHeaderThatHidesAnOldOneIsSeen) {
 }
 
 TEST_F(Cache, SourceWhoseFilesOnlyTheCompilerKnowsIsNotCached) {
-  const Source source = Source::cuda("#define S(x) #x\n#include S(a.h)\nVALUE 1");
+  const Source source = Source::cuda("#define S(x, y) #x\n#include S(a.h, 1)\nVALUE 1");
   EXPECT_TRUE(compiles(source, 1));
   EXPECT_TRUE(compiles(source, 1));
 }

@@ -9,17 +9,26 @@ namespace streamexecutor::test {
 
 using namespace detail;
 
-bool fuzzIncludes(std::string_view input) {
-  static const Folder folder;
-  // Keeps includes inside the folder.
-  const Expected<std::string> decoded = decodeSource(input);
-  for (const char *outside : {"\"/", "</", "\"\\", "<\\", ".."}) {
-    if ((decoded ? std::string_view(*decoded) : input).find(outside) != input.npos)
+/// Whether a separator has a name after it, as in a path to a file that is not the test's own.
+static bool mayLeaveFolder(std::string_view text) {
+  for (std::size_t at = 0; (at = text.find_first_of("/\\", at)) != text.npos;) {
+    text.remove_prefix(at + 1);
+    at = 0;
+    while (text.starts_with("\\\n"))
+      text.remove_prefix(2);
+    if (!leadingIdentifier(text).empty() || text.starts_with('.'))
       return true;
   }
+  return false;
+}
+
+bool fuzzIncludes(std::string_view input) {
+  static const Folder folder;
   const std::string_view first = input.substr(0, input.find('\1'));
   for (const char *name : {"a.h", "b.h", "c.h"}) {
     const std::string_view content = input.substr(0, input.find('\1'));
+    if (const Expected<std::string> text = decodeSource(content); text && mayLeaveFolder(*text))
+      return true;
     folder.write(name, content);
     input.remove_prefix(std::min(content.size() + 1, input.size()));
   }

@@ -159,9 +159,14 @@ TEST_F(Includes, MacrosMayNameHeaders) {
 #define CHOSEN "a.h"
 #endif
 #include CHOSEN
+#define QUOTE(x) #x
+#define EXPAND( y ) QUOTE( y )
+#define BARE b.h
+#include QUOTE(a.h)
+#include EXPAND(BARE)
 __LINE__
 )");
-  const ExpandedSource computed = take(expand("#define S(x) #x\n#include S(a.h)\n"));
+  const ExpandedSource computed = take(expand("#define S(x, y) #x\n#include S(a.h, 1)\n"));
   EXPECT_FALSE(computed.isExpanded || computed.isComplete);
 }
 
@@ -244,6 +249,11 @@ TEST_F(Includes, OpenCommentOrConditionCannotSwallowTheIncluder) {
   SE_EXPECT_ERROR(expand("#include \"endif.h\"\n"), CompileFailed, "endif.h:1", "without #if");
 }
 
+TEST_F(Includes, ColourCodesAreNamedUnlessQuoted) {
+  SE_EXPECT_ERROR(expand("\n\x1b[32mint\x1b[0m x;"), CompileFailed, "main.cu:2", "colour codes");
+  SE_EXPECT_OK(expand("const char *green = \"\x1b[32m\"; // \x1b[0m"));
+}
+
 TEST_F(Includes, WindowsPathSeparatorsAreUnderstood) {
   folder.write("sub/a.h", "found\n");
   EXPECT_NE(take(expand("#include \"sub\\a.h\"\n")).text.find("found"), std::string::npos);
@@ -265,6 +275,8 @@ TEST(Fuzzing, SeededInputsKeepTheInvariants) {
                                 "\n#include X\n",
                                 "\n#define X \"c.h\"\n",
                                 "\n#undef X\n",
+                                "\n#define Q(x) #x\n#define E(x) Q(x)\n",
+                                "\n#include E(X)\n",
                                 "\n#pragma once\n",
                                 "\n#line 7 \"x\"\n",
                                 "\n#ifdef X\n#include \"b.h\"\n#else\n#define X \"b.h\"\n#endif\n",

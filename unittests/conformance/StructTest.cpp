@@ -138,10 +138,12 @@ TEST_P(DescribedStructs, PointerFieldsReachDeviceMemory) {
       *x = ((SE_GLOBAL const float *)((SE_GLOBAL Node *)n.next)->values)[1] + direct[0];
     })");
   const auto second = take(take(device.compile(Source(source).declare<Node>()))
-                               .getKernel<Kernel<Memory<float>, Node, Memory<float>>>("second"));
+                               .getKernel<Kernel<Memory<float>, Node, const float *>>("second"));
   const auto values = upload<float>({1, 20});
   const auto last = upload<Node>({{take(values.getDevicePointer()), nullptr}});
-  EXPECT_EQ(run(second, 1, Node{nullptr, take(last.getDevicePointer())}, values)[0], 21);
+  EXPECT_EQ(run(second, 1, Node{nullptr, take(last.getDevicePointer())},
+                take(values.getDevicePointer()))[0],
+            21);
 }
 
 } // namespace

@@ -41,6 +41,9 @@ public:
   /// The line of a comment or raw string that never ends, or zero.
   std::size_t getUnterminatedLine() const { return unterminatedLine_; }
 
+  /// The last line with an escape character in its code, or zero.
+  std::size_t getEscapeLine() const { return escapeLine_; }
+
   /// Skips spaces and comments, but not the end of the line. True if there were any.
   bool skipBlank() {
     const std::size_t start = position_;
@@ -57,6 +60,8 @@ public:
     while (peek() != '\n') {
       if (skipBlankSilently())
         continue;
+      if (peek() == '\x1b')
+        escapeLine_ = line_;
       if (peek() == '"' || peek() == '\'')
         takeQuoted(peek(), true);
       else if (isWordCharacter(peek()))
@@ -194,6 +199,7 @@ private:
   std::size_t position_ = 0;
   std::size_t line_ = 1;
   std::size_t unterminatedLine_ = 0;
+  std::size_t escapeLine_ = 0;
   std::string *output_ = nullptr;
 };
 
@@ -291,6 +297,8 @@ Expected<ScannedFile> scanDirectives(std::string text, std::string_view name) {
     if (directive.kind != Other)
       file.directives.push_back(std::move(directive));
   }
+  if (lexer.getEscapeLine() != 0)
+    return refuse(lexer.getEscapeLine(), "the text has a terminal's colour codes; save it without");
   if (lexer.getUnterminatedLine() != 0)
     return refuse(lexer.getUnterminatedLine(), "unterminated comment or raw string");
   if (!open.empty())

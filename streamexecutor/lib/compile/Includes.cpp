@@ -1,7 +1,7 @@
 #include "compile/Includes.h"
 
-#include "compile/Conditions.h"
 #include "compile/Decode.h"
+#include "compile/Macros.h"
 #include "support/Errors.h"
 
 #include <streamexecutor/Source.h>
@@ -65,12 +65,6 @@ private:
     std::size_t number;
     std::optional<Conditions::Mark> included;
   };
-  struct Macro {
-    std::string_view value;
-    std::optional<Conditions::Mark> defined; ///< Absent if its value cannot be known.
-    std::vector<std::string_view> choices;   ///< For a chooser, every value so far.
-    const ScannedFile *definer = nullptr;    ///< Null if several files define it.
-  };
 
   Error handle(Frame &frame, const Directive &directive);
   void handleConditional(Frame &frame, const Directive &directive);
@@ -78,7 +72,6 @@ private:
   Error includeChoices(Frame &frame, const Directive &directive);
   Error include(Frame &frame, const Directive &directive, const FileLocation &location);
   void noteMacro(Frame &frame, const Directive &directive);
-  std::optional<HeaderName> resolveName(std::string_view argument) const;
   Error findCycle(const ScannedFile &file, const FileLocation &location) const;
   void answerHasInclude(Frame &frame, const Directive &directive);
 
@@ -102,7 +95,7 @@ private:
   Conditions conditions_;
   std::vector<const Frame *> stack_;
   std::unordered_map<const ScannedFile *, FileState> states_;
-  std::unordered_map<std::string_view, Macro> macros_;
+  Macros macros_{conditions_};
   std::unordered_multimap<std::string_view, const ScannedFile *> guarded_;
   std::size_t repeatedBytes_ = 0;
   bool hasGivenUp_ = false;
@@ -202,9 +195,9 @@ void Expander::handleConditional(Frame &frame, const Directive &directive) {
   if (directive.kind != Endif) {
     ++frame.depth;
     // Past a guard that only this file defines, the file's body has run, now or before.
-    const auto macro = macros_.find(file.guard);
+    const Macro *macro = macros_.find(file.guard);
     if (!file.guard.empty() && &directive == &file.directives[file.guardIndex] &&
-        (macro == macros_.end() || macro->second.definer == &file))
+        (!macro || macro->definer == &file))
       frame.guardIsOpen = true;
     else
       conditions_.enter();
@@ -233,7 +226,8 @@ void Expander::answerHasInclude(Frame &frame, const Directive &directive) {
       continue;
     }
     const std::size_t close = call.find(')');
-    const std::optional<HeaderName> header = resolveName(trimSpace(call.substr(1, close - 1)));
+    const std::optional<HeaderName> header =
+        macros_.resolveHeader(trimSpace(call.substr(1, close - 1)));
     hasGivenUp_ |= !header;
     if (header && close != call.npos && headers_.find(*header, *frame.location)) {
       answered += " 1 ";
@@ -249,18 +243,11 @@ void Expander::answerHasInclude(Frame &frame, const Directive &directive) {
 
 void Expander::noteMacro(Frame &frame, const Directive &directive) {
   const std::string_view name = leadingIdentifier(directive.argument);
-  const std::string_view value = std::string_view(directive.argument).substr(name.size());
-  Macro &macro = macros_.try_emplace(name, Macro{{}, {}, {}, frame.file}).first->second;
-  macro.value = trimSpace(value);
-  macro.defined.reset();
+  Macro &macro = macros_.note(directive, *frame.file, frame.isRepeat);
   if (directive.kind == Undef) {
     for (auto [entry, end] = guarded_.equal_range(name); entry != end; ++entry)
       states_.at(entry->second).included.reset();
-  } else if (!frame.isRepeat && !value.starts_with('(')) {
-    macro.defined = conditions_.getMark();
   }
-  if (macro.definer != frame.file || directive.kind == Undef)
-    macro.definer = nullptr;
   if (choosers_.contains(name)) {
     // Directives cannot compare strings, so a number follows the macro's value.
     copyUpTo(frame, directive.end);
@@ -273,21 +260,7 @@ void Expander::noteMacro(Frame &frame, const Directive &directive) {
     frame.hasMoved = true;
   }
   // A macro that hides __has_include asks about files out of our sight.
-  hasGivenUp_ |= value.find("__has_include") != value.npos;
-}
-
-/// Follows macros whose value here is certain.
-std::optional<HeaderName> Expander::resolveName(std::string_view argument) const {
-  constexpr int maxSteps = 16;
-  for (int step = 0; step < maxSteps; ++step) {
-    const auto macro = macros_.find(argument);
-    if (macro == macros_.end())
-      return parseHeaderName(argument);
-    if (!macro->second.defined || !conditions_.holds(*macro->second.defined))
-      break;
-    argument = macro->second.value;
-  }
-  return std::nullopt;
+  hasGivenUp_ |= macro.value.find("__has_include") != macro.value.npos;
 }
 
 Error Expander::findCycle(const ScannedFile &file, const FileLocation &location) const {
@@ -307,7 +280,7 @@ Error Expander::findCycle(const ScannedFile &file, const FileLocation &location)
 }
 
 Error Expander::handleInclude(Frame &frame, const Directive &directive) {
-  const std::optional<HeaderName> header = resolveName(directive.argument);
+  const std::optional<HeaderName> header = macros_.resolveHeader(directive.argument);
   if (!header)
     return includeChoices(frame, directive);
   const std::optional<FileLocation> &location = headers_.find(*header, *frame.location);
@@ -324,8 +297,8 @@ Error Expander::includeChoices(Frame &frame, const Directive &directive) {
     hasGivenUp_ = true;
     return Error::success();
   }
-  const auto macro = macros_.find(name);
-  const auto choices = macro != macros_.end() ? macro->second.choices : Macro().choices;
+  const Macro *macro = macros_.find(name);
+  const auto choices = macro ? macro->choices : std::vector<std::string_view>();
   replace(frame, directive, "#if 0");
   for (std::size_t i = 0; i < choices.size() && !hasGivenUp_; ++i) {
     const std::optional<HeaderName> header = parseHeaderName(choices[i]);

@@ -62,12 +62,11 @@ bool matches(const ParameterInfo &host, const DeviceParameter &device, Signature
   if (host.kind == VALUE && device.kind == VALUE)
     return typesMatch(*host.type, device);
   if (host.kind == VALUE) {
-    if (device.kind != GLOBAL_DEVICE_MEMORY)
+    if (device.kind != GLOBAL_DEVICE_MEMORY || !(rules.hasAddresses || device.hostType))
       return false;
     if (host.type->typeClass == TypeClass::Function)
       return device.typeClass == TypeClass::Void || device.typeClass == TypeClass::Unknown;
-    return host.type->typeClass == TypeClass::Pointer && (rules.hasAddresses || device.hostType) &&
-           elementsMatch(host.type->element, device);
+    return host.type->typeClass == TypeClass::Pointer && elementsMatch(host.type->element, device);
   }
   // A host kernel takes both kinds of memory as plain pointers.
   const bool sameKind = host.kind == device.kind || (device.hostType && device.kind != VALUE);
