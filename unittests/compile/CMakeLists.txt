@@ -3,13 +3,15 @@ include(../support/Tests.cmake)
 set(lib "${PROJECT_SOURCE_DIR}/streamexecutor/lib")
 set(text_sources compile/Decode compile/Directives compile/DiskCache compile/Files compile/Hash
   compile/HeaderFiles compile/Includes compile/Macros support/Errors)
+list(TRANSFORM text_sources REPLACE ".+" "${lib}/\\0.cpp")
 
-# The library hides these parts, so the tests link its object files.
-list(JOIN text_sources "|" pattern)
-add_library(se_compile_internals INTERFACE)
-target_include_directories(se_compile_internals INTERFACE "${lib}")
-target_link_libraries(se_compile_internals INTERFACE fmt::fmt
-  "$<FILTER:$<TARGET_OBJECTS:streamexecutor>,INCLUDE,lib/(${pattern})\\.cpp>")
+# The library hides these parts, so the tests have their own copy.
+add_library(se_compile_internals STATIC ${text_sources})
+se_configure_test_code(se_compile_internals)
+set_target_properties(se_compile_internals PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(se_compile_internals PUBLIC "${lib}")
+target_include_directories(se_compile_internals SYSTEM PRIVATE "${SE_XXHASH_INCLUDE_DIR}")
+target_link_libraries(se_compile_internals PUBLIC StreamExecutor::Plugin fmt::fmt)
 
 add_library(se_fake_compiler MODULE FakePlatform.cpp)
 se_configure_test_code(se_fake_compiler)
@@ -23,17 +25,16 @@ target_compile_definitions(compile-tests PRIVATE
   SE_FAKE_PLUGIN="$<TARGET_FILE:se_fake_compiler>" SE_CXX_COMPILER="${CMAKE_CXX_COMPILER}")
 add_dependencies(compile-tests se_fake_compiler)
 
-# The libFuzzer programs fuzz-includes and fuzz-cache-entry, which are built only on request.
+# The libFuzzer programs se-fuzz-includes and se-fuzz-cache-entry, built only on request.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  list(TRANSFORM text_sources REPLACE ".+" "${lib}/\\0.cpp")
   foreach(pair IN ITEMS "includes;fuzzIncludes" "cache-entry;fuzzCacheEntry")
     list(POP_FRONT pair name function)
-    add_executable(fuzz-${name} EXCLUDE_FROM_ALL Fuzzing.cpp ${text_sources})
-    se_configure_target(fuzz-${name})
-    target_include_directories(fuzz-${name} PRIVATE "${lib}" "${SE_XXHASH_INCLUDE_DIR}")
-    target_compile_definitions(fuzz-${name} PRIVATE SE_FUZZ_TARGET=${function})
-    target_compile_options(fuzz-${name} PRIVATE -fsanitize=fuzzer,address,undefined)
-    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer,address,undefined)
-    target_link_libraries(fuzz-${name} PRIVATE StreamExecutor::Plugin fmt::fmt)
+    add_executable(se-fuzz-${name} EXCLUDE_FROM_ALL Fuzzing.cpp ${text_sources})
+    se_configure_target(se-fuzz-${name})
+    target_include_directories(se-fuzz-${name} PRIVATE "${lib}" "${SE_XXHASH_INCLUDE_DIR}")
+    target_compile_definitions(se-fuzz-${name} PRIVATE SE_FUZZ_TARGET=${function})
+    target_compile_options(se-fuzz-${name} PRIVATE -fsanitize=fuzzer,address,undefined)
+    target_link_options(se-fuzz-${name} PRIVATE -fsanitize=fuzzer,address,undefined)
+    target_link_libraries(se-fuzz-${name} PRIVATE StreamExecutor::Plugin fmt::fmt)
   endforeach()
 endif()
