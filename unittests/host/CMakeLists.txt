@@ -20,6 +20,7 @@ list(JOIN compilers "," compilers)
 se_add_test(host_tests CompilerTest.cpp CudaTest.cpp RuntimeTest.cpp)
 target_compile_definitions(host_tests PRIVATE "${kernels}" "SE_COMPILERS=${compilers}"
   $<$<BOOL:${SE_SANITIZE}>:SE_SANITIZED>)
+target_compile_options(host_tests PRIVATE -Wno-psabi)
 set_tests_properties(host_tests PROPERTIES LABELS host)
 
 # The debugging that docs/host.md describes, with the library as it is released.

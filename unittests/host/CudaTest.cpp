@@ -123,6 +123,21 @@ TEST_P(HostCuda, VariablesOfEveryLinkageCanBeCopied) {
     SE_EXPECT_ERROR(module.getGlobal<int>(name), NotFound, name);
 }
 
+TEST_P(HostCuda, TheSourcesOwnNamesAndLinkageAreRespected) {
+  const Module module = take(device.compile(Source::cuda(R"(
+      #include <cooperative_groups.h>
+      __device__ T place(uint3 threadIdx) { return blockIdx.x * blockDim.x + threadIdx.x; }
+      namespace { __global__ void call(T *out) { out[0] = place(make_uint3(7, 0, 0)); } }
+      static __global__ void launch(T &out) { out += 10; }
+      template <int k> __global__ void kernel(T *__restrict__ out) { out[0] *= k; })")
+                                                .define("T", "int")
+                                                .exportKernel("kernel<3>")));
+  auto out = allocateZeros<int>(1);
+  for (const char *name : {"call", "launch", "kernel<3>"})
+    stream.thenLaunch(1, 1, take(module.getKernel<Kernel<Memory<int>>>(name)), out);
+  EXPECT_EQ(read(out.asSlice()), std::vector{51});
+}
+
 TEST_P(HostCuda, LinkedObjectsShareIndicesAndBarriers) {
   const Object kernel = take(device.compileObject(Source::cuda(R"(
       extern __device__ int swapped(int);

@@ -63,7 +63,8 @@ constexpr std::string_view gccOptions[] = {
 #endif
 };
 
-/// By the name of the file behind the links, such as x86_64-linux-gnu-g++-12.
+/// By the name of the file behind the links, such as x86_64-linux-gnu-g++-12. A c++ that is no
+/// link is GCC's, as on Fedora.
 bool isGcc(const fs::path &path) {
   std::error_code ignored;
   const std::string names =
@@ -155,8 +156,11 @@ Expected<std::string> preparePrelude(const Workspace &workspace, const SeSource 
     return error;
 
   bool needsSystemHeaders = false;
+  bool needsGroups = false;
   for (const common::Token &token : preprocessed.tokens) {
     const std::string name = getIncludedName(token);
+    // Read ahead of the source, its names are safe from the source's macros.
+    needsGroups |= name.starts_with("cooperative_groups");
     // A branch that seems not to be taken may depend on a macro that only the compiler has.
     needsSystemHeaders |= token.kind == common::TokenKind::Skipped
                               ? token.text.find("include") != std::string_view::npos
@@ -166,9 +170,10 @@ Expected<std::string> preparePrelude(const Workspace &workspace, const SeSource 
     if (Error error = workspace.write(fmt::format("include/{}", header.name), header.text))
       return error;
   return fmt::format(
-      "{}#define __SE_MAX_SHARED_BYTES {}\n{}{}#include <Prelude.cuh>\n{}", predefined,
+      "{}#define __SE_MAX_SHARED_BYTES {}\n{}{}#include <Prelude.cuh>\n{}{}", predefined,
       maxSharedBytes, needsSystemHeaders ? "#define __SE_SYSTEM_HEADERS\n" : "",
-      source.flags & SE_COMPILE_OBJECT ? "#define __SE_OBJECT\n" : "", common::getProbeHeader());
+      source.flags & SE_COMPILE_OBJECT ? "#define __SE_OBJECT\n" : "",
+      needsGroups ? "#include <cooperative_groups.h>\n" : "", common::getProbeHeader());
 }
 
 } // namespace

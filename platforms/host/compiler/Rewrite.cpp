@@ -16,13 +16,15 @@ class Rewriter {
 public:
   explicit Rewriter(std::string_view text) : text_(text), tokens_(common::tokenize(text)) {
     std::erase_if(tokens_, [](const Token &token) { return token.isBlank(); });
+    for (std::size_t i = 0; i < tokens_.size(); ++i)
+      mayShadowThreadIdx_ |= at(i).is("threadIdx") && !at(i + 1).is(".");
   }
 
   std::string rewrite() {
     for (std::size_t i = 0; i < tokens_.size(); ++i) {
       if (at(i).is("extern"))
         rewriteDynamicShared(i);
-      else if (at(i).is("threadIdx"))
+      else if (at(i).is("threadIdx") && !mayShadowThreadIdx_)
         rewriteIndexSum(i);
       // It cannot be a macro, because system headers write __attribute__((__noinline__)).
       else if (at(i).is("__noinline__") &&
@@ -98,6 +100,7 @@ private:
   std::string_view text_;
   std::vector<Token> tokens_;
   std::map<std::size_t, std::string> replacements_;
+  bool mayShadowThreadIdx_ = false;
 };
 
 } // namespace

@@ -1,6 +1,8 @@
 // Atomic operations. Each gives the old value.
 #pragma once
 
+#include "Math.cuh"
+
 namespace __se {
 
 // CUDA's atomics are relaxed, and its fences order them. TSan does not follow fences, and on x86
@@ -19,10 +21,9 @@ template <class T, class Change> T update(T *address, Change change) {
 } // namespace __se
 
 #define __SE_SCOPES(T, name, parameters, ...)                                                      \
-  inline T name parameters{__VA_ARGS__} inline T name##_block parameters{                          \
-      __VA_ARGS__} inline T name##_system parameters {                                             \
-    __VA_ARGS__                                                                                    \
-  }
+  inline T name parameters { __VA_ARGS__ }                                                         \
+  inline T name##_block parameters { __VA_ARGS__ }                                                 \
+  inline T name##_system parameters { __VA_ARGS__ }
 #define __SE_FETCH(T, name, builtin)                                                               \
   __SE_SCOPES(T, name, (T * address, T value), return builtin(address, value, __se::order);)
 #define __SE_UPDATE(T, name, next)                                                                 \

@@ -1,6 +1,8 @@
 // Bit operations, conversions, rounded arithmetic and cached loads.
 #pragma once
 
+#include "Math.cuh"
+
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 inline int __clz(int x) { return x ? __builtin_clz(x) : 32; }
@@ -106,4 +108,4 @@ inline double __fma_rn(double a, double b, double c) { return fma(a, b, c); }
 // clang-format off
 __SE_LOAD(__ldg) __SE_LOAD(__ldca) __SE_LOAD(__ldcg) __SE_LOAD(__ldcs) __SE_LOAD(__ldlu)
 __SE_STORE(__stwb) __SE_STORE(__stcg) __SE_STORE(__stcs) __SE_STORE(__stwt)
-// clang-format on
+    // clang-format on

@@ -2,6 +2,8 @@
 // HostScheduler.h says how the loop gives way to fibers at a barrier.
 #pragma once
 
+#include "Threads.cuh"
+
 namespace __se {
 
 template <class P> struct Argument {
@@ -107,7 +109,8 @@ static SeStatus run(const SeHostCall &call, const void **arguments,
 
 template <auto kernel, class Indices, class... P> struct Kernel;
 template <size_t... I> struct Indices {};
-template <size_t count, size_t... I> struct MakeIndices : MakeIndices<count - 1, count - 1, I...> {};
+template <size_t count, size_t... I>
+struct MakeIndices : MakeIndices<count - 1, count - 1, I...> {};
 template <size_t... I> struct MakeIndices<0, I...> { using Type = Indices<I...>; };
 
 #ifdef __OPTIMIZE__
@@ -138,10 +141,13 @@ template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I.
     for (const uint64_t end = launch.end; launch.index < end; ++launch.index) {
       blockIdx.x = at.x, blockIdx.y = at.y, blockIdx.z = at.z;
       waited = false;
-      if (at.x < fastBlocks)
+      if (at.x < fastBlocks) {
+        // The same values again, in a form whose range the compiler knows.
+        blockIdx.x = at.x & fastBlocks, blockDim.x = width;
         runBlock(at.x & fastBlocks, width, bound, arguments...);
-      else
+      } else {
         runBlockSlowly(launch);
+      }
       if (waited)
         return;
       if (++at.x == gridDim.x)
@@ -149,50 +155,53 @@ template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I.
     }
   }
 
+#ifdef __clang__
   template <class Bound>
   static __SE_INLINE void runBlock(unsigned block, unsigned width, Bound bound,
                                    const P &...arguments) {
-#ifdef __clang__
     if constexpr (isBound<Bound>) {
       if (bound > 0 && (uint64_t)block * width + width <= (uint64_t)bound)
-        return runRows(block, width, bound, arguments...);
+        return runBelow(block, width, bound, arguments...);
     }
-    runRows(block, width, NoBound(), arguments...);
-#else
-    runRows(block, width, guessBound(0, bound), arguments...);
-#endif
+    runBelow(block, width, NoBound(), arguments...);
   }
 
   template <class Bound>
-  __SE_FLATTEN static __SE_INLINE void runRows(unsigned block, unsigned width, Bound bound,
-                                               const P &...arguments) {
-    blockIdx.x = block;
-    blockDim.x = width;
+  __SE_FLATTEN static __SE_INLINE void runBelow(unsigned block, unsigned width, Bound bound,
+                                                const P &...arguments) {
     const unsigned height = blockDim.y, depth = blockDim.z;
-#ifndef __clang__
-    const Bound first = (Bound)block * width, end = first + width;
-#endif
     for (unsigned z = 0; z < depth; ++z)
-      for (unsigned y = 0; y < height; ++y) {
-#ifdef __clang__
+      for (unsigned y = 0; y < height; ++y)
         for (unsigned x = 0; x < width; ++x) {
           if constexpr (isBound<Bound>) {
             __builtin_assume((Bound)(block * width + x) < bound);
             __builtin_assume((uint64_t)block * width + x < (uint64_t)bound);
           }
           setThread({x, y, z});
-#else
-        for (Bound i = first; i < end; ++i) {
-          setThread({(unsigned)i - block * width, y, z});
-          if constexpr (sizeof(Bound) == 8)
-            wideThreadX = i - first;
-#endif
           kernel(arguments...);
           if (waited)
             return;
         }
-      }
   }
+#else
+  template <class Bound>
+  __SE_FLATTEN static __SE_INLINE void runBlock(unsigned block, unsigned width, Bound bound,
+                                                const P &...arguments) {
+    using Index = decltype(guessBound(0, bound));
+    const Index first = (Index)block * width, end = first + width;
+    const unsigned height = blockDim.y, depth = blockDim.z;
+    for (unsigned z = 0; z < depth; ++z)
+      for (unsigned y = 0; y < height; ++y)
+        for (Index i = first; i < end; ++i) {
+          setThread({(unsigned)i - block * width, y, z});
+          if constexpr (sizeof(Index) == 8)
+            wideThreadX = i - first;
+          kernel(arguments...);
+          if (waited)
+            return;
+        }
+  }
+#endif
 };
 
 template <auto kernel, class... P> SeStatus launch(const SeHostCall &call, void (*)(P...)) {
@@ -208,13 +217,13 @@ template <auto kernel, class... P> SeStatus launch(const SeHostCall &call, void 
   extern "C" __attribute__((visibility("default"), used)) Result symbol parameters
 
 #define __SE_KERNEL_HOOK(symbol, ...)                                                              \
-  __SE_EXPORT(SeStatus, symbol, (void *, const SeHostCall *__se_call)) {                                \
-    return ::__se::launch<__VA_ARGS__>(*__se_call, __VA_ARGS__);                                        \
+  __SE_EXPORT(SeStatus, symbol, (void *, const SeHostCall *__se_call)) {                           \
+    return ::__se::launch<__VA_ARGS__>(*__se_call, __VA_ARGS__);                                   \
   }
 #define __SE_FUNCTION_HOOK(symbol, ...)                                                            \
   __SE_EXPORT(const void *, symbol, (uint64_t *)) { return (const void *)__VA_ARGS__; }
 #define __SE_GLOBAL_HOOK(symbol, ...)                                                              \
-  __SE_EXPORT(const void *, symbol, (uint64_t *__se_bytes)) {                                          \
-    *__se_bytes = sizeof(__VA_ARGS__);                                                                  \
+  __SE_EXPORT(const void *, symbol, (uint64_t * __se_bytes)) {                                     \
+    *__se_bytes = sizeof(__VA_ARGS__);                                                             \
     return (const void *)__builtin_addressof(__VA_ARGS__);                                         \
   }

@@ -65,8 +65,7 @@ float nanf(const char *) noexcept;
   __SE_C_MATH(Result, name, (Real x), (x))                                                         \
   template <class T, class = decltype(T() % 1)> auto name(T x) { return name((double)x); }
 #define __SE_MIXED(name)                                                                           \
-  template <class A, class B, class = decltype((double)A() + (double)B())>                         \
-  double name(A a, B b) {                                                                          \
+  template <class A, class B, class = decltype((double)A() + (double)B())> double name(A a, B b) { \
     return name((double)a, (double)b);                                                             \
   }
 #define __SE_BINARY(name) __SE_C_MATH(Real, name, (Real a, Real b), (a, b)) __SE_MIXED(name)
@@ -110,18 +109,22 @@ __SE_C_MATH(void, sincos, (Real x, Real *sine, Real *cosine), (x, sine, cosine))
   inline float name(float a, float b) { return (a better b) | (b != b) ? a : b; }                  \
   inline float name##f(float a, float b) { return name(a, b); }                                    \
   __SE_MIXED(name)
-__SE_EXTREME(fmin, <)
-__SE_EXTREME(fmax, >)
+                                                            __SE_EXTREME(fmin, <) __SE_EXTREME(fmax,
+                                                                                               >)
 
 #define __SE_CLASSIFY(name)                                                                        \
   inline bool name(float x) { return __builtin_##name(x); }                                        \
   inline bool name(double x) { return __builtin_##name(x); }
-__SE_CLASSIFY(isfinite)
-__SE_CLASSIFY(isinf)
-__SE_CLASSIFY(isnan)
-__SE_CLASSIFY(signbit)
+                                                                __SE_CLASSIFY(isfinite)
+                                                                    __SE_CLASSIFY(isinf)
+                                                                        __SE_CLASSIFY(isnan)
+                                                                            __SE_CLASSIFY(signbit)
 
-inline float pow(float x, int n) { return powf(x, (float)n); }
+                                                                                inline float pow(
+                                                                                    float x,
+                                                                                    int n) {
+  return powf(x, (float)n);
+}
 inline float abs(float x) { return __builtin_fabsf(x); }
 inline double abs(double x) { return __builtin_fabs(x); }
 inline int abs(int x) { return x < 0 ? -x : x; }

@@ -1,6 +1,8 @@
 // CUDA's additions to the C math library.
 #pragma once
 
+#include "Library.cuh"
+
 #define __SE_MIN_MAX(Result, A, B)                                                                 \
   constexpr Result min(A a, B b) { return (Result)a < (Result)b ? a : b; }                         \
   constexpr Result max(A a, B b) { return (Result)a > (Result)b ? a : b; }

@@ -24,13 +24,11 @@
 #define __builtin_assume(condition) ((void)0)
 #endif
 
-// clang-format off: each needs those before it.
-#include "Library.cuh"
-#include "VectorTypes.cuh"
-#include "Threads.cuh"
-#include "Launch.cuh"
-#include "Math.cuh"
-#include "Intrinsics.cuh"
 #include "Atomics.cuh"
+#include "Intrinsics.cuh"
+#include "Launch.cuh"
+#include "Library.cuh"
+#include "Math.cuh"
+#include "Threads.cuh"
+#include "VectorTypes.cuh"
 #include "Warp.cuh"
-// clang-format on

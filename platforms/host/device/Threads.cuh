@@ -1,6 +1,9 @@
 // The running thread: its indices, its block's shared memory, barriers and failure.
 #pragma once
 
+#include "Library.cuh"
+#include "VectorTypes.cuh"
+
 #include <setjmp.h>
 #include <streamexecutor/detail/HostScheduler.h>
 

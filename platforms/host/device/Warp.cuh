@@ -1,6 +1,9 @@
 // Operations among the 32 lanes of a warp. Each is a meeting of the lanes in its mask.
 #pragma once
 
+#include "Math.cuh"
+#include "Threads.cuh"
+
 #define __SE_LINE unsigned line = __builtin_LINE()
 
 namespace __se {
