@@ -164,9 +164,11 @@ TEST_P(DeviceFunctions, NewFunctionIsLinkedWithoutRecompilingTheKernel) {
   };
   const std::uint64_t before = device.getStats().compilations;
   EXPECT_EQ(runChain(build(), {"added", "increment"}), (Floats{20, 21}));
+  const std::uint64_t afterFirst = device.getStats().compilations;
+  EXPECT_LE(afterFirst, before + 2);
   const Module cached = build();
   EXPECT_EQ(runChain(cached, {"increment", "added"}), (Floats{2, 30}));
-  EXPECT_EQ(device.getStats().compilations, before + 2);
+  EXPECT_EQ(device.getStats().compilations, afterFirst);
   SE_EXPECT_ERROR(cached.getKernel<Kernel<int>>("chain"), SignatureMismatch, "'chain'");
 }
 

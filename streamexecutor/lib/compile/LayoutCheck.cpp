@@ -104,7 +104,8 @@ std::vector<const TranslationUnit *> rankUnits(const LoadedModule &module, std::
   std::vector<const TranslationUnit *> units;
   for (const auto &unit : module.getUnits())
     units.push_back(unit.get());
-  std::ranges::stable_partition(units, [&](auto *u) { return u->text.find(name) != name.npos; });
+  std::stable_partition(units.begin(), units.end(),
+                        [&](auto *u) { return u->text.find(name) != name.npos; });
   return units;
 }
 
