@@ -16,6 +16,9 @@ kernel void axpy(int a, global const int *x, global int *y, int n) {
 /// Launch i has a = i, and every x is 1.
 constexpr int sumOfRound = launches * (launches - 1) / 2;
 
+/// How many sets of x, y and n the launches take in turn. With two, no argument stays the same.
+enum Sets { OnlyOneArgumentChanges = 1, EveryArgumentChanges = 2 };
+
 using Values = std::array<int, count>;
 
 Values filledWith(int value) {
@@ -24,54 +27,66 @@ Values filledWith(int value) {
   return values;
 }
 
+bool addUpTo(const std::array<Values, 2> &ys, int rounds) {
+  for (int i = 0; i < count; ++i)
+    if (ys[0][i] + ys[1][i] != rounds * sumOfRound)
+      return false;
+  return true;
+}
+
 class OurSide {
 public:
-  explicit OurSide(const Device &device)
-      : stream(getOrDie(device.createStream())),
-        kernel_(getOrDie(getOrDie(device.compile(Source::openCL(text))).getKernel<Axpy>("axpy"))),
-        x_(getOrDie(device.allocateDeviceMemory<int>(count))),
-        y_(getOrDie(device.allocateDeviceMemory<int>(count))) {
-    stream.thenFill(x_, 1).thenFill(y_, 0);
+  OurSide(const Device &device, Sets sets)
+      : stream(getOrDie(device.createStream())), mask_(sets - 1),
+        kernel_(getOrDie(getOrDie(device.compile(Source::openCL(text))).getKernel<Axpy>("axpy"))) {
+    for (int set = 0; set < 2; ++set) {
+      x_[set] = getOrDie(device.allocateDeviceMemory<int>(count));
+      y_[set] = getOrDie(device.allocateDeviceMemory<int>(count));
+      stream.thenFill(x_[set], 1).thenFill(y_[set], 0);
+    }
   }
 
   void queueRound(Stream &on) const {
     for (int i = 0; i < launches; ++i)
-      on.thenLaunch(count, 1, kernel_, i, x_, y_, count);
+      on.thenLaunch(count, 1, kernel_, i, x_[i & mask_], y_[i & mask_], count + (i & mask_));
   }
   void finishRound() {
     dieIfError(stream.blockHostUntilDone());
     ++rounds_;
   }
   bool isRight() {
-    Values y{};
-    dieIfError(stream.thenCopyD2H(y_, y).blockHostUntilDone());
-    return y == filledWith(rounds_ * sumOfRound);
+    std::array<Values, 2> ys{};
+    dieIfError(stream.thenCopyD2H(y_[0], ys[0]).thenCopyD2H(y_[1], ys[1]).blockHostUntilDone());
+    return addUpTo(ys, rounds_);
   }
 
   Stream stream;
 
 private:
   using Axpy = Kernel<int, GlobalDeviceMemory<const int>, GlobalDeviceMemory<int>, int>;
+  int mask_;
   Axpy kernel_;
-  GlobalDeviceMemory<int> x_;
-  GlobalDeviceMemory<int> y_;
+  std::array<GlobalDeviceMemory<int>, 2> x_;
+  std::array<GlobalDeviceMemory<int>, 2> y_;
   int rounds_ = 0;
 };
 
 /// With the same kind of memory as the library uses.
 class RawSide {
 public:
-  explicit RawSide(const RawDevice &raw)
-      : raw_(raw), svm_(raw.device.getInfo().has(Capability::DevicePointers)),
-        kernel_(clCreateKernel(raw.build(text), "axpy", nullptr)), x_(upload(1)), y_(upload(0)) {}
+  RawSide(const RawDevice &raw, Sets sets)
+      : raw_(raw), svm_(raw.device.getInfo().has(Capability::DevicePointers)), mask_(sets - 1),
+        kernel_(clCreateKernel(raw.build(text), "axpy", nullptr)), x_{upload(1), upload(1)},
+        y_{upload(0), upload(0)} {}
 
   void queueRound() const {
     const std::size_t size = count;
     for (int i = 0; i < launches; ++i) {
+      const int n = count + (i & mask_);
       cl_int status = clSetKernelArg(kernel_, 0, sizeof i, &i);
-      status |= setMemory(1, x_);
-      status |= setMemory(2, y_);
-      status |= clSetKernelArg(kernel_, 3, sizeof count, &count);
+      status |= setMemory(1, x_[i & mask_]);
+      status |= setMemory(2, y_[i & mask_]);
+      status |= clSetKernelArg(kernel_, 3, sizeof n, &n);
       status |= clEnqueueNDRangeKernel(raw_.queue, kernel_, 1, nullptr, &size, &size, 0, nullptr,
                                        nullptr);
       if (status != CL_SUCCESS)
@@ -82,15 +97,17 @@ public:
     require(clFinish(raw_.queue));
     ++rounds_;
   }
-  bool isRight() const {
-    Values y{};
-    require(svm_ ? clEnqueueSVMMemcpy(raw_.queue, CL_TRUE, &y, y_, sizeof y, 0, nullptr, nullptr)
-                 : clEnqueueReadBuffer(raw_.queue, static_cast<cl_mem>(y_), CL_TRUE, 0, sizeof y,
-                                       &y, 0, nullptr, nullptr));
-    return y == filledWith(rounds_ * sumOfRound);
-  }
+  bool isRight() const { return addUpTo({download(y_[0]), download(y_[1])}, rounds_); }
 
 private:
+  Values download(void *memory) const {
+    Values y{};
+    require(svm_
+                ? clEnqueueSVMMemcpy(raw_.queue, CL_TRUE, &y, memory, sizeof y, 0, nullptr, nullptr)
+                : clEnqueueReadBuffer(raw_.queue, static_cast<cl_mem>(memory), CL_TRUE, 0, sizeof y,
+                                      &y, 0, nullptr, nullptr));
+    return y;
+  }
   void *upload(int value) const {
     Values values = filledWith(value);
     if (!svm_)
@@ -107,19 +124,20 @@ private:
 
   const RawDevice &raw_;
   bool svm_;
+  int mask_;
   cl_kernel kernel_;
-  void *x_;
-  void *y_;
+  std::array<void *, 2> x_;
+  std::array<void *, 2> y_;
   int rounds_ = 0;
 };
 
 // A round's time includes the wait for it.
-SE_COMPARISON("opencl/launch", comparison) {
+void compareLaunches(Comparison &comparison, Sets sets) {
   const RawDevice *raw = RawDevice::get(comparison);
   if (!raw)
     return;
-  OurSide ours(raw->device);
-  RawSide theirs(*raw);
+  OurSide ours(raw->device, sets);
+  RawSide theirs(*raw, sets);
   comparison.setOperations(launches);
   comparison.ours([&] {
     ours.queueRound(ours.stream);
@@ -136,11 +154,18 @@ SE_COMPARISON("opencl/launch", comparison) {
   comparison.run();
 }
 
+SE_COMPARISON("opencl/launch-one-new", comparison) {
+  compareLaunches(comparison, OnlyOneArgumentChanges);
+}
+SE_COMPARISON("opencl/launch-all-new", comparison) {
+  compareLaunches(comparison, EveryArgumentChanges);
+}
+
 SE_COMPARISON("opencl/graph", comparison) {
   const RawDevice *raw = RawDevice::get(comparison);
   if (!raw)
     return;
-  OurSide ours(raw->device);
+  OurSide ours(raw->device, EveryArgumentChanges);
   const Graph graph = getOrDie(raw->device.createGraph([&](Stream &s) { ours.queueRound(s); }));
   comparison.setOperations(launches);
   comparison.ours([&] {

@@ -47,7 +47,9 @@ Expected<std::unique_ptr<Context>> Context::open(cl_device_id device) {
   context->discrete =
       context->kind == SE_DEVICE_GPU && !context->get<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY);
   context->nvidia = context->get<cl_uint>(CL_DEVICE_VENDOR_ID) == nvidiaVendorId;
-  context->serial = queryText(clGetPlatformInfo, platform, CL_PLATFORM_NAME) == "Oclgrind";
+  const std::string driver = queryText(clGetPlatformInfo, platform, CL_PLATFORM_NAME);
+  context->needsFlush = driver != "Portable Computing Language" || context->kind != SE_DEVICE_CPU;
+  context->serial = driver == "Oclgrind";
   return context;
 }
 

@@ -8,7 +8,8 @@ namespace {
 constexpr std::uint32_t goodBlockThreads = 256;
 
 void adopt(KernelInstance &instance, Owned<cl_kernel> handle) {
-  instance.views.reserve(query<cl_uint>(clGetKernelInfo, handle.get(), CL_KERNEL_NUM_ARGS));
+  instance.arguments.resize(query<cl_uint>(clGetKernelInfo, handle.get(), CL_KERNEL_NUM_ARGS));
+  instance.views.reserve(instance.arguments.size());
   instance.handle = std::move(handle);
 }
 

@@ -9,11 +9,22 @@
 
 namespace streamexecutor::opencl {
 
+/// Identifies what an argument was set to. Two that are equal and `isKnown` need only one call.
+struct ArgumentKey {
+  bool operator==(const ArgumentKey &) const = default;
+
+  std::array<std::uint64_t, 2> bits{}; ///< A small value, or a memory's serial number and offset.
+  std::uint32_t bytes = 0;
+  std::uint8_t kind = 0;
+  bool isKnown = false;
+};
+
 /// A cl_kernel holds its arguments, so only one launch can use it at a time.
 struct KernelInstance {
   std::atomic<bool> busy = false;
   Owned<cl_kernel> handle;
   std::uint64_t reachableVersion = 0;
+  std::vector<ArgumentKey> arguments; ///< One for each parameter.
   /// The sub-buffers of the launch in progress. Setting an argument does not retain it.
   std::vector<Owned<cl_mem>> views;
   std::atomic<KernelInstance *> next = nullptr;

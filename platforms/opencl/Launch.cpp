@@ -24,54 +24,91 @@ namespace {
                                 required[2]));
 }
 
-/// OpenCL refuses a local argument of no size.
-cl_int setShared(cl_kernel kernel, cl_uint index, std::size_t bytes) {
-  return clSetKernelArg(kernel, index, std::max<std::size_t>(bytes, 1), nullptr);
-}
+/// Sets a kernel's parameters in order, skipping those that the last launch left as they should be.
+class ArgumentSetter {
+public:
+  ArgumentSetter(const Context &context, KernelInstance &instance)
+      : context_(context), instance_(instance), kernel_(instance.handle.get()) {}
 
-cl_int setBuffer(cl_kernel kernel, cl_uint index, cl_mem buffer) {
-  return clSetKernelArg(kernel, index, sizeof(cl_mem), &buffer);
-}
+  cl_int addValue(const void *address, std::size_t bytes) {
+    ArgumentKey key{
+        {}, static_cast<std::uint32_t>(bytes), SE_ARGUMENT_VALUE, bytes <= sizeof key.bits};
+    if (key.isKnown)
+      std::memcpy(key.bits.data(), address, bytes);
+    return add(key, [&] { return clSetKernelArg(kernel_, index_, bytes, address); });
+  }
 
-/// An empty slice may start at the end of its memory, where OpenCL can name nothing.
-std::size_t getOffset(const Memory &memory, std::size_t offset) {
-  return offset < memory.getByteCount() ? offset : 0;
-}
+  /// OpenCL refuses a local argument of no size.
+  cl_int addShared(std::size_t bytes) {
+    return add({{bytes, 0}, 0, SE_ARGUMENT_SHARED, true}, [&] {
+      return clSetKernelArg(kernel_, index_, std::max<std::size_t>(bytes, 1), nullptr);
+    });
+  }
 
-Error setArguments(const Context &context, const Kernel &kernel, KernelInstance &instance,
-                   const SeLaunch &launch) {
-  cl_kernel handle = instance.handle.get();
-  cl_uint index = 0;
+  cl_int addMemory(Memory *memory, std::size_t offset) {
+    // An empty slice may start at the end of its memory, where OpenCL can name nothing.
+    if (!memory || offset >= memory->getByteCount())
+      offset = 0;
+    // A sub-buffer may have been released since it was set.
+    const bool isKnown = offset == 0 || memory->getPointer();
+    return add({{memory ? memory->getSerial() : 0, offset}, 0, SE_ARGUMENT_MEMORY, isKnown},
+               [&] { return memory ? setMemory(*memory, offset) : setNull(); });
+  }
+
+private:
+  template <typename Set> cl_int add(const ArgumentKey &key, Set set) {
+    if (index_ >= instance_.arguments.size()) [[unlikely]]
+      return CL_INVALID_ARG_INDEX;
+    ArgumentKey &last = instance_.arguments[index_];
+    cl_int status = CL_SUCCESS;
+    if (!key.isKnown || key != last) {
+      status = set();
+      last = status == CL_SUCCESS ? key : ArgumentKey{};
+    }
+    ++index_;
+    return status;
+  }
+
+  cl_int setBuffer(cl_mem buffer) const {
+    return clSetKernelArg(kernel_, index_, sizeof(cl_mem), &buffer);
+  }
+
+  /// NVIDIA does not count a null buffer as set where SVM has been.
+  cl_int setNull() const {
+    return context_.svm ? context_.svm->setArgument(kernel_, index_, nullptr) : setBuffer(nullptr);
+  }
+
+  cl_int setMemory(Memory &memory, std::size_t offset) {
+    if (memory.getPointer())
+      return context_.svm->setArgument(kernel_, index_, memory.getPointer() + offset);
+    if (offset == 0)
+      return setBuffer(memory.getPlainBuffer());
+    cl_int status = CL_SUCCESS;
+    cl_mem view = instance_.views.emplace_back(memory.getView(offset, status)).get();
+    return status == CL_SUCCESS ? setBuffer(view) : status;
+  }
+
+  const Context &context_;
+  KernelInstance &instance_;
+  cl_kernel kernel_;
+  cl_uint index_ = 0;
+};
+
+Error setArguments(ArgumentSetter setter, const Kernel &kernel, const SeLaunch &launch) {
   for (std::uint32_t i = 0; i < launch.argumentCount; ++i) {
     cl_int status = CL_SUCCESS;
-    if (launch.kinds[i] == SE_ARGUMENT_VALUE) {
-      status = clSetKernelArg(handle, index, launch.sizes[i], launch.addresses[i]);
-    } else if (launch.kinds[i] == SE_ARGUMENT_SHARED) {
-      if (kernel.info.flags & SE_KERNEL_IMPLICIT_SHARED)
-        continue;
-      status = setShared(handle, index, launch.sizes[i]);
-    } else if (Memory *const memory = *static_cast<Memory *const *>(launch.addresses[i]); !memory) {
-      // NVIDIA does not count a null buffer as set where SVM has been.
-      status = context.svm ? context.svm->setArgument(handle, index, nullptr)
-                           : setBuffer(handle, index, nullptr);
-    } else if (const std::size_t offset = getOffset(*memory, launch.offsets[i]);
-               memory->getPointer()) {
-      status = context.svm->setArgument(handle, index, memory->getPointer() + offset);
-    } else if (offset == 0) {
-      status = setBuffer(handle, index, memory->getPlainBuffer());
-    } else {
-      auto view = memory->getView(offset);
-      if (!view)
-        return view.takeError();
-      status = setBuffer(handle, index, view->get());
-      instance.views.push_back(std::move(*view));
-    }
+    if (launch.kinds[i] == SE_ARGUMENT_VALUE)
+      status = setter.addValue(launch.addresses[i], launch.sizes[i]);
+    else if (launch.kinds[i] == SE_ARGUMENT_MEMORY)
+      status =
+          setter.addMemory(*static_cast<Memory *const *>(launch.addresses[i]), launch.offsets[i]);
+    else if (!(kernel.info.flags & SE_KERNEL_IMPLICIT_SHARED))
+      status = setter.addShared(launch.sizes[i]);
     if (status != CL_SUCCESS) [[unlikely]]
       return makeArgumentError(status, i);
-    ++index;
   }
   if (kernel.takesDynamicShared)
-    return check(setShared(handle, index, launch.sharedBytes), "sizing shared memory");
+    return check(setter.addShared(launch.sharedBytes), "sizing shared memory");
   return Error::success();
 }
 
@@ -91,7 +128,7 @@ Error Device::launch(PlatformStream &stream, const SeLaunch &launch) {
   if (!lease) [[unlikely]]
     return lease.takeError();
   KernelInstance &instance = **lease;
-  if (Error error = setArguments(*context_, kernel, instance, launch)) [[unlikely]]
+  if (Error error = setArguments({*context_, instance}, kernel, launch)) [[unlikely]]
     return error;
   if (Error error = reachable_.declareTo(instance.handle.get(), instance.reachableVersion))
     return error;

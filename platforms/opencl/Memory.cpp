@@ -96,7 +96,7 @@ Expected<cl_mem> Memory::getBuffer() {
   return buffer_.get();
 }
 
-Expected<Owned<cl_mem>> Memory::getView(std::size_t offset) {
+Owned<cl_mem> Memory::getView(std::size_t offset, cl_int &status) {
   const std::lock_guard lock(mutex_);
   if (const auto found = views_.find(offset); found != views_.end())
     return retain(found->second.get());
@@ -105,13 +105,13 @@ Expected<Owned<cl_mem>> Memory::getView(std::size_t offset) {
   cl_mem parent = query<cl_mem>(clGetMemObjectInfo, buffer_.get(), CL_MEM_ASSOCIATED_MEMOBJECT);
   const auto origin = query<std::size_t>(clGetMemObjectInfo, buffer_.get(), CL_MEM_OFFSET);
   const cl_buffer_region region{origin + offset, bytes_ - offset};
-  auto view = create("clCreateSubBuffer", clCreateSubBuffer, parent ? parent : buffer_.get(), 0,
-                     CL_BUFFER_CREATE_TYPE_REGION, &region);
+  Owned<cl_mem> view(clCreateSubBuffer(parent ? parent : buffer_.get(), 0,
+                                       CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
   if (!view)
     return view;
   if (views_.size() == maxCachedViews)
     views_.clear();
-  views_.emplace(offset, retain(view->get()));
+  views_.emplace(offset, retain(view.get()));
   return view;
 }
 

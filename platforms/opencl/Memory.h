@@ -27,6 +27,8 @@ public:
         allocation_(allocation) {}
   ~Memory();
 
+  /// Unlike an address or a handle, this is never used again. It is not zero.
+  std::uint64_t getSerial() const { return serial_; }
   std::size_t getByteCount() const { return bytes_; }
   /// Null unless this is SVM.
   std::byte *getPointer() const { return pointer_; }
@@ -35,9 +37,12 @@ public:
   /// The same, when getPointer is null.
   cl_mem getPlainBuffer() const { return buffer_.get(); }
   /// A sub-buffer from `offset` to the end, when getPointer is null.
-  Expected<Owned<cl_mem>> getView(std::size_t offset);
+  Owned<cl_mem> getView(std::size_t offset, cl_int &status);
 
 private:
+  static inline std::atomic<std::uint64_t> lastSerial_ = 0;
+
+  const std::uint64_t serial_ = ++lastSerial_;
   std::byte *const pointer_ = nullptr;
   const Context &context_;
   const std::size_t bytes_;

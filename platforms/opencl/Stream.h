@@ -48,7 +48,8 @@ public:
   static Stream &from(plugin::PlatformStream &stream) { return static_cast<Stream &>(stream); }
 
   Stream(const Context &context, Flusher &flusher, Owned<cl_command_queue> queue)
-      : queue_(std::move(queue)), context_(context), flusher_(flusher) {}
+      : state_(context.needsFlush ? State::Unwatched : State::Unflushed), queue_(std::move(queue)),
+        context_(context), flusher_(flusher) {}
   ~Stream() override;
 
   cl_command_queue getQueue() const { return queue_.get(); }
@@ -81,7 +82,8 @@ private:
   void markUnflushed();
   Expected<Owned<cl_event>> takeTimeAfter(cl_event marker);
 
-  std::atomic<State> state_ = State::Unwatched;
+  /// Where no flush is needed this stays Unflushed, so the flusher never hears of the stream.
+  std::atomic<State> state_;
   Owned<cl_command_queue> queue_;
   const Context &context_;
   Flusher &flusher_;

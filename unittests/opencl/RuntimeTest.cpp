@@ -95,6 +95,28 @@ TEST_P(OpenCLRuntime, KernelFollowsAddressesAsTheyComeAndGo) {
   EXPECT_EQ(download(data), std::vector{2});
 }
 
+TEST_P(OpenCLRuntime, NewMemoryAtAnOldAddressIsSetAgain) {
+  const auto add = take(compile(kernels).getKernel<Add>("add"));
+  for (int round = 0; round < 8; ++round) {
+    {
+      auto data = upload(std::vector{round});
+      stream.thenLaunch(1, 1, add, data, 5).thenLaunch(1, 1, add, data, 5);
+      EXPECT_EQ(download(data), std::vector{round + 10});
+    }
+    SE_ASSERT_OK(device.trimMemory());
+  }
+}
+
+TEST_P(OpenCLRuntime, EmptyMemoryIsANullPointer) {
+  using Address = Kernel<Memory<std::uint64_t>, Memory<char>>;
+  const auto address = take(compile(kernels).getKernel<Address>("address"));
+  auto out = allocate<std::uint64_t>(1);
+  for (const std::size_t bytes : {0, 1, 0}) {
+    stream.thenLaunch(1, 1, address, out, allocate<char>(bytes));
+    EXPECT_EQ(download(out)[0] == 0, bytes == 0);
+  }
+}
+
 TEST_P(OpenCLRuntime, ThreadsShareAKernelWithoutMixingArguments) {
   const auto add = take(compile(kernels).getKernel<Add>("add"));
   const int launches = isSimulator() ? 50 : 2000;
