@@ -5,6 +5,7 @@
 #include "Status.h"
 #include "Svm.h"
 
+#include <atomic>
 #include <mutex>
 
 namespace streamexecutor::opencl {
@@ -43,6 +44,7 @@ public:
   /// The driver (Oclgrind) is not thread-safe, and runs commands inside the call that flushes or
   /// waits for them. Such a call spins for as long as a user event holds them back.
   bool serial = false;
+  mutable std::atomic<std::uint32_t> holds = 0; ///< Those not yet released, on any stream.
 
 private:
   mutable std::recursive_mutex turn_;

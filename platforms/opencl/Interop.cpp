@@ -69,6 +69,8 @@ Expected<void *> Device::getNative(std::string_view type, void *object) {
 
 Expected<void *> Device::wrapNative(std::string_view type, void *native, std::uint64_t bytes) {
   const auto turn = context_->takeTurn();
+  if (type != "cl_command_queue" && type != "cl_mem" && (type != svmPointerType || !context_->svm))
+    return makeUnknownType(type);
   if (!native)
     return refuse(fmt::format("the {} is null", type));
   if (type == "cl_command_queue") {
@@ -86,9 +88,7 @@ Expected<void *> Device::wrapNative(std::string_view type, void *native, std::ui
     return new Memory(*context_, retain(buffer), bytes);
   }
   // OpenCL cannot say whose an SVM pointer is, or how large.
-  if (type == svmPointerType && context_->svm)
-    return new Memory(*context_, native, bytes, nullptr);
-  return makeUnknownType(type);
+  return new Memory(*context_, native, bytes, nullptr);
 }
 
 } // namespace streamexecutor::opencl

@@ -38,6 +38,21 @@ public:
     return add(key, [&] { return clSetKernelArg(kernel_, index_, bytes, address); });
   }
 
+  /// A value for a pointer parameter, from getAddress. Its memory is among the reachable.
+  cl_int addAddress(const void *value) {
+    void *pointer = nullptr;
+    std::memcpy(&pointer, value, sizeof pointer);
+    return add({}, [&] {
+      return context_.svm ? context_.svm->setArgument(kernel_, index_, pointer)
+                          : CL_INVALID_ARG_VALUE;
+    });
+  }
+
+  bool isNextAPointer(const Kernel &kernel) const {
+    return index_ < kernel.parameters.size() &&
+           kernel.parameters[index_].kind == SE_ARGUMENT_MEMORY;
+  }
+
   /// OpenCL refuses a local argument of no size.
   cl_int addShared(std::size_t bytes) {
     return add({{bytes, 0}, 0, SE_ARGUMENT_SHARED, true}, [&] {
@@ -98,7 +113,9 @@ Error setArguments(ArgumentSetter setter, const Kernel &kernel, const SeLaunch &
   for (std::uint32_t i = 0; i < launch.argumentCount; ++i) {
     cl_int status = CL_SUCCESS;
     if (launch.kinds[i] == SE_ARGUMENT_VALUE)
-      status = setter.addValue(launch.addresses[i], launch.sizes[i]);
+      status = launch.sizes[i] == sizeof(void *) && setter.isNextAPointer(kernel)
+                   ? setter.addAddress(launch.addresses[i])
+                   : setter.addValue(launch.addresses[i], launch.sizes[i]);
     else if (launch.kinds[i] == SE_ARGUMENT_MEMORY)
       status =
           setter.addMemory(*static_cast<Memory *const *>(launch.addresses[i]), launch.offsets[i]);

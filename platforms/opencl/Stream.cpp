@@ -27,7 +27,9 @@ Expected<bool> isComplete(cl_event event) {
 class Hold final : public plugin::PlatformHold {
 public:
   Hold(const Context &context, Owned<cl_event> userEvent)
-      : event(std::move(userEvent)), context_(context) {}
+      : event(std::move(userEvent)), context_(context) {
+    ++context_.holds;
+  }
 
   ~Hold() override {
     const auto turn = context_.takeTurn();
@@ -35,6 +37,7 @@ public:
     event.reset();
     gate->store(true);
     gate->notify_all();
+    --context_.holds;
   }
 
   Owned<cl_event> event;
@@ -106,6 +109,15 @@ void Stream::markUnflushed() {
   // The first work after a pause starts at once.
   if (!context_.serial)
     clFlush(getQueue());
+}
+
+Error Stream::passMilestone() {
+  auto next = std::make_unique<Event>(context_, false);
+  if (Error error = record(*next))
+    return error;
+  const std::unique_ptr<Event> previous = std::exchange(milestone_, std::move(next));
+  // The caller may be the one who is to release a hold that this stream depends on.
+  return previous && context_.holds == 0 ? previous->wait() : Error::success();
 }
 
 bool Stream::takeUnflushed() {
@@ -214,7 +226,9 @@ Expected<std::unique_ptr<PlatformEvent>> Device::createEvent(bool timed) {
 }
 
 Error Device::recordEvent(PlatformStream &stream, PlatformEvent &event) {
-  return Stream::from(stream).record(Event::from(event));
+  if (Error error = Stream::from(stream).record(Event::from(event)))
+    return error;
+  return Stream::from(stream).countCommand();
 }
 
 Error Device::waitEvent(PlatformStream &stream, PlatformEvent &event) {

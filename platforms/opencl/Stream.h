@@ -61,6 +61,13 @@ public:
       return makeError(status, call);
     if (state_.load() != State::Unflushed) [[unlikely]]
       markUnflushed();
+    return countCommand();
+  }
+
+  /// Drivers queue without limit, so this waits when the host has run far ahead of the device.
+  Error countCommand() {
+    if (++commands_ % commandsPerMilestone == 0) [[unlikely]]
+      return passMilestone();
     return Error::success();
   }
 
@@ -79,17 +86,22 @@ public:
 private:
   enum class State : std::uint8_t { Unwatched, Flushed, Unflushed };
 
+  static constexpr std::uint32_t commandsPerMilestone = 2048;
+
   void markUnflushed();
+  Error passMilestone();
   Expected<Owned<cl_event>> takeTimeAfter(cl_event marker);
 
   /// Where no flush is needed this stays Unflushed, so the flusher never hears of the stream.
   std::atomic<State> state_;
+  std::uint32_t commands_ = 0;
   Owned<cl_command_queue> queue_;
   const Context &context_;
   Flusher &flusher_;
   /// Takes the times of timed events. Profiling the main queue would slow every launch.
   Owned<cl_command_queue> clockQueue_;
   Owned<cl_mem> clockTarget_;
+  std::unique_ptr<Event> milestone_;
   Gates gates_;
 };
 

@@ -82,11 +82,13 @@ TEST_P(OpenCLRuntime, KernelFollowsAddressesAsTheyComeAndGo) {
   SE_REQUIRE_CAPABILITY(DevicePointers);
   const Module module = compile(kernels);
   const auto addThrough = take(module.getKernel<Kernel<Reference>>("addThrough"));
+  const auto addTo = take(module.getKernel<Kernel<int *, int>>("add"));
   for (int round = 1; round <= 3; ++round) {
     {
       auto data = upload(std::vector{10, 20});
       stream.thenLaunch(2, 1, addThrough, Reference{take(data.getDevicePointer()), round});
-      EXPECT_EQ(download(data), (std::vector{10 + round, 20 + round}));
+      stream.thenLaunch(1, 1, addTo, take(data.getDevicePointer()) + 1, 100);
+      EXPECT_EQ(download(data), (std::vector{10 + round, 120 + round}));
     }
     SE_ASSERT_OK(device.trimMemory());
   }
