@@ -76,7 +76,10 @@ Expected<void *> getNative(const Event &handle, const char *type) noexcept {
     return emptyHandle(type, "Event");
   return withDevice(Access::make<Device>(&event->device), type,
                     [&](DeviceImpl &device) -> Expected<void *> {
-                      const std::shared_ptr<EventRecord> record = event->getLatest();
+                      const EventImpl::Latest latest = event->getLatest();
+                      if (!latest)
+                        return latest.takeError();
+                      const std::shared_ptr<EventRecord> &record = *latest;
                       if (!record)
                         return invalid("an event that was never recorded has no {}", type);
                       Error error = record->stream.waitUntilIssued(record->ticket);

@@ -5,6 +5,7 @@
 #include "stream/Reaper.h"
 #include "stream/StreamAccess.h"
 #include "stream/StreamRegistry.h"
+#include "support/Reserve.h"
 #include "trace/Guards.h"
 
 namespace streamexecutor {
@@ -13,15 +14,12 @@ namespace {
 
 /// False if there was no memory for a stamp.
 bool stampAllStreams(Allocation &allocation) noexcept {
-  try {
+  return runWithReserve([&] {
     allocation.device->streams->forEach([&](StreamImpl &stream) {
       if (const Ticket end = stream.getEnd(); !stream.isComplete(end))
         allocation.stamps.claim(&stream).ticket = end;
     });
-    return true;
-  } catch (const std::bad_alloc &) {
-    return false;
-  }
+  });
 }
 
 Expected<AllocationRef> allocateElements(DeviceImpl &device, StreamImpl *stream, std::size_t count,

@@ -15,8 +15,6 @@ namespace streamexecutor {
 namespace detail {
 namespace {
 
-/// Past this, a driver's own overlap of memcpy and transfer beats the stream's ring.
-constexpr std::size_t largestRingUpload = std::size_t{256} << 10;
 /// Up to this, an upload on a busy stream is copied aside rather than made to wait.
 constexpr std::size_t largestSnapshotBytes = std::size_t{16} << 20;
 
@@ -83,7 +81,8 @@ bool copyThroughRing(StreamImpl &stream, const CopyPlan &plan) {
   const SeCopy &copy = plan.copy;
   const std::size_t bytes = getBytes(copy);
   const bool upload = copy.direction == SE_COPY_H2D;
-  if (upload ? bytes > largestRingUpload : bytes > HostStaging::maxBytes || !isLinear(copy))
+  if (upload ? bytes > HostStaging::maxUploadBytes
+             : bytes > HostStaging::maxDownloadBytes || !isLinear(copy))
     return false;
   stream.staging.makeRoom(bytes);
   StreamImpl::Submission submission(stream, getUses(plan));
@@ -162,7 +161,7 @@ Error uploadNow(StreamImpl &stream, const CopyPlan &plan) {
     return Error::success();
   const std::size_t bytes = getBytes(plan.copy);
   const Stamp &inherited = plan.memory[0]->readyAt;
-  const bool idle = bytes > largestRingUpload && stream.pollEnd() &&
+  const bool idle = bytes > HostStaging::maxUploadBytes && stream.pollEnd() &&
                     (!inherited.stream || inherited.stream->isComplete(inherited.ticket));
   if ((idle || bytes > largestSnapshotBytes || stream.isShared()) && canCopyOnCaller(stream, plan))
     return copyOnCaller(stream, plan);

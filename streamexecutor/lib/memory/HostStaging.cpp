@@ -19,18 +19,17 @@ template <typename Entry, typename Test> void eraseWhile(std::vector<Entry> &ent
 } // namespace
 
 void HostStaging::allocateRing() noexcept {
-  constexpr std::size_t bytes = segmentCount * maxBytes;
+  const std::size_t bytes = segmentCount * segmentBytes_;
   const DeviceImpl &device = stream_.device;
-  const bool pin = device.info.has(Capability::PinnedAllocation);
   void *memory = nullptr;
-  if (!pin)
+  if (!pins_)
     memory = std::aligned_alloc(stagedAlignment, bytes);
   else if (device.holds > 0 || device.api.memory.allocatePinned(device.handle, bytes, &memory))
     return;
   if (std::byte *none = nullptr;
       ring_.compare_exchange_strong(none, static_cast<std::byte *>(memory)))
     return;
-  if (pin)
+  if (pins_)
     device.api.memory.freePinned(device.handle, memory);
   else
     std::free(memory);
@@ -40,7 +39,7 @@ void HostStaging::makeRoom(std::size_t bytes) noexcept {
   if (!ring_.load(std::memory_order_acquire))
     allocateRing();
   std::unique_lock lock(lock_);
-  if (used_ + bytes <= maxBytes)
+  if (used_ + bytes <= segmentBytes_)
     return;
   const Ticket leaving = lastUse_[segment_];
   lock.unlock();
@@ -55,7 +54,7 @@ std::byte *HostStaging::take(std::size_t bytes, Ticket ticket) noexcept {
     return nullptr;
   if (stream_.isComplete(lastUse_[segment_])) {
     used_ = 0; // The same bytes again are likely to be in the cache.
-  } else if (used_ + bytes > maxBytes) {
+  } else if (used_ + bytes > segmentBytes_) {
     const std::size_t next = (segment_ + 1) % segmentCount;
     if (!stream_.isComplete(lastUse_[next]))
       return nullptr;
@@ -64,7 +63,7 @@ std::byte *HostStaging::take(std::size_t bytes, Ticket ticket) noexcept {
   }
   lastUse_[segment_] = ticket;
   const std::size_t padded = (bytes + stagedAlignment - 1) / stagedAlignment * stagedAlignment;
-  return ring + segment_ * maxBytes + std::exchange(used_, used_ + padded);
+  return ring + segment_ * segmentBytes_ + std::exchange(used_, used_ + padded);
 }
 
 void HostStaging::addLanding(Ticket ticket, void *destination, const std::byte *staged,

@@ -20,9 +20,13 @@ class Failure;
 /// learns that it is complete, which is before anyone can rely on it.
 class HostStaging {
 public:
-  static constexpr std::size_t maxBytes = std::size_t{1} << 20;
+  /// Past this, a driver's own overlap of memcpy and transfer beats the ring.
+  static constexpr std::size_t maxUploadBytes = std::size_t{256} << 10;
+  /// Only a device that pins stages its downloads.
+  static constexpr std::size_t maxDownloadBytes = std::size_t{1} << 20;
 
-  explicit HostStaging(StreamImpl &stream) noexcept : stream_(stream) {}
+  HostStaging(StreamImpl &stream, bool pins) noexcept
+      : stream_(stream), pins_(pins), segmentBytes_(pins ? maxDownloadBytes : maxUploadBytes) {}
 
   /// Allocates the ring on first use, and asks the plugin whether there is room for `bytes`.
   /// Call it before taking the stream's turn.
@@ -65,6 +69,8 @@ private:
   void forgetCompleted() noexcept;
 
   StreamImpl &stream_;
+  const bool pins_;
+  const std::size_t segmentBytes_;
   mutable SpinLock lock_;
   std::atomic<std::byte *> ring_{nullptr}; ///< Lives as long as the recycled stream object.
   std::array<Ticket, segmentCount> lastUse_{};

@@ -127,13 +127,16 @@ Stream &Stream::thenRecordEvent(const Event &event) noexcept {
                      target->device.id());
     if (Error error = refuseWhileRecording(stream, "thenRecordEvent"))
       return error;
-    StreamImpl::Submission submission(stream, {});
-    auto record = std::make_shared<EventRecord>(stream, submission.getTicket(),
-                                                stream.staging.getLastLanding());
-    stream.staging.addWitness(record);
-    submission.commit(RecordOp{record});
-    target->setLatest(std::move(record));
-    return Error::success();
+    const EventImpl::Latest latest = guard([&]() -> EventImpl::Latest {
+      StreamImpl::Submission submission(stream, {});
+      auto record = std::make_shared<EventRecord>(stream, submission.getTicket(),
+                                                  stream.staging.getLastLanding());
+      stream.staging.addWitness(record);
+      submission.commit(RecordOp{record});
+      return record;
+    });
+    target->setLatest(latest);
+    return latest.takeError();
   });
 }
 

@@ -41,20 +41,22 @@ class EventImpl {
 public:
   explicit EventImpl(DeviceImpl &owner) noexcept : device(owner) {}
 
-  std::shared_ptr<EventRecord> getLatest() const noexcept {
+  /// Null if it was never recorded, and an error if there was no memory for the latest record.
+  using Latest = Expected<std::shared_ptr<EventRecord>>;
+  Latest getLatest() const noexcept {
     const std::lock_guard lock(lock_);
     return latest_;
   }
-  void setLatest(std::shared_ptr<EventRecord> record) noexcept {
+  void setLatest(Latest record) noexcept {
     const std::lock_guard lock(lock_);
-    latest_.swap(record);
+    std::swap(latest_, record);
   }
 
   DeviceImpl &device;
 
 private:
   mutable SpinLock lock_;
-  std::shared_ptr<EventRecord> latest_;
+  Latest latest_ = nullptr;
 };
 
 } // namespace streamexecutor::detail

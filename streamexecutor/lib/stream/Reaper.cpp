@@ -2,6 +2,7 @@
 
 #include "stream/StreamRegistry.h"
 #include "support/Process.h"
+#include "support/Reserve.h"
 
 #include <pthread.h>
 
@@ -20,12 +21,9 @@ void Reaper::add(const StampList *stamps, std::function<void()> release) noexcep
   if (!isForked() && !isExiting() && (!stamps || stamps->all(complete)) &&
       device_.streams->isIdle())
     return release();
-  try {
-    if (!isForked())
-      return enqueue(stamps, release);
-  } catch (const std::exception &) {
-    // With no memory or no thread for it, leaking is all that is safe.
-  }
+  if (!isForked() && runWithReserve([&] { enqueue(stamps, release); }))
+    return;
+  // Leaking is all that is safe.
   alignas(std::function<void()>) std::array<std::byte, sizeof release> leaked;
   new (leaked.data()) std::function<void()>(std::move(release));
 }
@@ -40,14 +38,13 @@ void Reaper::enqueue(const StampList *stamps, std::function<void()> &release) {
     stamps->forEach(keep);
   else
     device_.streams->forEach([&](StreamImpl &stream) { keep({&stream, stream.getEnd()}); });
-  item.front().release.swap(release);
-
   const std::lock_guard lock(mutex_);
-  items_.splice(items_.end(), item);
   if (!running_ && !isExiting()) {
     std::thread([this] { work(); }).detach();
     running_ = true;
   }
+  item.front().release.swap(release);
+  items_.splice(items_.end(), item);
   added_.notify_one();
 }
 

@@ -9,7 +9,8 @@ namespace streamexecutor::detail {
 constinit thread_local Stamp currentTask;
 
 StreamImpl::StreamImpl(DeviceImpl &owner, std::unique_ptr<GraphBranch> branch)
-    : device(owner), recording(std::move(branch)), staging(*this) {
+    : device(owner), recording(std::move(branch)),
+      staging(*this, owner.info.has(Capability::PinnedAllocation)) {
   if (recording) {
     detours_ = Recording;
     failure_ = recording->getFailure();

@@ -1,0 +1,8 @@
+find_library(SE_CLBLAST clblast)
+find_path(SE_CLBLAST_INCLUDE_DIR clblast_c.h)
+if(TARGET se_platform_opencl AND SE_CLBLAST AND SE_CLBLAST_INCLUDE_DIR)
+  se_add_example(clblast-product clblast-product.cpp PLATFORMS opencl)
+  target_compile_definitions(clblast-product PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  target_include_directories(clblast-product SYSTEM PRIVATE "${SE_CLBLAST_INCLUDE_DIR}")
+  target_link_libraries(clblast-product PRIVATE "${SE_CLBLAST}" OpenCL::OpenCL)
+endif()

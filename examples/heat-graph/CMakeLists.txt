@@ -1,0 +1,1 @@
+se_add_example(heat-graph heat-graph.cpp)

@@ -1,0 +1,12 @@
+include(../support/Tests.cmake)
+
+se_add_test(interop PER_DEVICE InteropTest.cpp)
+target_link_libraries(interop PRIVATE se_conformance_suite)
+if(TARGET se_platform_opencl)
+  target_compile_definitions(interop PRIVATE SE_TEST_OPENCL CL_TARGET_OPENCL_VERSION=120)
+  target_link_libraries(interop PRIVATE OpenCL::OpenCL)
+endif()
+if(TARGET se_platform_cuda AND TARGET CUDA::cudart_static)
+  target_compile_definitions(interop PRIVATE SE_TEST_CUDA)
+  target_link_libraries(interop PRIVATE CUDA::cudart_static)
+endif()

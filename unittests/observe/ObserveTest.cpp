@@ -1,0 +1,157 @@
+// SE_LOG, SE_TRACE and SE_DEBUG are read once, so each test runs its work in a fresh process.
+#include "conformance/suite/SuiteTest.h"
+
+#include <streamexecutor/StreamExecutor.h>
+
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+
+namespace streamexecutor::test {
+namespace {
+
+class Observing : public SuiteTest {
+protected:
+  void expectInChild(const char *variable, const std::string &value,
+                     const std::function<void()> &work, const char *output = "") {
+    setenv(variable, value.c_str(), 1);
+    EXPECT_EXIT(
+        {
+          work();
+          std::exit(HasFailure() ? 1 : 0);
+        },
+        testing::ExitedWithCode(0), output);
+    unsetenv(variable);
+  }
+
+  nlohmann::json trace(const std::function<void()> &work) {
+    const std::string path = std::string(std::getenv("SE_CACHE_DIR")) + "/trace.json";
+    expectInChild("SE_TRACE", path, work);
+    return nlohmann::json::parse(std::ifstream(path)).at("traceEvents");
+  }
+
+  static std::vector<nlohmann::json> named(const nlohmann::json &events, const std::string &name) {
+    std::vector<nlohmann::json> found;
+    for (const auto &event : events)
+      if (event.at("ph") == "X" && event.at("name") == name)
+        found.push_back(event);
+    return found;
+  }
+};
+SE_INSTANTIATE_ON_DEVICES(Observing);
+
+TEST_P(Observing, TheLogHasALineForEachLaunchAndTransfer) {
+  const auto work = [&] {
+    const auto memory = upload(makeWords(100));
+    thenUpdate(stream, memory, 2, 1);
+    download(memory.asSlice().slice(0, 3));
+  };
+  expectInChild("SE_LOG", "transfers,launches", work,
+                "se: transfer H2D 400 bytes to [a-z]+:[0-9]\n"
+                "se: launch 'affine' on [a-z]+:[0-9] stream [0-9]+: [^\n]*\n"
+                "se: transfer D2H 12 bytes from [a-z]+:[0-9]\n$");
+}
+
+TEST_P(Observing, TheLogHasALineForEachCompile) {
+  if (!takes("cuda-c++"))
+    GTEST_SKIP() << "the device compiles no CUDA source";
+  const auto work = [&] {
+    const Source source = Source::cuda("__global__ void logged(int *x) { *x = 1; }", "logged.cu");
+    take(device.compile(source));
+    take(device.compile(source));
+  };
+  expectInChild("SE_LOG", "compiles", work,
+                "se: compile 'logged.cu' on [^\n]*: built in [^\n]*\n"
+                "se: compile 'logged.cu' on [^\n]*: taken from the cache");
+}
+
+TEST_P(Observing, TheTimelineHasATrackForEachStream) {
+  const auto events = trace([&] {
+    Stream second = take(device.createStream());
+    const Event event = take(device.createEvent());
+    const auto memory = allocate<Word>(100);
+    const auto host = pin(makeWords(100));
+    const Graph graph = take(device.createGraph([&](Stream &s) { thenUpdate(s, memory, 1, 1); }));
+    stream.thenCopyH2D(host, memory);
+    thenUpdate(stream, memory, 2, 1).thenLaunchGraph(graph).thenRecordEvent(event);
+    second.thenWaitEvent(event).thenFill(memory, 0).thenCallback([] {});
+    // The process ends with this work still queued.
+  });
+  const auto kernels = named(events, "affine");
+  const auto copies = named(events, "copy H2D");
+  const auto fills = named(events, "fill");
+  ASSERT_EQ(kernels.size(), 2U) << events;
+  ASSERT_EQ(copies.size(), 1U) << events;
+  ASSERT_EQ(fills.size(), 1U) << events;
+  EXPECT_EQ(named(events, "wait").size(), 1U);
+  EXPECT_EQ(named(events, "callback").size(), 1U);
+  EXPECT_EQ(copies[0]["args"]["bytes"], 400);
+  EXPECT_EQ(copies[0]["tid"], kernels[0]["tid"]);
+  EXPECT_NE(fills[0]["tid"], kernels[0]["tid"]);
+  EXPECT_GT(kernels[0]["dur"], 0);
+  EXPECT_LT(kernels[0]["ts"], kernels[1]["ts"]);
+  EXPECT_LT(kernels[0]["ts"], fills[0]["ts"]);
+}
+
+TEST_P(Observing, OddNamesStayValidJson) {
+  if (!takes("host-function"))
+    GTEST_SKIP() << "only a host kernel can have such a name";
+  const auto events = trace([&] {
+    MultiKernelLoaderSpec spec;
+    spec.addHostKernel("a\"b\\c\xff\xc3\xa9", [](const HostThread &) {});
+    stream.thenLaunch(1, 1, take(device.createKernel<Kernel<>>(spec)));
+  });
+  EXPECT_EQ(named(events, "a\"b\\c\xef\xbf\xbd\xc3\xa9").size(), 1U) << events;
+}
+
+TEST_P(Observing, ALongRunLosesNoSpan) {
+  const std::size_t count = scaled(9'000, 50); // More than a stream keeps in memory.
+  const auto events = trace([&] {
+    const auto memory = allocate<Word>(1);
+    for (std::size_t i = 0; i < count; ++i)
+      thenUpdate(stream, memory, 1, 1);
+  });
+  EXPECT_EQ(named(events, "affine").size(), count);
+}
+
+TEST_P(Observing, DebugNamesTheKernelThatWritesPastABuffer) {
+  expectInChild("SE_DEBUG", "1", [&] {
+    const auto small = allocate<Word>(10);
+    const auto large = upload(makeWords(20));
+    stream.thenLaunchFor(11, getAffine(), small, large, 1, 0, 11);
+    SE_EXPECT_ERROR(stream.reset(), DeviceFault, "'affine'", "past the end", "argument 1",
+                    "byte 40 of its 40");
+    stream.thenLaunchFor(10, getAffine(), small, large, 1, 0, 10);
+    SE_EXPECT_WORDS(download(small), makeWords(10));
+  });
+}
+
+TEST_P(Observing, DebugLeavesCorrectProgramsAlone) {
+  expectInChild("SE_DEBUG", "1", [&] {
+    const auto memory = upload(makeWords(256));
+    const auto copy = allocate<Word>(256);
+    const Graph graph = take(device.createGraph([&](Stream &s) { thenUpdate(s, copy, 3, 1); }));
+    stream.thenFill(copy, 5).thenCopyD2D(memory, copy).thenLaunchGraph(graph);
+    if (info().has(Capability::DevicePointers))
+      stream.thenLaunchFor(256, load<Gather>("gather"), memory, refer(copy));
+    else
+      stream.thenCopyD2D(copy, memory);
+    SE_EXPECT_WORDS(download(memory), applyAffine(makeWords(256), 3, 1));
+  });
+}
+
+TEST(Switches, ABadValueIsNamedWhenADeviceIsOpened) {
+  const auto expectRefused = [](const char *variable, const char *value) {
+    setenv(variable, value, 1);
+    EXPECT_EXIT(std::exit(!failedWith(PlatformManager::getDevice("host").takeError(),
+                                      ErrorCode::InvalidArgument, {variable, value})),
+                testing::ExitedWithCode(0), "");
+    unsetenv(variable);
+  };
+  expectRefused("SE_LOG", "everything");
+  expectRefused("SE_POOL", "maybe");
+  expectRefused("SE_TRACE", "/no/such/folder/trace.json");
+}
+
+} // namespace
+} // namespace streamexecutor::test
