@@ -1,0 +1,1 @@
+se_add_benchmark(scale ScaleBenchmark.cpp)
