@@ -1,0 +1,72 @@
+/// \file
+/// The math functions of array expressions. As in <cmath>, one works in float if all its operands
+/// are floats, and otherwise in double. `abs`, `min`, `max` and `isnan` keep integers as integers.
+#pragma once
+
+#include <streamexecutor/array/ArrayExpression.h>
+
+#include <cmath>
+
+#define SE_ARRAY_FUNCTION(function, Operation, arity)                                              \
+  template <typename... X>                                                                         \
+  requires(sizeof...(X) == arity && detail::DeviceOperands<X...>) [[nodiscard]] auto function(     \
+      X &&...x) noexcept {                                                                         \
+    return detail::applyOperation<detail::operation::Operation>(std::forward<X>(x)...);            \
+  }
+
+/// A function that <cmath>, CUDA and OpenCL all know by this name.
+#define SE_MATH_FUNCTION(function, arity)                                                          \
+  namespace detail::operation {                                                                    \
+  struct function##Function : Real {                                                               \
+    static constexpr const char *name = #function;                                                 \
+    template <typename... T> static auto apply(T... x) { return std::function(x...); }             \
+  };                                                                                               \
+  }                                                                                                \
+  SE_ARRAY_FUNCTION(function, function##Function, arity)
+
+namespace streamexecutor {
+
+SE_ARRAY_FUNCTION(abs, Abs, 1)
+SE_ARRAY_FUNCTION(isnan, IsNan, 1)
+/// These two give NaN if either operand is NaN. fmin and fmax give the other operand.
+SE_ARRAY_FUNCTION(min, Min, 2)
+SE_ARRAY_FUNCTION(max, Max, 2)
+
+SE_MATH_FUNCTION(fabs, 1)
+SE_MATH_FUNCTION(sqrt, 1)
+SE_MATH_FUNCTION(cbrt, 1)
+SE_MATH_FUNCTION(exp, 1)
+SE_MATH_FUNCTION(exp2, 1)
+SE_MATH_FUNCTION(expm1, 1)
+SE_MATH_FUNCTION(log, 1)
+SE_MATH_FUNCTION(log2, 1)
+SE_MATH_FUNCTION(log10, 1)
+SE_MATH_FUNCTION(log1p, 1)
+SE_MATH_FUNCTION(sin, 1)
+SE_MATH_FUNCTION(cos, 1)
+SE_MATH_FUNCTION(tan, 1)
+SE_MATH_FUNCTION(asin, 1)
+SE_MATH_FUNCTION(acos, 1)
+SE_MATH_FUNCTION(atan, 1)
+SE_MATH_FUNCTION(sinh, 1)
+SE_MATH_FUNCTION(cosh, 1)
+SE_MATH_FUNCTION(tanh, 1)
+SE_MATH_FUNCTION(erf, 1)
+SE_MATH_FUNCTION(erfc, 1)
+SE_MATH_FUNCTION(floor, 1)
+SE_MATH_FUNCTION(ceil, 1)
+SE_MATH_FUNCTION(trunc, 1)
+SE_MATH_FUNCTION(round, 1)
+SE_MATH_FUNCTION(pow, 2)
+SE_MATH_FUNCTION(atan2, 2)
+SE_MATH_FUNCTION(hypot, 2)
+SE_MATH_FUNCTION(fmod, 2)
+SE_MATH_FUNCTION(fmin, 2)
+SE_MATH_FUNCTION(fmax, 2)
+SE_MATH_FUNCTION(copysign, 2)
+SE_MATH_FUNCTION(fma, 3)
+
+} // namespace streamexecutor
+
+#undef SE_MATH_FUNCTION
+#undef SE_ARRAY_FUNCTION

@@ -1,0 +1,60 @@
+/// \file
+/// An ArrayProgram, loaded on one device.
+#pragma once
+
+#include "array/ArrayStorage.h"
+
+#include <streamexecutor/array/detail/ArrayProgram.h>
+
+namespace streamexecutor::detail {
+
+/// The fewest elements that a block of a reduction or prefix sum takes. Spans are multiples of it.
+inline constexpr std::uint64_t tileElements = 8192;
+
+constexpr std::uint64_t divideUp(std::uint64_t a, std::uint64_t b) { return a / b + (a % b != 0); }
+
+/// The threads in a block of generated code: a power of four. On a CPU it is 1, and that thread
+/// walks its elements in order.
+std::uint64_t getBlockThreads(const DeviceInfo &device) noexcept;
+
+/// The span that shares a reduction's sequential work evenly between its two passes.
+std::uint64_t getReductionSpan(std::uint64_t count) noexcept;
+
+/// Allocations are passed whole, since some devices take only aligned slices.
+struct Location {
+  const Bytes *memory;
+  std::uint64_t offset;
+};
+
+struct KernelCall {
+  std::uint64_t count;
+  std::uint64_t span; ///< The elements for each block.
+  /// The output, the array operands, and in a prefix sum the blocks' running totals.
+  std::span<const Location> memory;
+  std::span<const std::uint64_t> constants;
+};
+
+class ProgramKernel {
+public:
+  /// Loads the program on first use. The result lives until the process ends.
+  static Expected<const ProgramKernel *> get(const ArrayProgram &program,
+                                             const Device &device) noexcept;
+  virtual ~ProgramKernel() = default;
+
+  /// The span that a Map must be launched with.
+  std::uint64_t getMapSpan() const noexcept { return mapSpan_; }
+  virtual void launch(Stream &stream, const KernelCall &call) const noexcept = 0;
+
+protected:
+  ProgramKernel(const Device &device, std::uint64_t mapSpan) noexcept
+      : device_(device), mapSpan_(mapSpan) {}
+
+private:
+  static const ProgramKernel *find(const ProgramKernel *list, const Device &device) noexcept;
+
+  Device device_;
+  std::uint64_t mapSpan_;
+  const ProgramKernel *next_ = nullptr;
+};
+
+} // namespace streamexecutor::detail

@@ -1,0 +1,150 @@
+// Turns the texts of an ElementwiseKernel or a ReductionKernel into CUDA source.
+#include "array/Generator.h"
+#include "array/ProgramKernel.h"
+#include "support/Errors.h"
+
+#include <streamexecutor/array/detail/Snippet.h>
+
+#include <algorithm>
+
+namespace streamexecutor::detail {
+namespace {
+
+constexpr std::string_view elementwiseKernel =
+#include "SnippetElementwise.cu.inc"
+    ;
+constexpr std::string_view reductionKernels =
+#include "SnippetReduction.cu.inc"
+    ;
+
+bool isWordCharacter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+/// The last word of each declaration in a list, outside brackets and comments.
+std::vector<std::string_view> findNames(std::string_view list) {
+  std::vector<std::string_view> names(1);
+  int depth = 0;
+  while (!list.empty()) {
+    std::size_t length = 1;
+    if (list.starts_with("//") || list.starts_with("/*")) {
+      const std::string_view close = list[1] == '/' ? "\n" : "*/";
+      length = std::min(list.find(close, 2), list.size()) + close.size();
+    } else if (isWordCharacter(list[0])) {
+      length = std::ranges::find_if_not(list, isWordCharacter) - list.begin();
+      if (depth == 0)
+        names.back() = list.substr(0, length);
+    } else if (list[0] == ',' && depth == 0) {
+      names.emplace_back();
+    } else {
+      depth += (std::string_view("<([").find(list[0]) != list.npos) -
+               (std::string_view(">)]").find(list[0]) != list.npos);
+    }
+    list.remove_prefix(std::min(length, list.size()));
+  }
+  if (names.size() == 1 && names[0].empty())
+    names.clear();
+  return names;
+}
+
+std::string getCudaType(NumberType type) {
+  if (type.kind == NumberType::Float)
+    return type.bytes == 4 ? "float" : "double";
+  constexpr std::string_view integers[] = {"char", "short", "int", "long long"};
+  return fmt::format("{} {}", type.kind == NumberType::Signed ? "signed" : "unsigned",
+                     integers[std::countr_zero(type.bytes)]);
+}
+
+using Replacements = std::vector<std::pair<std::string_view, std::string>>;
+
+/// Replaces each `@NAME@`. A user's text may hold directives and comments, so it cannot be a macro.
+std::string fillIn(std::string_view pattern, const Replacements &replacements) {
+  std::string text;
+  for (std::size_t open; (open = pattern.find('@')) != pattern.npos;) {
+    const std::size_t close = pattern.find('@', open + 1);
+    const std::string_view name = pattern.substr(open + 1, close - open - 1);
+    text += pattern.substr(0, open);
+    text += std::ranges::find(replacements, name, &Replacements::value_type::first)->second;
+    pattern.remove_prefix(close + 1);
+  }
+  return text += pattern;
+}
+
+Expected<Module> compile(std::string_view operation, const Device &device, std::string_view pattern,
+                         const SnippetText &text, std::span<const ParameterInfo> parameters,
+                         Replacements replacements) {
+  const std::vector<std::string_view> names = findNames(text.parameters);
+  if (names.size() != parameters.size())
+    return fail(ErrorCode::SignatureMismatch, "{}: the type has {} parameters, and \"{}\" has {}",
+                operation, parameters.size(), text.parameters, names.size());
+  std::string offsets;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == "i" || names[i].starts_with("se_"))
+      return invalid(
+          "{}: parameter {} is named '{}'; 'i' and names that start with 'se_' are taken",
+          operation, i + 1, names[i]);
+    if (parameters[i].kind == KernelArgumentType::GLOBAL_DEVICE_MEMORY)
+      offsets += fmt::format("{} += se_layout.offsets[{}]; ", names[i], i);
+  }
+  const bool declaresN = std::ranges::find(names, "n") != names.end();
+  replacements.insert(
+      replacements.end(),
+      {{"PREAMBLE", fmt::format("{}struct SnippetLayout {{ unsigned long long count, span, "
+                                "offsets[{}]; }};\n{}\n",
+                                getAwaitDefinition(device.getInfo()), names.size(), text.preamble)},
+       {"PARAMETERS", fmt::format("{}\n", text.parameters)},
+       {"SETUP", offsets + (declaresN ? "" : "const unsigned long long n = se_layout.count;")},
+       {"BODY", fmt::format("{}\n", text.body)}});
+  Expected<Module> module =
+      device.compile(Source::cuda(fillIn(pattern, replacements), "snippet.cu"));
+  if (!module)
+    return addContext(operation, module.takeError());
+  return module;
+}
+
+} // namespace
+
+Expected<Module> compileElementwise(const Device &device, const SnippetText &text,
+                                    std::span<const ParameterInfo> parameters) noexcept {
+  return guard([&] {
+    return compile("ElementwiseKernel::create", device, elementwiseKernel, text, parameters, {});
+  });
+}
+
+Expected<Module> compileReduction(const Device &device, const SnippetText &text,
+                                  std::span<const ParameterInfo> parameters,
+                                  NumberType result) noexcept {
+  return guard([&] {
+    return compile("ReductionKernel::create", device, reductionKernels, text, parameters,
+                   {{"RESULT", getCudaType(result)},
+                    {"COMBINE", fmt::format("{}\n", text.combine)},
+                    {"THREADS", std::to_string(getBlockThreads(device.getInfo()))}});
+  });
+}
+
+Expected<std::uint64_t> getCommonCount(const Stream &stream,
+                                       std::span<const std::optional<Extent>> arguments) noexcept {
+  std::optional<std::size_t> first;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::optional<Extent> &extent = arguments[i];
+    // The launch reports a slice that is out of range.
+    if (!extent || extent->isOutOfRange())
+      continue;
+    if (!first)
+      first = i;
+    else if (extent->count != arguments[*first]->count)
+      return invalid(
+          "a snippet's launch on {}: argument {} has {} elements, and argument {} has {}",
+          stream.getDevice().getInfo().id, *first + 1, arguments[*first]->count, i + 1,
+          extent->count);
+  }
+  return first ? arguments[*first]->count : 0;
+}
+
+ReductionShape getReductionShape(const Device &device, std::uint64_t count) noexcept {
+  const std::uint64_t span = getReductionSpan(count);
+  return {getBlockThreads(device.getInfo()), span,
+          std::max<std::uint64_t>(divideUp(count, span), 1)};
+}
+
+} // namespace streamexecutor::detail

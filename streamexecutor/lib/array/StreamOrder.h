@@ -1,0 +1,72 @@
+/// \file
+/// Orders the streams that use one allocation. While only its first stream has used it, that costs
+/// one load. Events are recorded late, when another stream needs one, so that stream waits for all
+/// that the earlier one has queued by then.
+#pragma once
+
+#include <streamexecutor/Device.h>
+
+#include <atomic>
+#include <mutex>
+#include <vector>
+
+namespace streamexecutor::detail {
+
+struct ByteRun {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+
+  bool overlaps(const ByteRun &other) const noexcept {
+    return std::max(begin, other.begin) < std::min(end, other.end);
+  }
+  bool covers(const ByteRun &other) const noexcept {
+    return begin <= other.begin && other.end <= end;
+  }
+  bool operator==(const ByteRun &) const noexcept = default;
+};
+
+class StreamOrder {
+public:
+  explicit StreamOrder(Stream home) noexcept : home_(std::move(home)) {}
+
+  /// Makes `stream` wait for the uses that conflict with this one. A failure becomes its error.
+  void beginUse(Stream &stream, ByteRun bytes, bool writes) noexcept {
+    if (!isPrivateTo(stream))
+      waitForOthers(stream, bytes, writes);
+  }
+  /// Notes a use once it is queued, so that no event can be recorded ahead of it.
+  void endUse(Stream &stream, ByteRun bytes, bool writes) noexcept {
+    if (!isPrivateTo(stream))
+      note(stream, bytes, writes);
+  }
+
+private:
+  struct Use {
+    Stream stream;
+    ByteRun bytes;
+    bool writes;
+    std::uint64_t serial;
+    std::vector<Stream> followers{}; ///< Those that have waited for it.
+
+    bool precedes(const Stream &other) const noexcept;
+  };
+  static constexpr std::size_t usualUses = 16;
+
+  bool isPrivateTo(const Stream &stream) const noexcept { return stream == home_ && !shared_; }
+  void waitForOthers(Stream &stream, ByteRun bytes, bool writes) noexcept;
+  std::vector<Stream> findConflicts(const Stream &stream, ByteRun bytes, bool writes);
+  void note(Stream &stream, ByteRun bytes, bool writes) noexcept;
+  void compact();
+
+  const Stream home_;
+  std::atomic<bool> shared_{false};
+  /// A graph names the memory, so a replay on the first stream may write it unseen.
+  std::atomic<bool> recorded_{false};
+
+  std::mutex mutex_; ///< Never held while work is queued, which can wait for a callback.
+  std::vector<Use> uses_;
+  std::uint64_t serial_ = 0;
+  std::size_t compactAt_ = usualUses;
+};
+
+} // namespace streamexecutor::detail

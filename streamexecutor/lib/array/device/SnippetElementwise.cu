@@ -1,0 +1,11 @@
+// clang-format off
+// An ElementwiseKernel. The library fills in the words between at-signs.
+@PREAMBLE@
+extern "C" __global__ void elementwise(@PARAMETERS@, SnippetLayout se_layout) {
+  SE_AWAIT_EARLIER_WORK();
+  @SETUP@
+  const unsigned long long i = (unsigned long long)blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < se_layout.count) {
+    @BODY@;
+  }
+}
