@@ -1,0 +1,20 @@
+se_add_benchmark(array Vectors.cpp)
+
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(TARGET se_platform_host AND TARGET OpenMP::OpenMP_CXX)
+  target_sources(se-bench-array PRIVATE HostBenchmark.cpp)
+  target_link_libraries(se-bench-array PRIVATE OpenMP::OpenMP_CXX)
+endif()
+
+find_path(SE_BOOST_COMPUTE_INCLUDE_DIR boost/compute.hpp)
+if(TARGET se_platform_opencl AND SE_BOOST_COMPUTE_INCLUDE_DIR)
+  target_sources(se-bench-array PRIVATE BoostVectors.cpp OpenCLBenchmark.cpp)
+  target_include_directories(se-bench-array SYSTEM PRIVATE "${SE_BOOST_COMPUTE_INCLUDE_DIR}")
+  target_link_libraries(se-bench-array PRIVATE OpenCL::OpenCL)
+endif()
+
+if(TARGET se_platform_cuda AND SE_HAVE_NVCC)
+  target_sources(se-bench-array PRIVATE CudaBenchmark.cpp)
+  target_link_libraries(se-bench-array PRIVATE ${CMAKE_DL_LIBS})
+  se_add_cuda_sources(se-bench-array RawCuda.cu)
+endif()
