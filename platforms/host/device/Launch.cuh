@@ -120,9 +120,10 @@ template <size_t... I> struct MakeIndices<0, I...> { using Type = Indices<I...>;
 #endif
 
 // A loop is vectorised only if the compiler can see that `blockIdx.x * blockDim.x + threadIdx.x`
-// goes up by one and never wraps, so both factors are bounded. It needs no masked stores if the
-// usual `if (i < n)` can be moved out. GCC does that itself when the loop counts `i` in the type of
-// `n`. Clang has to be told, in a second copy of the loop for blocks wholly below `n`.
+// goes up by one and never wraps, so both factors are bounded and set again. It needs no masked
+// stores if the usual `if (i < n)` can be moved out. GCC does that itself when the loop counts `i`
+// in the type of `n`. Clang has to be told, in a second copy of the loop for blocks wholly below
+// `n`.
 template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I...>, P...> {
   static constexpr unsigned fastBlocks = (1U << 21) - 1;
 
@@ -141,13 +142,10 @@ template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I.
     for (const uint64_t end = launch.end; launch.index < end; ++launch.index) {
       blockIdx.x = at.x, blockIdx.y = at.y, blockIdx.z = at.z;
       waited = false;
-      if (at.x < fastBlocks) {
-        // The same values again, in a form whose range the compiler knows.
-        blockIdx.x = at.x & fastBlocks, blockDim.x = width;
+      if (at.x < fastBlocks)
         runBlock(at.x & fastBlocks, width, bound, arguments...);
-      } else {
+      else
         runBlockSlowly(launch);
-      }
       if (waited)
         return;
       if (++at.x == gridDim.x)
@@ -169,6 +167,7 @@ template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I.
   template <class Bound>
   __SE_FLATTEN static __SE_INLINE void runBelow(unsigned block, unsigned width, Bound bound,
                                                 const P &...arguments) {
+    blockIdx.x = block, blockDim.x = width;
     const unsigned height = blockDim.y, depth = blockDim.z;
     for (unsigned z = 0; z < depth; ++z)
       for (unsigned y = 0; y < height; ++y)
@@ -189,6 +188,7 @@ template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I.
                                                 const P &...arguments) {
     using Index = decltype(guessBound(0, bound));
     const Index first = (Index)block * width, end = first + width;
+    blockIdx.x = block, blockDim.x = width;
     const unsigned height = blockDim.y, depth = blockDim.z;
     for (unsigned z = 0; z < depth; ++z)
       for (unsigned y = 0; y < height; ++y)
