@@ -18,15 +18,16 @@ endif()
 list(JOIN compilers "," compilers)
 
 se_add_test(host_tests CompilerTest.cpp CudaTest.cpp RuntimeTest.cpp)
-target_compile_definitions(host_tests PRIVATE "${kernels}" "SE_COMPILERS=${compilers}"
-  $<$<BOOL:${SE_SANITIZE}>:SE_SANITIZED>)
+target_compile_definitions(host_tests PRIVATE "${kernels}" "SE_COMPILERS=${compilers}")
 target_compile_options(host_tests PRIVATE -Wno-psabi)
 set_tests_properties(host_tests PROPERTIES LABELS host)
 
-# The debugging that docs/host.md describes, with the library as it is released.
 if(SE_SANITIZE)
+  target_compile_definitions(host_tests PRIVATE SE_SANITIZED)
   return()
 endif()
+
+# The debugging that docs/host.md describes, with the library as it is released.
 set(environment SE_POOL=0 "SE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache"
   "SE_HOST_CXX=${CMAKE_CXX_COMPILER}")
 
