@@ -1,12 +1,11 @@
 #include "host/runtime/HostKernel.h"
 
 #include "host/Limits.h"
-#include "host/fibers/Scheduler.h"
 #include "host/runtime/Parallel.h"
 
 #include <fmt/core.h>
 
-#include <array>
+#include <algorithm>
 #include <chrono>
 #include <ctime>
 
@@ -36,39 +35,21 @@ float countThreads(const SeHostCall &call, std::uint64_t blockCount) {
          static_cast<float>(blockCount);
 }
 
-[[gnu::cold]] Error describeFailure(SeStatus status, const std::string &kernel,
-                                    const char *message) noexcept {
-  try {
-    return make_error(static_cast<ErrorCode>(status),
-                      fmt::format("kernel '{}': {}", kernel, message));
-  } catch (const std::bad_alloc &) {
-    return make_error(static_cast<ErrorCode>(status), message);
-  }
-}
-
 } // namespace
 
 HostKernel::HostKernel(std::string name, const SeHostFunction &function)
     : function_(function), name_(std::move(name)) {}
 
-inline Error HostKernel::runBlocks(SeHostCall &call, std::uint64_t begin, std::uint64_t end) const {
-  std::array<char, 1024> message;
-  message[0] = '\0';
-  const Scheduler scheduler(call);
-  call.firstBlock = begin;
-  call.blockCount = end - begin;
-  call.message = message.data();
-  call.messageCapacity = message.size();
-  call.scheduler = &scheduler;
-  if (const SeStatus status = function_.invoke(function_.context, &call)) [[unlikely]]
-    return describeFailure(status, name_, message.data());
-  return Error::success();
+Error HostKernel::describeFailure(SeStatus status, const char *message) const noexcept {
+  try {
+    return make_error(static_cast<ErrorCode>(status),
+                      fmt::format("kernel '{}': {}", name_, message));
+  } catch (const std::bad_alloc &) {
+    return make_error(static_cast<ErrorCode>(status), message);
+  }
 }
 
-Error HostKernel::run(SeHostCall &call) {
-  const std::uint64_t blockCount = std::uint64_t{call.grid[0]} * call.grid[1] * call.grid[2];
-  if (blockCount == 1)
-    return runBlocks(call, 0, 1);
+Error HostKernel::runMany(SeHostCall &call, std::uint64_t blockCount) {
   if (predictNanoseconds(call, blockCount) < parallelNanoseconds)
     return runAlone(call, blockCount);
   return runOnAllCores(call, 0, blockCount);

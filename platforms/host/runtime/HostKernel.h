@@ -1,7 +1,10 @@
 #pragma once
 
+#include "host/fibers/Scheduler.h"
+
 #include <streamexecutor/plugin/PlatformDevice.h>
 
+#include <array>
 #include <atomic>
 #include <limits>
 #include <string>
@@ -15,10 +18,28 @@ public:
   HostKernel(std::string name, const SeHostFunction &function);
 
   /// Runs the whole grid. The call's blocks, message and scheduler are filled in here.
-  Error run(SeHostCall &call);
+  Error run(SeHostCall &call, std::uint64_t blockCount) {
+    return blockCount == 1 ? runBlocks(call, 0, 1) : runMany(call, blockCount);
+  }
 
 private:
-  Error runBlocks(SeHostCall &call, std::uint64_t begin, std::uint64_t end) const;
+  [[gnu::always_inline]] Error runBlocks(SeHostCall &call, std::uint64_t begin,
+                                         std::uint64_t end) const {
+    std::array<char, 1024> message;
+    message[0] = '\0';
+    const Scheduler scheduler(call);
+    call.firstBlock = begin;
+    call.blockCount = end - begin;
+    call.message = message.data();
+    call.messageCapacity = message.size();
+    call.scheduler = &scheduler;
+    if (const SeStatus status = function_.invoke(function_.context, &call)) [[unlikely]]
+      return describeFailure(status, message.data());
+    return Error::success();
+  }
+
+  [[gnu::cold]] Error describeFailure(SeStatus status, const char *message) const noexcept;
+  Error runMany(SeHostCall &call, std::uint64_t blockCount);
   Error runAlone(SeHostCall &call, std::uint64_t blockCount);
   Error runOnAllCores(const SeHostCall &call, std::uint64_t begin, std::uint64_t end);
   void recordCost(const SeHostCall &call, std::uint64_t blockCount, std::int64_t nanoseconds);

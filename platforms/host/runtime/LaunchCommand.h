@@ -53,7 +53,7 @@ public:
     call.kinds = reinterpret_cast<const std::uint8_t *>(call.sizes + count_);
     std::memcpy(call.block, block_.data(), sizeof(call.block));
     std::memcpy(call.grid, grid_.data(), sizeof(call.grid));
-    return kernel_.run(call);
+    return kernel_.run(call, std::uint64_t{grid_[0]} * grid_[1] * grid_[2]);
   }
 
 private:
