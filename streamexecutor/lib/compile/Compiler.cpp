@@ -3,6 +3,8 @@
 #include "compile/ModuleImpl.h"
 #include "compile/ProductCache.h"
 #include "compile/TranslationUnit.h"
+#include "platform/PluginLoader.h"
+#include "support/Text.h"
 
 #include <streamexecutor/Module.h>
 #include <streamexecutor/Source.h>
@@ -26,7 +28,7 @@ template <typename Call> Expected<Product> receive(const DeviceImpl &device, Cal
   };
   const SeCodeSink sink{SE_CODE_SINK_SIZE, &result, write};
   if (const SeStatus status = call(&sink))
-    return getPluginError(device, status);
+    return getPluginError(device.api.plugin, status);
   return result;
 }
 
@@ -72,7 +74,7 @@ Expected<Result> withSource(const Device &handle, const Source &source, std::str
       return error;
     if (std::ranges::count(device.info.formats, data.language) == 0)
       return fail(ErrorCode::Unsupported, "{} on {}: the source is {}, and the device takes {}",
-                  named, device.id(), data.language, listFormats(device.info));
+                  named, device.id(), data.language, joinWithCommas(device.info.formats));
     Expected<Result> result = body(device, data);
     if (!result)
       return addContext(fmt::format("{} on {}", named, device.id()), result.takeError());

@@ -2,6 +2,7 @@
 
 #include "compile/ProductCache.h"
 #include "kernel/LoadedModule.h"
+#include "platform/PluginLoader.h"
 
 #include <algorithm>
 #include <cstring>
@@ -86,7 +87,7 @@ private:
         types.get(), paths.get(), offsets.data(), sizes.data());
     if (status != SE_OK) {
       if (status != SE_COMPILE_FAILED)
-        fault_ = getPluginError(device_, status);
+        fault_ = getPluginError(device_.api.plugin, status);
       return false;
     }
 

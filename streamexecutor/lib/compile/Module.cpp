@@ -4,6 +4,7 @@
 #include "kernel/KernelFactory.h"
 #include "kernel/TypeMatch.h"
 #include "memory/ForeignMemory.h"
+#include "platform/PluginLoader.h"
 
 #include <streamexecutor/Module.h>
 
@@ -45,7 +46,7 @@ Expected<ModuleImpl::Global> adoptGlobal(ModuleImpl &module, const std::string &
   std::uint64_t bytes = 0;
   if (const SeStatus status = device.api.module.getGlobal(device.handle, module.code->getHandle(),
                                                           name.c_str(), &memory, &bytes))
-    return getPluginError(device, status);
+    return getPluginError(device.api.plugin, status);
   const ModuleImpl::Global global{adoptMemory(device, memory, bytes, module.code), bytes};
   return module.globals.emplace(name, global).first->second;
 }

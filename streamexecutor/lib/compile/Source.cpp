@@ -1,6 +1,7 @@
 #include "compile/Files.h"
 #include "compile/Languages.h"
 #include "support/Errors.h"
+#include "support/Text.h"
 
 #include <streamexecutor/Source.h>
 
@@ -18,12 +19,6 @@ SourceData makeData(std::string_view language, std::string_view name, std::strin
   data.name = name.empty() ? "source" : name;
   data.text = std::make_shared<const std::string>(std::move(text));
   return data;
-}
-
-std::string toLower(std::string text) {
-  for (char &c : text)
-    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return text;
 }
 
 void addOnce(std::vector<std::string> &names, std::string_view name) {
@@ -48,7 +43,7 @@ Expected<Source> Source::fromFile(const std::filesystem::path &path) noexcept {
     if (!bytes)
       return addContext(context, bytes.takeError());
 
-    const std::string extension = toLower(path.extension());
+    const std::string extension = toLower(path.extension().native());
     const bool isCuda = extension == ".cu" || extension == ".cuh";
     if (!isCuda && extension != ".cl" && extension != ".ocl")
       return invalid("cannot tell the language of '{}': its name must end with .cu or .cuh for "
@@ -85,7 +80,7 @@ Source &Source::addIncludeDirectory(const std::filesystem::path &directory) {
 }
 
 Source &Source::addOption(Text platform, Text text) {
-  impl_.options.push_back({toLower(std::string(platform)), std::string(text)});
+  impl_.options.push_back({toLower(platform), std::string(text)});
   return *this;
 }
 

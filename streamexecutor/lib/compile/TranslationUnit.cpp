@@ -5,6 +5,7 @@
 #include "compile/Includes.h"
 #include "compile/Options.h"
 #include "kernel/KernelFactory.h"
+#include "platform/PluginLoader.h"
 
 namespace streamexecutor::detail {
 namespace {
@@ -33,7 +34,7 @@ Expected<Hash> hashCompiler(const DeviceImpl &device, const std::string &languag
   const char *identity = nullptr;
   if (const SeStatus status =
           device.api.compiler.getIdentity(device.handle, language.c_str(), &identity))
-    return getPluginError(device, status);
+    return getPluginError(device.api.plugin, status);
   return Hash().with({SE_VERSION, device.info.platform, language, identity ? identity : ""});
 }
 

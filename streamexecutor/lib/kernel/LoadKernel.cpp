@@ -1,6 +1,7 @@
 // Picks a spec's best image for a device.
 #include "compile/Compiler.h"
 #include "kernel/KernelFactory.h"
+#include "support/Text.h"
 
 #include <streamexecutor/MultiKernelLoaderSpec.h>
 
@@ -44,7 +45,7 @@ Error explainNoCode(const DeviceInfo &device, const Images &images) {
       has += fmt::format(" for {}.{}", image->architecture.Major, image->architecture.Minor);
     tooNew |= std::ranges::count(device.formats, image->format) != 0;
   }
-  std::string takes = listFormats(device);
+  std::string takes = joinWithCommas(device.formats);
   if (tooNew)
     takes += fmt::format(", for architectures up to {}.{}", device.architectureMajor,
                          device.architectureMinor);

@@ -1,5 +1,7 @@
 #include "kernel/LoadedModule.h"
 
+#include "platform/PluginLoader.h"
+
 namespace streamexecutor::detail {
 namespace {
 
@@ -12,29 +14,13 @@ Expected<std::vector<DeviceParameter>> readParameters(const DeviceImpl &device, 
     SeParameter parameter{};
     parameter.size = SE_PARAMETER_SIZE;
     if (const SeStatus status = get(index, &parameter))
-      return getPluginError(device, status);
+      return getPluginError(device.api.plugin, status);
     parameters.push_back(readParameter(parameter));
   }
   return parameters;
 }
 
 } // namespace
-
-std::string listFormats(const DeviceInfo &device) {
-  std::string list;
-  for (const std::string &format : device.formats)
-    list += (list.empty() ? "" : ", ") + format;
-  return list;
-}
-
-Error getPluginError(const DeviceImpl &device, SeStatus status) {
-  if (status == SE_OK)
-    return Error::success();
-  const char *message = device.api.plugin.getErrorMessage();
-  const bool known = status > SE_OK && status <= SE_INTERNAL;
-  return make_error(known ? static_cast<ErrorCode>(status) : ErrorCode::Internal,
-                    message && *message ? message : "the platform gave no reason");
-}
 
 LoadedModule::Result LoadedModule::load(DeviceImpl &device, const std::string &format,
                                         const std::string &code, Units units) {
@@ -61,22 +47,21 @@ LoadedModule::Result LoadedModule::load(DeviceImpl &device, const HostCode &code
 }
 
 Error LoadedModule::loadCode(const char *format, const void *code, std::size_t bytes) {
-  SeModule *handle = nullptr;
-  const SeStatus status = device.api.device.loadModule(device.handle, format, code, bytes, &handle);
-  if (status == SE_OK)
-    handle_ = handle;
-  return getPluginError(device, status);
+  const auto loaded = std::make_shared<SeModule *>();
+  std::function<void()> unload = [&device = device, loaded, keptAlive = hostCode_] {
+    device.api.device.unloadModule(device.handle, *loaded);
+  };
+  if (const SeStatus status =
+          device.api.device.loadModule(device.handle, format, code, bytes, loaded.get()))
+    return getPluginError(device.api.plugin, status);
+  handle_ = *loaded;
+  unload_ = std::move(unload);
+  return Error::success();
 }
 
 LoadedModule::~LoadedModule() {
-  if (!handle_)
-    return;
-  consumeError(guard([&] {
-    device.retire([&device = device, handle = handle_, keptAlive = std::move(hostCode_)] {
-      device.api.device.unloadModule(device.handle, handle);
-    });
-    return Error::success();
-  }));
+  if (unload_)
+    device.retire(std::move(unload_));
 }
 
 Expected<const KernelEntry *> LoadedModule::findKernel(const std::string &name) {
@@ -88,7 +73,7 @@ Expected<const KernelEntry *> LoadedModule::findKernel(const std::string &name) 
   entry.info.size = SE_KERNEL_INFO_SIZE;
   if (const SeStatus status = device.api.device.getKernel(device.handle, handle_, name.c_str(),
                                                           &entry.handle, &entry.info))
-    return getPluginError(device, status);
+    return getPluginError(device.api.plugin, status);
 
   if (hostCode_) {
     if (hostCode_->parameters)
@@ -114,7 +99,7 @@ Expected<const FunctionEntry *> LoadedModule::findFunction(const std::string &na
   std::uint32_t count = 0;
   if (const SeStatus status =
           api.getFunction(device.handle, handle_, name.c_str(), &entry.value, &count))
-    return getPluginError(device, status);
+    return getPluginError(device.api.plugin, status);
   if (api.getFunctionParameter) {
     auto signature = readParameters(device, count + 1, [&](auto index, auto *out) {
       return api.getFunctionParameter(device.handle, handle_, name.c_str(), index, out);

@@ -57,17 +57,12 @@ private:
   Error loadCode(const char *format, const void *code, std::size_t bytes);
 
   SeModule *handle_ = nullptr;
+  std::function<void()> unload_; ///< Made at load time, so that dropping allocates nothing.
   std::optional<HostCode> hostCode_;
   Units units_;
   std::mutex mutex_;
   std::map<std::string, KernelEntry> kernels_;
   std::map<std::string, FunctionEntry> functions_;
 };
-
-/// "cubin, ptx", for messages.
-std::string listFormats(const DeviceInfo &device);
-
-/// The plugin's last failure, without the operation and device that DeviceImpl::check adds.
-Error getPluginError(const DeviceImpl &device, SeStatus status);
 
 } // namespace streamexecutor::detail
