@@ -98,6 +98,12 @@ TEST_P(Kernels, ElementwiseRunsOnUnalignedSlicesMemoryAndHostRanges) {
   EXPECT_EQ(valuesOf(c.slice(0, 3)), (std::vector{80, 0, 2}));
 }
 
+TEST_P(Kernels, ElementwiseReadsOverlappingInputAsItWas) {
+  const Ints a = array(countFrom(0, 3001));
+  makeScale()(stream, a.slice(1), a.slice(0, 3000), 2);
+  EXPECT_EQ(valuesOf(a.slice(1)), tabulate(3000, [](int i) { return 2 * i; }));
+}
+
 TEST_P(Kernels, ElementwiseNamesWhatIsWrongWithItsText) {
   SE_EXPECT_ERROR(Scale::create(device, "int *c, int k", ""), SignatureMismatch, "3", "2");
   SE_EXPECT_ERROR(Scale::create(device, "int *c, int *a, int i", ""), InvalidArgument, "'i'");

@@ -71,13 +71,14 @@ std::string_view getOperationName(ProgramKind kind) noexcept {
   return names[static_cast<int>(kind)];
 }
 
-std::string_view getAwaitDefinition(const DeviceInfo &device) noexcept {
+std::string_view getOrderingMacros(const DeviceInfo &device) noexcept {
   // The next kernel may start at once, since it too waits before it touches memory. Every thread
-  // must wait here, or this kernel could end, and release the next, ahead of the one before it.
+  // must wait, or this kernel could end, and release the next, ahead of the one before it.
   if (device.has(Capability::ProgrammaticDependentLaunch))
-    return "#define SE_AWAIT_EARLIER_WORK() asm volatile("
-           "\"griddepcontrol.launch_dependents; griddepcontrol.wait;\" ::: \"memory\")\n";
-  return "#define SE_AWAIT_EARLIER_WORK()\n";
+    return "#define SE_RELEASE_LATER_WORK() asm volatile(\"griddepcontrol.launch_dependents;\")\n"
+           "#define SE_AWAIT_EARLIER_WORK() asm volatile(\"griddepcontrol.wait;\" ::: "
+           "\"memory\")\n";
+  return "#define SE_RELEASE_LATER_WORK()\n#define SE_AWAIT_EARLIER_WORK()\n";
 }
 
 Generator::Generator(const ArrayProgram &program)
@@ -148,7 +149,7 @@ Expected<Source> Generator::makeSource(const DeviceInfo &device, Dialect dialect
                 "cast<float> integers before a math function",
                 getOperationName(kind), device.id);
 
-  std::string text(getAwaitDefinition(device));
+  std::string text(getOrderingMacros(device));
   const auto define = [&](std::string_view name, const auto &value) {
     text += fmt::format("#define {} {}\n", name, value);
   };

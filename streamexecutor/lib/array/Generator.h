@@ -16,8 +16,9 @@ enum class Dialect { CUDA, OpenCL };
 /// "sum", for messages.
 std::string_view getOperationName(ProgramKind kind) noexcept;
 
-/// The definition of SE_AWAIT_EARLIER_WORK(), which must start every generated kernel.
-std::string_view getAwaitDefinition(const DeviceInfo &device) noexcept;
+/// Defines SE_RELEASE_LATER_WORK(), which starts each generated kernel, and
+/// SE_AWAIT_EARLIER_WORK(), which must come before it touches memory.
+std::string_view getOrderingMacros(const DeviceInfo &device) noexcept;
 
 class Generator {
 public:

@@ -89,11 +89,11 @@ Expected<Module> compile(std::string_view operation, const Device &device, std::
   const bool declaresN = std::ranges::find(names, "n") != names.end();
   replacements.insert(
       replacements.end(),
-      {{"PREAMBLE", fmt::format("{}struct SnippetLayout {{ unsigned long long count, span, "
+      {{"PREAMBLE", fmt::format("{}struct SnippetLayout {{ unsigned long long "
                                 "offsets[{}]; }};\n{}\n",
-                                getAwaitDefinition(device.getInfo()), names.size(), text.preamble)},
+                                getOrderingMacros(device.getInfo()), names.size(), text.preamble)},
        {"PARAMETERS", fmt::format("{}\n", text.parameters)},
-       {"SETUP", offsets + (declaresN ? "" : "const unsigned long long n = se_layout.count;")},
+       {"SETUP", offsets + (declaresN ? "" : "const unsigned long long n = se_count;")},
        {"BODY", fmt::format("{}\n", text.body)}});
   Expected<Module> module =
       device.compile(Source::cuda(fillIn(pattern, replacements), "snippet.cu"));
@@ -123,22 +123,28 @@ Expected<Module> compileReduction(const Device &device, const SnippetText &text,
 }
 
 Expected<std::uint64_t> getCommonCount(const Stream &stream,
-                                       std::span<const std::optional<Extent>> arguments) noexcept {
-  std::optional<std::size_t> first;
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const std::optional<Extent> &extent = arguments[i];
-    // The launch reports a slice that is out of range.
-    if (!extent || extent->isOutOfRange())
+                                       std::span<const SnippetRange> ranges) noexcept {
+  const SnippetRange *first = nullptr;
+  for (const SnippetRange &range : ranges) {
+    if (!range.allocation)
       continue;
     if (!first)
-      first = i;
-    else if (extent->count != arguments[*first]->count)
+      first = &range;
+    if (range.count != first->count)
       return invalid(
           "a snippet's launch on {}: argument {} has {} elements, and argument {} has {}",
-          stream.getDevice().getInfo().id, *first + 1, arguments[*first]->count, i + 1,
-          extent->count);
+          stream.getDevice().getInfo().id, first - ranges.data() + 1, first->count,
+          &range - ranges.data() + 1, range.count);
   }
-  return first ? arguments[*first]->count : 0;
+  return first ? first->count : 0;
+}
+
+bool isPartlyOverwritten(const SnippetRange &read, std::span<const SnippetRange> ranges) noexcept {
+  return std::ranges::any_of(ranges, [&](const SnippetRange &other) {
+    return other.isWritten && other.allocation == read.allocation &&
+           (other.offset != read.offset || other.count != read.count) &&
+           other.offset < read.offset + read.count && read.offset < other.offset + other.count;
+  });
 }
 
 ReductionShape getReductionShape(const Device &device, std::uint64_t count) noexcept {

@@ -17,7 +17,7 @@ namespace streamexecutor {
 template <typename... Parameters> class ElementwiseKernel {
   using Arguments = detail::SnippetArguments<detail::SnippetParameter<Parameters>...>;
   using Layout = typename Arguments::Layout;
-  using Compiled = Kernel<detail::SnippetParameter<Parameters>..., Layout>;
+  using Compiled = Kernel<detail::SnippetParameter<Parameters>..., Layout, std::uint64_t>;
 
 public:
   ElementwiseKernel() noexcept = default;
@@ -39,7 +39,8 @@ public:
   }
 
   /// Queues the kernel, with arguments as for Stream::thenLaunch. All the memory among them must
-  /// have one size, which is `n`.
+  /// have one size, which is `n`. Read-only memory that partly overlaps written memory is copied
+  /// first.
   template <typename... A> Stream &operator()(Stream &stream, const A &...arguments) const {
     return launch(stream, std::nullopt, arguments...);
   }
@@ -54,8 +55,8 @@ private:
 
   template <typename... A>
   Stream &launch(Stream &stream, std::optional<std::uint64_t> count, const A &...arguments) const {
-    const auto queue = [&](const Layout &layout, const auto &...passed) {
-      stream.thenLaunchFor(layout.count, kernel_, passed..., layout);
+    const auto queue = [&](std::uint64_t n, const Layout &layout, const auto &...passed) {
+      stream.thenLaunchFor(n, kernel_, passed..., layout, n);
       return Error::success();
     };
     consumeError(Arguments::pass(stream, kernel_, count, queue, arguments...));

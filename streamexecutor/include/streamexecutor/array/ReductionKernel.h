@@ -21,7 +21,8 @@ template <typename Result, typename... Parameters> class ReductionKernel {
   using Arguments = detail::SnippetArguments<detail::SnippetParameter<Parameters>...>;
   using Layout = typename Arguments::Layout;
   using Results = GlobalDeviceMemory<Result>;
-  using FirstPass = Kernel<detail::SnippetParameter<Parameters>..., Layout, Results, Result>;
+  using FirstPass = Kernel<detail::SnippetParameter<Parameters>..., Layout, std::uint64_t,
+                           std::uint64_t, Results, Result>;
   using SecondPass = Kernel<GlobalDeviceMemory<const Result>, std::uint64_t, Results, Result>;
 
 public:
@@ -60,16 +61,16 @@ public:
   [[nodiscard]] DeviceScalar<Result> async(Stream &stream, const A &...arguments) const {
     auto result =
         detail::wrapArray<DeviceScalar<Result>>(detail::allocateArray(stream, 1, sizeof(Result)));
-    const auto queue = [&](Layout layout, const auto &...passed) {
+    const auto queue = [&](std::uint64_t count, const Layout &layout, const auto &...passed) {
       if (!result)
         return result.takeError();
-      const detail::ReductionShape shape =
-          detail::getReductionShape(stream.getDevice(), layout.count);
+      const detail::ReductionShape shape = detail::getReductionShape(stream.getDevice(), count);
       const Expected<Results> partials = stream.allocate<Result>(shape.blocks);
       if (!partials)
         return partials.takeError();
-      layout.span = shape.span;
-      stream.thenLaunch(shape.threads, shape.blocks, first_, passed..., layout, *partials, neutral_)
+      stream
+          .thenLaunch(shape.threads, shape.blocks, first_, passed..., layout, count, shape.span,
+                      *partials, neutral_)
           .thenLaunch(shape.threads, 1, second_, *partials, shape.blocks, *result, neutral_);
       return Error::success();
     };

@@ -56,12 +56,17 @@ typedef struct {
 #define SE_READ_LANE(slot) pack##slot.lanes[lane]
 #define SE_READ_ELEMENT(slot) array##slot[i]
 
-// Starts a kernel. The block takes the elements from `begin` to `end`.
+// Starts a kernel, and touches no memory. The block takes the elements from `begin` to `end`.
 #define SE_BEGIN()                                                                                 \
-  SE_AWAIT_EARLIER_WORK();                                                                         \
+  SE_RELEASE_LATER_WORK();                                                                         \
   SE_DEVICE SE_RESULT *const output = SE_ADDRESS(SE_RESULT, 0);                                    \
   SE_FOR_ARRAYS(SE_DECLARE_ARRAY)                                                                  \
-  SE_INVARIANTS                                                                                    \
   const u64 begin = SE_BLOCK * arguments.span;                                                     \
   const u64 end =                                                                                  \
       arguments.count - begin < arguments.span ? arguments.count : begin + arguments.span
+
+// Must come before the first use of memory, in every thread. What is ahead of it overlaps the
+// kernel before this one.
+#define SE_ENTER()                                                                                 \
+  SE_AWAIT_EARLIER_WORK();                                                                         \
+  SE_INVARIANTS

@@ -7,6 +7,7 @@ SE_KERNEL SE_SIGNATURE {
       (size_t)output % sizeof(SE_PASTE(SE_RESULT, _pack)) SE_FOR_ARRAYS(SE_OR_MISALIGNMENT);
   if (misalignment == 0 && end - begin == SE_THREADS * SE_LANES) {
     const u64 i = begin + SE_THREAD * SE_LANES;
+    SE_ENTER()
     SE_FOR_ARRAYS(SE_LOAD_PACK)
     SE_PASTE(SE_RESULT, _pack) results;
 #pragma unroll
@@ -16,6 +17,7 @@ SE_KERNEL SE_SIGNATURE {
     return;
   }
 
+  SE_ENTER()
   // All loads come before any store, which the compiler must assume could change them.
   SE_RESULT values[SE_LANES];
 #pragma unroll
@@ -31,6 +33,7 @@ SE_KERNEL SE_SIGNATURE {
       output[i] = values[lane];
   }
 #else
+  SE_ENTER()
   for (u64 i = begin; i < end; ++i)
     SE_COMPUTE(output[i], SE_READ_ELEMENT)
 #endif

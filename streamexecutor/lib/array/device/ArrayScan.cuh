@@ -5,6 +5,7 @@
 
 SE_KERNEL SE_SIGNATURE {
   SE_BEGIN();
+  SE_ENTER()
   const SE_RESULT earlierBlocks = SE_BLOCK > 0 ? SE_TOTALS[SE_BLOCK - 1] : 0;
   SE_RESULT earlierSteps = 0;
 #if SE_THREADS > 1

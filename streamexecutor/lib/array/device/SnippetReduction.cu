@@ -37,12 +37,13 @@ __device__ SE_RESULT se_combine(SE_RESULT a, SE_RESULT b) { return (@COMBINE@); 
     se_results[blockIdx.x] = se_total;
 
 extern "C" __global__ void reduceElements(@PARAMETERS@, SnippetLayout se_layout,
+                                          unsigned long long se_count, unsigned long long se_span,
                                           SE_RESULT *se_results, SE_RESULT se_neutral) {
+  SE_RELEASE_LATER_WORK();
   SE_AWAIT_EARLIER_WORK();
   @SETUP@
-  const unsigned long long se_begin = blockIdx.x * se_layout.span;
-  const unsigned long long se_end =
-      se_layout.count - se_begin < se_layout.span ? se_layout.count : se_begin + se_layout.span;
+  const unsigned long long se_begin = blockIdx.x * se_span;
+  const unsigned long long se_end = se_count - se_begin < se_span ? se_count : se_begin + se_span;
   SE_FOR_ELEMENTS(se_begin, se_end)
     const SE_RESULT se_value = (@BODY@);
   SE_END_ELEMENTS()
@@ -50,6 +51,7 @@ extern "C" __global__ void reduceElements(@PARAMETERS@, SnippetLayout se_layout,
 
 extern "C" __global__ void reducePartials(const SE_RESULT *se_partials, unsigned long long se_count,
                                           SE_RESULT *se_results, SE_RESULT se_neutral) {
+  SE_RELEASE_LATER_WORK();
   SE_AWAIT_EARLIER_WORK();
   SE_FOR_ELEMENTS(0, se_count)
     const SE_RESULT se_value = se_partials[i];

@@ -31,9 +31,21 @@ SE_API Expected<Module> compileReduction(const Device &device, const SnippetText
                                          std::span<const ParameterInfo> parameters,
                                          NumberType result) noexcept;
 
-/// The size that the arguments have in common. Those that are not memory have no extent.
-SE_API Expected<std::uint64_t>
-getCommonCount(const Stream &stream, std::span<const std::optional<Extent>> arguments) noexcept;
+/// The memory that an argument names. It has no allocation if the argument is a value, or is not
+/// valid, which the launch reports.
+struct SnippetRange {
+  const AllocationHeader *allocation = nullptr;
+  std::size_t offset = 0;
+  std::size_t count = 0;
+  bool isWritten = false;
+};
+
+/// The size that the ranges have in common.
+SE_API Expected<std::uint64_t> getCommonCount(const Stream &stream,
+                                              std::span<const SnippetRange> ranges) noexcept;
+/// Whether a range that is written has some, but not just the same, elements as `read`.
+SE_API bool isPartlyOverwritten(const SnippetRange &read,
+                                std::span<const SnippetRange> ranges) noexcept;
 
 /// A reduction's first pass: `blocks` of `threads`, which each take `span` elements.
 struct ReductionShape {
@@ -54,32 +66,50 @@ Expected<KernelT> asDependent(const Device &device, Expected<KernelT> kernel) no
 /// Follows a snippet's own arguments. Slices are passed as whole allocations with offsets, since
 /// some devices take only aligned ones.
 template <std::size_t parameterCount> struct SnippetLayout {
-  std::uint64_t count;
-  std::uint64_t span;
   std::array<std::uint64_t, parameterCount> offsets;
 };
 
-template <typename A> std::optional<Extent> getExtent(const A &argument) noexcept {
-  if constexpr (std::is_pointer_v<A> && MemoryObject<std::remove_pointer_t<A>>)
-    return argument ? getExtent(*argument) : Extent{};
-  else if constexpr (Packing<A>::type == KernelArgumentType::GLOBAL_DEVICE_MEMORY)
-    return toEndpoint(argument).extent;
+/// Gives memory as a slice of its own, and a value as it is.
+template <typename A> decltype(auto) sliceIfMemory(const A &argument) noexcept {
+  if constexpr (Packing<A>::type != KernelArgumentType::GLOBAL_DEVICE_MEMORY)
+    return (argument);
+  else if constexpr (std::is_pointer_v<A>)
+    return argument ? sliceIfMemory(*argument) : decltype(sliceIfMemory(*argument))();
+  else if constexpr (std::is_base_of_v<GlobalDeviceMemoryBase, A>)
+    return argument.asSlice();
   else
-    return std::nullopt;
+    return A(argument);
 }
 
-template <typename A> const A &withoutOffset(const A &argument) noexcept { return argument; }
+template <typename A> SnippetRange getRange(const A &, bool) noexcept { return {}; }
 template <typename T>
-GlobalDeviceMemorySlice<T> withoutOffset(GlobalDeviceMemorySlice<T> slice) noexcept {
-  if (Extent &extent = Access::extent(slice); !extent.isOutOfRange())
-    extent.offset = 0;
-  return slice;
+SnippetRange getRange(const GlobalDeviceMemorySlice<T> &slice, bool isWritten) noexcept {
+  const Extent &extent = Access::extent(slice);
+  if (extent.isOutOfRange())
+    return {};
+  return {Access::impl(slice).get(), extent.offset, extent.count, isWritten};
 }
-template <typename T> auto withoutOffset(const GlobalDeviceMemorySlice<T> *slice) noexcept {
-  return withoutOffset(slice ? *slice : GlobalDeviceMemorySlice<T>());
+
+template <typename A>
+std::uint64_t takeOffset(Stream &, const A &, const SnippetRange &,
+                         std::span<const SnippetRange>) noexcept {
+  return 0;
 }
-template <typename T> auto withoutOffset(GlobalDeviceMemorySlice<T> *slice) noexcept {
-  return withoutOffset(static_cast<const GlobalDeviceMemorySlice<T> *>(slice));
+/// Moves a slice to the start of its allocation, or to a copy if the launch would overwrite it.
+template <typename T>
+std::uint64_t takeOffset(Stream &stream, GlobalDeviceMemorySlice<T> &slice,
+                         const SnippetRange &range, std::span<const SnippetRange> all) noexcept {
+  if (!range.allocation)
+    return 0;
+  if (!range.isWritten && isPartlyOverwritten(range, all)) {
+    if (const auto copy = stream.allocate<std::remove_const_t<T>>(range.count)) {
+      stream.thenCopyD2D(slice, *copy);
+      slice = copy->asSlice();
+    } else {
+      stream.setError(copy.takeError());
+    }
+  }
+  return std::exchange(Access::extent(slice).offset, 0);
 }
 
 template <typename... P> struct SnippetArguments {
@@ -89,17 +119,15 @@ template <typename... P> struct SnippetArguments {
                 "a snippet cannot take shared memory");
   using Layout = SnippetLayout<sizeof...(P)>;
 
-  /// Runs the arguments' hooks around `launch(layout, passed...)`, which returns an Error.
+  /// Runs the arguments' hooks around `launch(count, layout, passed...)`, which returns an Error.
   template <typename Launch, typename... A>
   static Error pass(Stream &stream, const KernelBase &kernel, std::optional<std::uint64_t> count,
                     Launch launch, const A &...arguments) {
     static_assert(sizeof...(P) == sizeof...(A), "the number of arguments is not the snippet's");
     return [&](const Prepared<A> &...prepared) {
       Error error;
-      if (!((error = prepared.getError()) || ...)) {
-        const Expected<Layout> layout = getLayout(stream, count, {getExtent(prepared.get())...});
-        error = layout ? launch(*layout, withoutOffset(prepared.get())...) : layout.takeError();
-      }
+      if (!((error = prepared.getError()) || ...))
+        error = place(stream, count, launch, sliceIfMemory(prepared.get())...);
       // Before the hooks end, so that `out` copies nothing back.
       if (error)
         stream.setError(error);
@@ -108,16 +136,16 @@ template <typename... P> struct SnippetArguments {
   }
 
 private:
-  static Expected<Layout>
-  getLayout(const Stream &stream, std::optional<std::uint64_t> given,
-            const std::array<std::optional<Extent>, sizeof...(P)> &extents) {
-    const Expected<std::uint64_t> count = given ? *given : getCommonCount(stream, extents);
+  template <typename Launch, typename... A>
+  static Error place(Stream &stream, std::optional<std::uint64_t> given, Launch launch,
+                     A &&...passed) {
+    const std::array ranges{getRange(passed, !isReadOnly<P>)...};
+    const Expected<std::uint64_t> count = given ? *given : getCommonCount(stream, ranges);
     if (!count)
       return count.takeError();
-    Layout layout{*count, 0, {}};
-    for (std::size_t i = 0; i < extents.size(); ++i)
-      layout.offsets[i] = extents[i].value_or(Extent{}).offset;
-    return layout;
+    const SnippetRange *range = ranges.data();
+    const Layout layout{{takeOffset(stream, passed, *range++, ranges)...}};
+    return launch(*count, layout, passed...);
   }
 };
 
