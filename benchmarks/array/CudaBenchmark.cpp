@@ -13,8 +13,6 @@ constexpr std::size_t small = 100'000;
 using Input = GlobalDeviceMemory<const float>;
 using Combine = Kernel<GlobalDeviceMemory<float>, Input, Input, unsigned>;
 
-float *getPointer(const Floats &array) { return getOrDie(array.asSlice().getDevicePointer()); }
-
 template <typename Work> auto repeating(Vectors &v, Work work) {
   return [&v, work] {
     for (int i = 0; i < v.times; ++i)

@@ -6,8 +6,19 @@
 namespace streamexecutor::bench {
 namespace {
 
-const float *getPointer(const Floats &array) {
-  return getOrDie(array.asSlice().getDevicePointer());
+[[gnu::noinline]] void combineWithOpenMp(float *c, const float *a, const float *b,
+                                         std::size_t count) {
+#pragma omp parallel for simd firstprivate(c, a, b)
+  for (std::size_t i = 0; i < count; ++i)
+    c[i] = 2.0f * a[i] + 3.0f * b[i];
+}
+
+[[gnu::noinline]] float sumWithOpenMp(const float *a, std::size_t count) {
+  float total = 0;
+#pragma omp parallel for simd firstprivate(a) reduction(+ : total)
+  for (std::size_t i = 0; i < count; ++i)
+    total += a[i];
+  return total;
 }
 
 /// Each side's idle threads spin for a while, which would take cores from the other side.
@@ -20,38 +31,26 @@ template <typename Work> auto afterSettling(Work work) {
 }
 
 void compareCombination(Comparison &comparison, Vectors &v) {
-  const float *const a = getPointer(v.a), *const b = getPointer(v.b);
+  const auto baseline = [&] {
+    float *const c = getPointer(v.c), *const a = getPointer(v.a), *const b = getPointer(v.b);
+    for (int i = 0; i < v.times; ++i)
+      combineWithOpenMp(c, a, b, v.count);
+  };
   v.expectCombination(comparison, 2, 3);
   comparison.ours(afterSettling([&] { v.combine(); }));
-  comparison.baseline("OpenMP", afterSettling([&] {
-                        float *const c = getOrDie(v.c.asSlice().getDevicePointer());
-                        const std::size_t count = v.count;
-                        for (int time = 0; time < v.times; ++time) {
-#pragma omp parallel for simd
-                          for (std::size_t i = 0; i < count; ++i)
-                            c[i] = 2.0f * a[i] + 3.0f * b[i];
-                        }
-                      }),
-                      speedAtLeast(0.95));
+  comparison.baseline("OpenMP", afterSettling(baseline), speedAtLeast(0.95));
   comparison.run();
 }
 
 void compareSum(Comparison &comparison, Vectors &v) {
-  const float *const a = getPointer(v.a);
+  const auto baseline = [&, a = getPointer(v.a)] {
+    for (int i = 0; i < v.times; ++i)
+      v.total = sumWithOpenMp(a, v.count);
+  };
   // The baseline's long runs of float additions lose several digits.
   v.expectSum(comparison, 1e-2);
   comparison.ours(afterSettling([&] { v.addUp(); }));
-  comparison.baseline("OpenMP", afterSettling([&] {
-                        const std::size_t count = v.count;
-                        for (int time = 0; time < v.times; ++time) {
-                          float total = 0;
-#pragma omp parallel for simd reduction(+ : total)
-                          for (std::size_t i = 0; i < count; ++i)
-                            total += a[i];
-                          v.total = total;
-                        }
-                      }),
-                      speedAtLeast(0.95));
+  comparison.baseline("OpenMP", afterSettling(baseline), speedAtLeast(0.95));
   comparison.run();
 }
 

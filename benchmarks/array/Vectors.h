@@ -15,6 +15,10 @@ inline constexpr std::size_t period = 1 << 16;
 inline float getA(std::size_t i) { return static_cast<float>(i % period * 37 % 1001 + 1); }
 inline float getB(std::size_t i) { return static_cast<float>(i % period * 11 % 503 + 1); }
 
+inline float *getPointer(const Floats &array) {
+  return getOrDie(array.asSlice().getDevicePointer());
+}
+
 class Vectors {
 public:
   Vectors(const Device &device, std::size_t count);
