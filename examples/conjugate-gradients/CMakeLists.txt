@@ -1,0 +1,1 @@
+se_add_example(conjugate-gradients conjugate-gradients.cpp)
