@@ -72,7 +72,7 @@ public:
   Expected<FunctionTable<Signature>> createFunctionTable(const Names &names) const {
     std::vector<std::string> list;
     for (const auto &name : names)
-      list.emplace_back(detail::Text(name));
+      list.emplace_back(detail::Text(name)); // NOLINT(performance-inefficient-vector-operation)
     Expected<Elements> table = uploadFunctions(list, detail::SignatureInfo<Signature>::get());
     if (!table)
       return table.takeError();

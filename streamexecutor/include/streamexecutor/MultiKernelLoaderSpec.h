@@ -28,7 +28,7 @@ namespace streamexecutor {
 struct ComputeCapability {
   int Major = 0;
   int Minor = 0;
-  auto operator<=>(const ComputeCapability &) const = default;
+  auto operator<=>(const ComputeCapability &) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 namespace detail {

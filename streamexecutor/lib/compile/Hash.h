@@ -13,7 +13,7 @@ namespace streamexecutor::detail {
 struct Hash {
   std::uint64_t low = 0;
   std::uint64_t high = 0;
-  auto operator<=>(const Hash &) const = default;
+  auto operator<=>(const Hash &) const = default; // NOLINT(modernize-use-nullptr)
 
   /// The digest of this one's list followed by `parts`.
   Hash with(std::initializer_list<std::string_view> parts) const noexcept;

@@ -82,8 +82,9 @@ std::string_view getAdvice(const TypeInfo &host, const DeviceParameter &device) 
 }
 
 /// Checks one parameter, and notes a described struct in it.
-Error checkParameter(std::string place, const ParameterInfo &host, const DeviceParameter &device,
-                     SignatureRules rules, std::vector<StructUse> &structs) {
+Error checkParameter(const std::string &place, const ParameterInfo &host,
+                     const DeviceParameter &device, SignatureRules rules,
+                     std::vector<StructUse> &structs) {
   const bool isPointer = host.kind == VALUE && host.type->typeClass == TypeClass::Pointer;
   const TypeInfo *type = isPointer ? host.type->element : host.type;
   const bool isNamedStruct = device.kind && !device.hostType && !device.typeName.empty() &&
