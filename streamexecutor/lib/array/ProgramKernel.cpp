@@ -105,7 +105,7 @@ Loaded loadSmallest(const ArrayProgram &program, const Device &device) {
     if (slots < program.arrayCount + (program.totals ? 2 : 1) || slots < program.constantCount)
       return loadSmallest<larger...>(program, device);
   } else {
-    static_assert(slots >= maxArrayOperands + 2 && slots >= maxConstantOperands);
+    static_assert(slots >= std::max(maxArrayOperands + 2, maxConstantOperands));
   }
   return SizedKernel<std::make_index_sequence<slots>>::load(program, device);
 }
