@@ -170,6 +170,16 @@ __LINE__
   EXPECT_FALSE(computed.isExpanded || computed.isComplete);
 }
 
+TEST_F(Includes, HeaderThatIncludesItselfByMacroStaysSmall) {
+  folder.write(
+      "a.h",
+      "#ifndef NEXT\n#define NEXT \"a.h\"\n#else\n#undef NEXT\n#define NEXT \"b.h\"\n#endif\n"
+      "#include NEXT\na\n");
+  folder.write("b.h", "b\n");
+  expectSameMeaning("#include \"a.h\"\n");
+  EXPECT_LT(take(expand("#include \"a.h\"\n")).text.size(), 10'000u);
+}
+
 TEST_F(Includes, RandomProjectsKeepTheirMeaning) {
   constexpr unsigned files = 5;
   std::mt19937 random(1);

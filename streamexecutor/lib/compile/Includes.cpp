@@ -253,8 +253,10 @@ void Expander::noteMacro(Frame &frame, const Directive &directive) {
     copyUpTo(frame, directive.end);
     text_ += fmt::format("#undef SE_CHOICE_{}\n", name);
     if (directive.kind == Define) {
-      macro.choices.push_back(macro.value);
-      text_ += fmt::format("#define SE_CHOICE_{} {}\n", name, macro.choices.size());
+      const auto known = std::ranges::find(macro.choices, macro.value);
+      text_ += fmt::format("#define SE_CHOICE_{} {}\n", name, known - macro.choices.begin() + 1);
+      if (known == macro.choices.end())
+        macro.choices.push_back(macro.value);
     }
     restoreLine(frame, directive.nextLine);
     frame.hasMoved = true;
