@@ -40,7 +40,7 @@ Paths getLibraryDirectories() {
     directories.push_back(std::move(directory));
   directories.insert(directories.end(),
                      {SE_CUDA_LIBRARY_DIR, "/usr/local/cuda/lib64", "/opt/cuda/lib64",
-                      "/usr/lib/" SE_LIBRARY_ARCHITECTURE, "/usr/lib64"});
+                      fs::path("/usr/lib") / SE_LIBRARY_ARCHITECTURE, "/usr/lib64"});
   return directories;
 }
 
