@@ -122,12 +122,12 @@ TEST_P(OpenCLRuntime, EmptyMemoryIsANullPointer) {
 TEST_P(OpenCLRuntime, ThreadsShareAKernelWithoutMixingArguments) {
   const auto add = take(compile(kernels).getKernel<Add>("add"));
   const int launches = isSimulator() ? 50 : 2000;
-  std::vector<Memory<int>> sums;
-  std::vector<std::thread> threads;
+  std::vector<Memory<int>> sums(4);
+  std::vector<std::thread> threads(4);
   for (int i = 0; i < 4; ++i)
-    sums.push_back(upload(std::vector{0}));
+    sums[i] = upload(std::vector{0});
   for (int i = 0; i < 4; ++i)
-    threads.emplace_back([&, i, own = take(device.createStream())]() mutable {
+    threads[i] = std::thread([&, i, own = take(device.createStream())]() mutable {
       for (int launch = 0; launch < launches; ++launch)
         own.thenLaunch(1, 1, add, sums[i], i + 1);
       SE_EXPECT_OK(own.blockHostUntilDone());
