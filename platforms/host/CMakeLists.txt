@@ -16,8 +16,11 @@ se_add_platform(host
 target_link_libraries(se_platform_host PRIVATE
   se_platform_common TBB::tbb Boost::context ${CMAKE_DL_LIBS})
 target_compile_options(se_platform_host PRIVATE -fno-plt)
-set_source_files_properties(runtime/Crew.cpp runtime/Parallel.cpp PROPERTIES
-  COMPILE_OPTIONS -fno-sanitize=thread)
+if(SE_SANITIZE MATCHES thread)
+  # Unoptimised, these would call other files' instrumented copies of inline functions.
+  set_source_files_properties(runtime/Crew.cpp runtime/Parallel.cpp PROPERTIES
+    COMPILE_OPTIONS "-fno-sanitize=thread;-O2")
+endif()
 
 set(include "${PROJECT_SOURCE_DIR}/streamexecutor/include/streamexecutor")
 file(GLOB prelude CONFIGURE_DEPENDS device/*.cuh)
