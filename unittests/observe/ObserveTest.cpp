@@ -143,9 +143,12 @@ TEST_P(Observing, DebugLeavesCorrectProgramsAlone) {
 TEST(Switches, ABadValueIsNamedWhenADeviceIsOpened) {
   const auto expectRefused = [](const char *variable, const char *value) {
     setenv(variable, value, 1);
-    EXPECT_EXIT(std::exit(!failedWith(PlatformManager::getDevice("host").takeError(),
-                                      ErrorCode::InvalidArgument, {variable, value})),
-                testing::ExitedWithCode(0), "");
+    // With --device, main opens it first, and ends in the same way.
+    const auto open = [] {
+      std::fputs(PlatformManager::getDevice("host").takeError().getMessage().c_str(), stderr);
+      std::exit(1);
+    };
+    EXPECT_EXIT(open(), testing::ExitedWithCode(1), std::string(variable) + ".*'" + value + "'");
     unsetenv(variable);
   };
   expectRefused("SE_LOG", "everything");

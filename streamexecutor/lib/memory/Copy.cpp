@@ -15,6 +15,8 @@ namespace streamexecutor {
 namespace detail {
 namespace {
 
+/// Past this, an idle stream is better served by the driver, which overlaps memcpy and transfer.
+constexpr std::size_t largestAlwaysStagedBytes = std::size_t{64} << 10;
 /// Up to this, an upload on a busy stream is copied aside rather than made to wait.
 constexpr std::size_t largestSnapshotBytes = std::size_t{16} << 20;
 
@@ -157,12 +159,14 @@ Error waitForUsers(const Allocation &memory) noexcept {
 } // namespace
 
 Error uploadNow(StreamImpl &stream, const CopyPlan &plan) {
-  if (copyThroughRing(stream, plan))
-    return Error::success();
   const std::size_t bytes = getBytes(plan.copy);
   const Stamp &inherited = plan.memory[0]->readyAt;
-  const bool idle = bytes > HostStaging::maxUploadBytes && stream.pollEnd() &&
+  const bool idle = bytes > largestAlwaysStagedBytes &&
+                    (bytes > HostStaging::maxUploadBytes ? stream.pollEnd()
+                                                         : stream.isComplete(stream.getEnd())) &&
                     (!inherited.stream || inherited.stream->isComplete(inherited.ticket));
+  if (!idle && copyThroughRing(stream, plan))
+    return Error::success();
   if ((idle || bytes > largestSnapshotBytes || stream.isShared()) && canCopyOnCaller(stream, plan))
     return copyOnCaller(stream, plan);
   auto snapshot = std::make_unique_for_overwrite<std::byte[]>(bytes);

@@ -20,7 +20,6 @@ class Failure;
 /// learns that it is complete, which is before anyone can rely on it.
 class HostStaging {
 public:
-  /// Past this, a driver's own overlap of memcpy and transfer beats the ring.
   static constexpr std::size_t maxUploadBytes = std::size_t{256} << 10;
   /// Only a device that pins stages its downloads.
   static constexpr std::size_t maxDownloadBytes = std::size_t{1} << 20;
