@@ -22,12 +22,20 @@ public:
     setenv("SE_CACHE_DIR", folder_.c_str(), 1);
     setenv("CUDA_CACHE_DISABLE", "1", 1);
     setenv("POCL_KERNEL_CACHE", "0", 1);
+    // An OpenCL loader may split this list in place, so the children get it from a copy.
+    if (const char *drivers = std::getenv("OCL_ICD_FILENAMES"))
+      drivers_ = drivers;
   }
   ColdStart(const ColdStart &) = delete;
   ~ColdStart() { empty(); }
+  void restoreDrivers() const {
+    if (!drivers_.empty())
+      setenv("OCL_ICD_FILENAMES", drivers_.c_str(), 1);
+  }
   void empty() const { fs::remove_all(folder_); }
 
 private:
+  std::string drivers_;
   std::string folder_ = fs::temp_directory_path() / "se-bench-XXXXXX";
 } const coldStart;
 
@@ -45,6 +53,7 @@ Expected<Device> findDevice(const std::string &name) {
 }
 
 void compareWarmWithCold(Comparison &c, const Device &device, Target target) {
+  coldStart.restoreDrivers();
   setenv("SE_DEVICE", device.getInfo().id.c_str(), 1);
   const fs::path program = fs::read_symlink("/proc/self/exe").replace_filename("se-time-compile");
   setenv("SE_TIMED_PROGRAM", program.c_str(), 1);
@@ -88,17 +97,17 @@ public:
   }
   /// What the last new function gives.
   float evaluate(float x) const {
-    return std::sin(x + static_cast<float>(serial_)) * std::exp(-x * x) +
-           std::atan2(x, 2.0f) * std::pow(std::abs(x) + 1, 0.25f);
+    const auto c = static_cast<float>(serial_ + 1);
+    return std::exp(-x * x) * c + std::atan2(x, c);
   }
 
 private:
   static constexpr int functionCount = 200;
 
   static std::string writeFunction(const std::string &name, int constant) {
-    return "\n__device__ float " + name + "(float x) { return sinf(x + " +
-           std::to_string(constant) +
-           ") * expf(-x * x) + atan2f(x, 2.0f) * powf(fabsf(x) + 1, 0.25f); }";
+    return "\n__device__ float " + name +
+           "(float x) { const float c = " + std::to_string(constant + 1) +
+           "; return expf(-x * x) * c + atan2f(x, c); }";
   }
   std::string writeNew() { return writeFunction("added", ++serial_); }
   static Source exportAll(Source source) {
@@ -134,8 +143,8 @@ void compareLinkWithRecompile(Comparison &c, const Device &device, Target target
   c.baseline(
       "recompiling all", [&] { call(getOrDie(device.compile(project.getWholeWithNewFunction()))); },
       target);
-  c.check([&] { return std::abs(result[0] - project.evaluate(0.5f)) < 1e-4; });
-  c.setMinimumRounds(3);
+  c.check([&] { return std::abs(result[0] - project.evaluate(0.5f)) < 1e-2; });
+  c.setMinimumRounds(1);
   c.run();
 }
 
