@@ -41,7 +41,8 @@ Expected<KernelT> build(Comparison &comparison, const Device &device, const std:
 }
 
 template <typename Index>
-void compareLoops(Comparison &comparison, const std::string &compiler, int log2Count) {
+void compareLoops(Comparison &comparison, const std::string &compiler, int log2Count,
+                  int log2Work = 26) {
   const std::string library = std::filesystem::read_symlink("/proc/self/exe").parent_path() /
                               ("../lib/libse_openmp_" + compiler + ".so");
   // LLVM's idle threads would otherwise spin for 200 ms, through all of the other side's sample.
@@ -52,7 +53,7 @@ void compareLoops(Comparison &comparison, const std::string &compiler, int log2C
   auto *loop = reinterpret_cast<void (*)(float, const float *, float *, std::size_t)>(
       dlsym(handle, "runOpenMpSaxpy"));
 
-  const int steps = std::max(3, 1 << (26 - log2Count));
+  const int steps = std::max(3, 1 << (log2Work - log2Count));
   Saxpy data(std::size_t{1} << log2Count);
   const auto kernel = build<Kernel<float, Floats, Floats, Index>>(
       comparison, data.device, compiler,
@@ -103,6 +104,9 @@ void timeBarriers(Comparison &comparison, const std::string &compiler, int threa
       addComparison(name + "/size_t",
                     [=](Comparison &c) { compareLoops<std::size_t>(c, compiler, size); });
     }
+    // Samples long enough that waking the cores counts for little.
+    addComparison("host/cuda-loop/" + compiler + "/2^20/sustained",
+                  [=](Comparison &c) { compareLoops<int>(c, compiler, 20, 30); });
     for (const int threads : {64, 256, 1024})
       addComparison("host/barrier/" + compiler + "/" + std::to_string(threads),
                     [=](Comparison &c) { timeBarriers(c, compiler, threads); });

@@ -9,8 +9,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// About what it costs to sleep and be woken.
-constexpr auto pollingTime = 30us;
+/// About what it costs to sleep and be woken, in a virtual machine.
+constexpr auto pollingTime = 100us;
 /// Each look takes the count's cache line from the thread that raises it.
 constexpr auto pollingInterval = 1us;
 
