@@ -19,9 +19,10 @@ struct Record {
 static_assert(sizeof(Inner) == 16, "a float3 has 12 bytes");
 
 __global__ void measureTypes(int *out) {
-  const int sizes[] = {sizeof(float3),   alignof(float3),  sizeof(char3),    alignof(short4),
-                       alignof(double2), sizeof(longlong3), sizeof(long long), sizeof(size_t),
-                       sizeof(bool),     sizeof(1LL),      sizeof(Record),   offsetof(Record, local)};
+  const int sizes[] = {sizeof(float3),    alignof(float3),  sizeof(char3),
+                       alignof(short4),   alignof(double2), sizeof(longlong3),
+                       sizeof(long long), sizeof(size_t),   sizeof(bool),
+                       sizeof(1LL),       sizeof(Record),   offsetof(Record, local)};
   for (unsigned i = 0; i < sizeof sizes / sizeof sizes[0]; ++i)
     out[i] = sizes[i];
 }
@@ -152,8 +153,8 @@ __global__ void reverseTwice(float4 *vectors, int *numbers) {
 
 __global__ void listIndices(uint3 *threads, uint3 *blocks) {
   const uint block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-  const uint i = ((block * blockDim.z + threadIdx.z) * blockDim.y + threadIdx.y) * blockDim.x +
-                 threadIdx.x;
+  const uint i =
+      ((block * blockDim.z + threadIdx.z) * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
   threads[i] = make_uint3(threadIdx.x, threadIdx.y, threadIdx.z);
   blocks[i] = make_uint3(blockIdx.x, blockIdx.y, blockIdx.z);
 }

@@ -4,6 +4,7 @@
 // definition may use only earlier ones, and #if cannot ask about the device. It guards those that
 // need doubles or 64-bit atomics.
 
+// clang-format off
 #define FUNCTION static inline __attribute__((overloadable))
 #define DEFINE1(R, name, A, value) FUNCTION R __se_##name(A a) { return value; }
 #define DEFINE2(R, name, A, B, value) FUNCTION R __se_##name(A a, B b) { return value; }
