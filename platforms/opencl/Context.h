@@ -44,7 +44,8 @@ public:
   /// The driver (Oclgrind) is not thread-safe, and runs commands inside the call that flushes or
   /// waits for them. Such a call spins for as long as a user event holds them back.
   bool serial = false;
-  mutable std::atomic<std::uint32_t> holds = 0; ///< Those not yet released, on any stream.
+  mutable std::atomic<std::uint32_t> holds = 0;  ///< Those not yet released, on any stream.
+  mutable std::atomic<std::size_t> svmBytes = 0; ///< Allocated and not yet freed.
 
 private:
   mutable std::recursive_mutex turn_;

@@ -8,8 +8,12 @@ namespace {
 constexpr std::uint32_t goodBlockThreads = 256;
 
 void adopt(KernelInstance &instance, Owned<cl_kernel> handle) {
-  instance.arguments.resize(query<cl_uint>(clGetKernelInfo, handle.get(), CL_KERNEL_NUM_ARGS));
-  instance.views.reserve(instance.arguments.size());
+  const auto count = query<cl_uint>(clGetKernelInfo, handle.get(), CL_KERNEL_NUM_ARGS);
+  instance.arguments.assign(count, {});
+  instance.bindings.assign(count, Binding::None);
+  instance.views.clear();
+  instance.views.reserve(count);
+  instance.reachableVersion = 0;
   instance.handle = std::move(handle);
 }
 
@@ -32,17 +36,22 @@ Kernel::Kernel(const Context &context, cl_program program, std::string name,
   adopt(first_, std::move(handle));
 }
 
+Error Kernel::renew(KernelInstance &instance) const {
+  auto handle = create("clCreateKernel", clCreateKernel, program_, name_.c_str());
+  if (handle)
+    adopt(instance, std::move(*handle));
+  return handle.takeError();
+}
+
 Expected<Kernel::Lease> Kernel::acquireAnother() {
   for (KernelInstance *instance = first_.next; instance; instance = instance->next)
     if (!instance->busy.exchange(true, std::memory_order_acquire))
       return Lease(instance);
 
-  const std::lock_guard lock(growthMutex_);
-  auto handle = create("clCreateKernel", clCreateKernel, program_, name_.c_str());
-  if (!handle)
-    return handle.takeError();
   auto added = std::make_unique<KernelInstance>();
-  adopt(*added, std::move(*handle));
+  if (Error error = renew(*added))
+    return error;
+  const std::lock_guard lock(growthMutex_);
   added->busy = true;
   added->next = first_.next.load();
   added->nextOwner = std::move(first_.nextOwner);

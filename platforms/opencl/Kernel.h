@@ -19,12 +19,15 @@ struct ArgumentKey {
   bool isKnown = false;
 };
 
+enum class Binding : std::uint8_t { None, Buffer, Svm };
+
 /// A cl_kernel holds its arguments, so only one launch can use it at a time.
 struct KernelInstance {
   std::atomic<bool> busy = false;
   Owned<cl_kernel> handle;
   std::uint64_t reachableVersion = 0;
   std::vector<ArgumentKey> arguments; ///< One for each parameter.
+  std::vector<Binding> bindings;      ///< Likewise.
   /// The sub-buffers of the launch in progress. Setting an argument does not retain it.
   std::vector<Owned<cl_mem>> views;
   std::atomic<KernelInstance *> next = nullptr;
@@ -51,6 +54,9 @@ public:
       return Lease(&first_);
     return acquireAnother();
   }
+
+  /// Gives `instance` a new cl_kernel, with no arguments set.
+  Error renew(KernelInstance &instance) const;
 
   /// From reqd_work_group_size, or zeros.
   std::array<std::size_t, 3> requiredBlock{};

@@ -24,6 +24,12 @@ namespace {
                                 required[2]));
 }
 
+template <typename T> T load(const void *address) {
+  T value;
+  std::memcpy(&value, address, sizeof value); // NOLINT(bugprone-sizeof-expression)
+  return value;
+}
+
 /// Sets a kernel's parameters in order, skipping those that the last launch left as they should be.
 class ArgumentSetter {
 public:
@@ -33,20 +39,24 @@ public:
   cl_int addValue(const void *address, std::size_t bytes) {
     ArgumentKey key{
         {}, static_cast<std::uint32_t>(bytes), SE_ARGUMENT_VALUE, bytes <= sizeof key.bits};
-    if (key.isKnown)
+    // The common sizes are loaded whole: a copy of unknown size would stall the comparison.
+    if (bytes == sizeof(std::uint32_t))
+      key.bits[0] = load<std::uint32_t>(address);
+    else if (bytes == sizeof(std::uint64_t))
+      key.bits[0] = load<std::uint64_t>(address);
+    else if (key.isKnown)
       std::memcpy(key.bits.data(), address, bytes);
     return add(key, [&] { return clSetKernelArg(kernel_, index_, bytes, address); });
   }
 
   /// A value for a pointer parameter, from getAddress. Its memory is among the reachable.
   cl_int addAddress(const void *value) {
-    void *pointer = nullptr;
-    std::memcpy(&pointer, value, sizeof pointer);
-    return add({}, [&] {
-      return context_.svm ? context_.svm->setArgument(kernel_, index_, pointer)
-                          : CL_INVALID_ARG_VALUE;
-    });
+    void *const pointer = load<void *>(value);
+    return add({}, [&] { return pointer ? setSvm(pointer) : setBuffer(nullptr); });
   }
+
+  /// Whether the arguments must be set again, on a new cl_kernel.
+  bool needsNewKernel() const { return needsNewKernel_; }
 
   bool isNextAPointer(const Kernel &kernel) const {
     return index_ < kernel.parameters.size() &&
@@ -67,7 +77,7 @@ public:
     // A sub-buffer may have been released since it was set.
     const bool isKnown = offset == 0 || memory->getPointer();
     return add({{memory ? memory->getSerial() : 0, offset}, 0, SE_ARGUMENT_MEMORY, isKnown},
-               [&] { return memory ? setMemory(*memory, offset) : setNull(); });
+               [&] { return memory ? setMemory(*memory, offset) : setBuffer(nullptr); });
   }
 
 private:
@@ -84,18 +94,26 @@ private:
     return status;
   }
 
-  cl_int setBuffer(cl_mem buffer) const {
+  /// On NVIDIA, a parameter that has had both SVM and a buffer, even a null one, counts as unset.
+  void noteBinding(Binding binding) {
+    const Binding last = std::exchange(instance_.bindings[index_], binding);
+    needsNewKernel_ |= context_.nvidia && last != Binding::None && last != binding;
+  }
+
+  cl_int setBuffer(cl_mem buffer) {
+    noteBinding(Binding::Buffer);
     return clSetKernelArg(kernel_, index_, sizeof(cl_mem), &buffer);
   }
 
-  /// NVIDIA does not count a null buffer as set where SVM has been.
-  cl_int setNull() const {
-    return context_.svm ? context_.svm->setArgument(kernel_, index_, nullptr) : setBuffer(nullptr);
+  cl_int setSvm(const void *pointer) {
+    noteBinding(Binding::Svm);
+    return context_.svm ? context_.svm->setArgument(kernel_, index_, pointer)
+                        : CL_INVALID_ARG_VALUE;
   }
 
   cl_int setMemory(Memory &memory, std::size_t offset) {
     if (memory.getPointer())
-      return context_.svm->setArgument(kernel_, index_, memory.getPointer() + offset);
+      return setSvm(memory.getPointer() + offset);
     if (offset == 0)
       return setBuffer(memory.getPlainBuffer());
     cl_int status = CL_SUCCESS;
@@ -107,9 +125,12 @@ private:
   KernelInstance &instance_;
   cl_kernel kernel_;
   cl_uint index_ = 0;
+  bool needsNewKernel_ = false;
 };
 
-Error setArguments(ArgumentSetter setter, const Kernel &kernel, const SeLaunch &launch) {
+Error setArguments(const Context &context, const Kernel &kernel, KernelInstance &instance,
+                   const SeLaunch &launch) {
+  ArgumentSetter setter(context, instance);
   for (std::uint32_t i = 0; i < launch.argumentCount; ++i) {
     cl_int status = CL_SUCCESS;
     if (launch.kinds[i] == SE_ARGUMENT_VALUE)
@@ -123,6 +144,10 @@ Error setArguments(ArgumentSetter setter, const Kernel &kernel, const SeLaunch &
       status = setter.addShared(launch.sizes[i]);
     if (status != CL_SUCCESS) [[unlikely]]
       return makeArgumentError(status, i);
+  }
+  if (setter.needsNewKernel()) [[unlikely]] {
+    const Error error = kernel.renew(instance);
+    return error ? error : setArguments(context, kernel, instance, launch);
   }
   if (kernel.takesDynamicShared)
     return check(setter.addShared(launch.sharedBytes), "sizing shared memory");
@@ -145,7 +170,7 @@ Error Device::launch(PlatformStream &stream, const SeLaunch &launch) {
   if (!lease) [[unlikely]]
     return lease.takeError();
   KernelInstance &instance = **lease;
-  if (Error error = setArguments({*context_, instance}, kernel, launch)) [[unlikely]]
+  if (Error error = setArguments(*context_, kernel, instance, launch)) [[unlikely]]
     return error;
   if (Error error = reachable_.declareTo(instance.handle.get(), instance.reachableVersion))
     return error;

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -16,6 +18,17 @@ constexpr std::size_t maxCachedViews = 4096;
 
 Error makeOutOfMemory(std::size_t bytes) {
   return make_error(ErrorCode::OutOfMemory, fmt::format("the driver has no {} bytes", bytes));
+}
+
+/// NVIDIA keeps a copy of all SVM in host memory, and a GPU can have more memory than its host.
+Error checkHostBacking(const Context &context, std::size_t bytes) {
+  static const std::size_t limit = sysconf(_SC_PHYS_PAGES) / 4 * 3 * sysconf(_SC_PAGESIZE);
+  if (!context.nvidia || context.svmBytes + bytes <= limit)
+    return Error::success();
+  return make_error(ErrorCode::OutOfMemory,
+                    fmt::format("this driver backs SVM with host memory, and may take {} bytes of "
+                                "that; SE_OPENCL_MEMORY=buffers needs none",
+                                limit));
 }
 
 Expected<Owned<cl_mem>> createBuffer(const Context &context, cl_mem_flags flags, std::size_t bytes,
@@ -61,11 +74,14 @@ std::size_t Memory::getPadding(const Context &context) {
 
 Expected<std::unique_ptr<Memory>> Memory::allocate(const Context &context, std::size_t bytes) {
   if (context.svm) {
+    if (Error error = checkHostBacking(context, bytes))
+      return error;
     std::size_t room = bytes + getPadding(context);
     void *const allocation =
         context.svm->allocate(context.handle.get(), CL_MEM_READ_WRITE, room, 0);
     if (!allocation)
       return makeOutOfMemory(bytes);
+    context.svmBytes += bytes;
     void *pointer = allocation;
     std::align(promisedAlignment, bytes, pointer, room);
     return std::make_unique<Memory>(context, pointer, bytes, allocation);
@@ -81,8 +97,10 @@ Expected<std::unique_ptr<Memory>> Memory::allocate(const Context &context, std::
 Memory::~Memory() {
   views_.clear();
   buffer_.reset();
-  if (allocation_)
+  if (allocation_) {
     context_.svm->free(context_.handle.get(), allocation_);
+    context_.svmBytes -= bytes_;
+  }
 }
 
 Expected<cl_mem> Memory::getBuffer() {

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
+
 namespace streamexecutor::opencl {
 namespace {
 
@@ -19,6 +21,17 @@ std::vector<Id> list(Get get, Subject... subject) {
   if (get(subject..., count, ids.data(), nullptr) != CL_SUCCESS)
     return {};
   return ids;
+}
+
+/// The Khronos loader splits OCL_ICD_FILENAMES in place, which would leave child processes with
+/// only the first driver.
+std::vector<cl_platform_id> listDrivers() {
+  char *const variable = std::getenv("OCL_ICD_FILENAMES");
+  const std::string before = variable ? variable : "";
+  auto drivers = list<cl_platform_id>(clGetPlatformIDs);
+  if (variable && before != variable)
+    before.copy(variable, before.size());
+  return drivers;
 }
 
 /// Empty if the device can be used.
@@ -36,7 +49,7 @@ public:
   std::string getName() override { return "opencl"; }
 
   Expected<std::uint32_t> initialize() override {
-    const auto drivers = list<cl_platform_id>(clGetPlatformIDs);
+    const auto drivers = listDrivers();
     if (drivers.empty())
       return make_error(ErrorCode::Unavailable, "no OpenCL driver is installed; for one that runs "
                                                 "on the CPU, install PoCL (pocl-opencl-icd)");

@@ -36,6 +36,20 @@ std::string_view getSourceName(std::string_view kernel) {
   return kernel.substr(kernel.starts_with(renamed) ? renamed.size() : 0);
 }
 
+/// NVIDIA's compiler writes bad PTX for the argument information of a kernel with no parameters. So
+/// such a kernel gets one, which a launch treats as it does CUDA's dynamic shared memory.
+bool needsPlaceholder(const Context &context, const Declaration &symbol) {
+  return context.nvidia && symbol.isKernel && symbol.signature.size() == 1;
+}
+
+std::string writePlaceholders(const Context &context, const Declarations &declarations) {
+  std::string text;
+  for (const Declaration &symbol : declarations.symbols)
+    if (needsPlaceholder(context, symbol))
+      text += fmt::format("#define {0}(nothing) {0}(__local char *se_unused)\n", symbol.name);
+  return text;
+}
+
 bool isImageOrSampler(const DeclaredType &type) {
   return type.base == "sampler_t" || (type.base.starts_with("image") && type.base.ends_with("_t") &&
                                       type.base.find_first_of("123") == 5);
@@ -54,9 +68,9 @@ Unit::Unit(const Context &context, const SeSource &source, bool isCuda, std::str
       options_(getDriverOptions(context, source.options, isCuda)),
       declarations_(findDeclarations(text, getPredefinedMacros(context, options_))),
       types_(declarations_.functionTypes), prefix_(makePrefix(source, text, options_)),
-      text_(fmt::format("#define SE_UNIT {}call_\n{}#line 1 {}\n{}\n\n#line 1 \"<generated>\"\n",
-                        prefix_, getPrelude(), quoteFileName(source.name),
-                        regroupFunctionMacros(text))) {
+      text_(fmt::format("#define SE_UNIT {}call_\n{}{}#line 1 {}\n{}\n\n#line 1 \"<generated>\"\n",
+                        prefix_, getPrelude(), writePlaceholders(context, declarations_),
+                        quoteFileName(source.name), regroupFunctionMacros(text))) {
   for (const Declaration &type : declarations_.functionTypes)
     text_ += writeCaller(type);
 }
@@ -259,14 +273,15 @@ common::Product Unit::describeFunctions() const {
 std::vector<Symbol> Unit::describeKernels(const Program *program) {
   std::vector<Symbol> kernels;
   std::vector<std::vector<DeclaredType>> signatures;
-  const auto add = [&](const std::string &name, std::vector<DeclaredType> signature, bool isKnown) {
+  const auto add = [&](const std::string &name, std::vector<DeclaredType> signature, bool isKnown,
+                       bool hasPlaceholder) {
     Symbol &kernel = kernels.emplace_back(Symbol{toUserSpelling(getSourceName(name)), name, {}});
     if (isKnown)
       kernel.flags |= SE_KERNEL_HAS_SIGNATURE;
     if (isCuda_)
       kernel.flags |= SE_KERNEL_IMPLICIT_SHARED;
     // CUDA source can have no other parameter in local memory.
-    if (isCuda_ && !signature.empty() && signature.back().space == "local") {
+    if ((isCuda_ || hasPlaceholder) && !signature.empty() && signature.back().space == "local") {
       kernel.flags |= KernelTakesDynamicShared;
       signature.pop_back();
     }
@@ -297,7 +312,10 @@ std::vector<Symbol> Unit::describeKernels(const Program *program) {
       std::ranges::transform(*reported, std::back_inserter(signature), toDeclaredType);
     else if (isDeclared)
       signature.assign(declared->signature.begin() + 1, declared->signature.end());
-    add(name, std::move(signature), reported || isDeclared);
+    const bool hasPlaceholder = isDeclared && needsPlaceholder(context_, *declared);
+    if (hasPlaceholder)
+      signature = {{.spelling = "char *", .base = "char", .space = "local", .pointerDepth = 1}};
+    add(name, std::move(signature), reported || isDeclared, hasPlaceholder);
   }
 
   learnTypes(types_.takeNeeded());

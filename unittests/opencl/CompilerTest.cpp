@@ -126,6 +126,16 @@ TEST_P(OpenCLCompiler, NvccOptionsAreTranslatedForCudaSource) {
   EXPECT_EQ(download(x), std::vector{7});
 }
 
+TEST_P(OpenCLCompiler, KernelsMayHaveNoParameters) {
+  const Module module = compile("kernel void a() {} kernel void b(void); kernel void b(void) {}");
+  const Module cuda = take(device.compile(Source::cuda("__global__ void c() {}")));
+  stream.thenLaunch(1, 1, take(module.getKernel<Kernel<>>("a")))
+      .thenLaunch(1, 1, take(module.getKernel<Kernel<>>("b")))
+      .thenLaunch(1, 1, take(cuda.getKernel<Kernel<>>("c")));
+  SE_EXPECT_OK(stream.blockHostUntilDone());
+  SE_EXPECT_ERROR(module.getKernel<Kernel<int>>("a"), SignatureMismatch, "takes 0");
+}
+
 TEST_P(OpenCLCompiler, ImageParameterIsRefused) {
   SE_EXPECT_ERROR(
       compile("kernel void k(read_only image2d_t i) {}").getKernel<Kernel<Memory<int>>>("k"),
