@@ -203,6 +203,7 @@ TEST_P(Failures, MayBeResetWhileOtherThreadsQueueWork) {
     EXPECT_TRUE(!error || error.getCode() == ErrorCode::NotFound) << error.getMessage();
   };
   std::vector<std::jthread> threads;
+  threads.reserve(3);
   for (int id = 0; id < 3; ++id) {
     threads.emplace_back([&, id, shared = stream, &affine = getAffine()]() mutable {
       for (std::size_t round = 0; round < scaled(200, 20); ++round) {

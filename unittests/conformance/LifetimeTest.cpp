@@ -254,6 +254,8 @@ TEST_P(Pool, TrimsWithoutWaitingForACallback) {
 }
 
 TEST_P(Pool, StaysFlatInALoopOfAllocateLaunchDrop) {
+  if (!isPooling())
+    GTEST_SKIP() << "SE_POOL=0";
   std::uint64_t most = 0;
   for (std::size_t step = 0; step < scaled(10'000, 300); ++step) {
     const auto memory =

@@ -23,7 +23,8 @@ TEST_P(Ordering, ValuesAreCopiedWhenTheLaunchReturns) {
   float d = 2;
   Gate gate(stream);
   stream.thenLaunch(1, 1, echoValues, a, out, b, c, odd, padded, d);
-  b = c = a = 0;
+  a = 0;
+  b = c = 0;
   odd = {};
   padded = {};
   d = 0;

@@ -62,6 +62,11 @@ se::Error checkNamedDevice() {
 
 } // namespace
 
+// glibc frees a finished thread's storage for plugins under a lock that TSan cannot see.
+extern "C" [[gnu::visibility("default")]] const char *__tsan_default_suppressions() {
+  return "race:dl_deallocate_tls\n";
+}
+
 int main(int argc, char **argv) {
   if (!readOptions(argc, argv)) {
     std::fprintf(stderr, "usage: %s [--device NAME[:INDEX]] [--gtest_OPTION...] [--help]\n",
