@@ -20,7 +20,7 @@ class Holds {
 public:
   Expected<std::unique_ptr<plugin::PlatformHold>> hold(CUstream stream);
 
-  /// Freeing memory or a module waits for the whole device, and keeps other threads out of the
+  /// Freeing memory or a module waits for the whole device, and can keep other threads out of the
   /// driver meanwhile, perhaps the very one that would end a hold. So `dispose` never overlaps a
   /// hold: if there is one, it is left for a later call of this or of `disposeOverdue`.
   void whenNoStreamIsHeld(std::function<void()> dispose);

@@ -6,25 +6,16 @@
 namespace streamexecutor::cuda {
 namespace {
 
-[[gnu::noinline]] CUresult submitWithAttributes(CUfunction function, CUstream stream,
-                                                const SeLaunch &launch, void **parameters) {
+CUresult submit(CUstream stream, const SeLaunch &launch) {
   LaunchAttributes attributes(launch, launch.flags);
   CUlaunchConfig config{};
   setShape(config, launch);
   config.hStream = stream;
   config.attrs = attributes.get().data();
   config.numAttrs = static_cast<unsigned>(attributes.get().size());
-  return cu.LaunchKernelEx.raw(&config, function, parameters, nullptr);
-}
-
-CUresult submit(CUstream stream, const SeLaunch &launch) {
-  const CUfunction function = plugin::getLaunchedKernel<Kernel>(launch).handle;
   return withParameters(launch, [&](void **parameters) {
-    if ((launch.flags | launch.cluster[0]) != 0)
-      return submitWithAttributes(function, stream, launch, parameters);
-    return cu.LaunchKernel.raw(
-        function, launch.grid[0], launch.grid[1], launch.grid[2], launch.block[0], launch.block[1],
-        launch.block[2], static_cast<unsigned>(launch.sharedBytes), stream, parameters, nullptr);
+    return cu.LaunchKernelEx.raw(&config, plugin::getLaunchedKernel<Kernel>(launch).handle,
+                                 parameters, nullptr);
   });
 }
 
@@ -42,6 +33,7 @@ LaunchAttributes::LaunchAttributes(const SeLaunch &launch, std::uint32_t flags) 
 }
 
 CUlaunchAttributeValue &LaunchAttributes::add(CUlaunchAttributeID id) {
+  attributes_[count_] = {};
   attributes_[count_].id = id;
   return attributes_[count_++].value;
 }
@@ -81,7 +73,7 @@ Error Device::explainLaunchFailure(CUresult result, const SeLaunch &launch) {
                   std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2],
                   *blocks * description_.computeUnits, threads);
   }
-  return cu.LaunchKernel.check(result);
+  return cu.LaunchKernelEx.check(result);
 }
 
 Expected<std::uint32_t> Device::getOccupancy(plugin::PlatformKernel &kernel,

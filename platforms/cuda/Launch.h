@@ -39,7 +39,7 @@ public:
 private:
   CUlaunchAttributeValue &add(CUlaunchAttributeID id);
 
-  std::array<CUlaunchAttribute, 3> attributes_{};
+  std::array<CUlaunchAttribute, 3> attributes_; ///< Only the first `count_` are set.
   std::size_t count_ = 0;
 };
 
