@@ -86,7 +86,9 @@ template <typename T> struct Packing<SharedDeviceMemory<T>> {
 };
 
 template <typename T>
-concept MemoryObject = std::is_class_v<T> && requires { sizeof(T); } && Packing<std::remove_const_t<T>>::type != KernelArgumentType::VALUE;
+concept MemoryObject = std::is_class_v<T> && requires {
+  sizeof(T);
+} && Packing<std::remove_const_t<T>>::type != KernelArgumentType::VALUE;
 
 /// A pointer to a memory object stands for the object, and a null one for an empty object.
 template <MemoryObject T> struct Packing<T *> {

@@ -128,7 +128,7 @@ Expected<AllocationRef> wrapNativeMemory(const Device &handle, const char *type,
       return invalid("wrapMemory on {}: {} elements of {} bytes overflow a size", device.id(),
                      count, elementBytes);
     if (bytes == 0)
-      return AllocationRef(new Allocation(device));
+      return allocateEmpty(device);
     if (!native)
       return invalid("wrapMemory on {}: the {} of {} bytes is null", device.id(), type, bytes);
 

@@ -29,11 +29,13 @@ Expected<AllocationRef> allocateElements(DeviceImpl &device, StreamImpl *stream,
     return invalid("allocation on {}: {} elements of {} bytes overflow a size", device.id(), count,
                    elementBytes);
   if (bytes == 0) [[unlikely]]
-    return AllocationRef(new Allocation(device));
+    return allocateEmpty(device);
   return device.pool->allocate(bytes, stream);
 }
 
 } // namespace
+
+AllocationRef allocateEmpty(DeviceImpl &device) { return AllocationRef(new Allocation(device)); }
 
 std::string describeOutOfRange(const Extent &extent) {
   return fmt::format("a slice of {} elements at offset {}, out of range of its parent's {}",

@@ -35,6 +35,9 @@ struct Allocation : AllocationHeader {
   std::uint64_t dropNumber = 0;
 };
 
+/// Memory with no elements, and so no handle.
+AllocationRef allocateEmpty(DeviceImpl &device);
+
 /// "a slice of 5 elements at offset 8, out of range of its parent's 10".
 std::string describeOutOfRange(const Extent &extent);
 

@@ -119,12 +119,12 @@ Expected<Allocation *> MemoryPool::reserve(std::size_t bytes, std::size_t capaci
 Expected<Allocation *> MemoryPool::reserveOrReclaim(std::size_t bytes) {
   const std::size_t exact = bytes + 2 * guardBytes_;
   const std::size_t limit = std::max(device_.info.maxAllocationBytes, exact);
-  const Expected<Allocation *> block =
+  Expected<Allocation *> block =
       reserve(bytes, pooling_ ? std::min(BlockCache::roundUp(bytes), limit) : exact);
   if (block.takeError().getCode() != ErrorCode::OutOfMemory)
     return block;
   trim(Patience::CallbacksToo);
-  const Expected<Allocation *> retried = reserve(bytes, exact);
+  Expected<Allocation *> retried = reserve(bytes, exact);
   if (retried.takeError().getCode() != ErrorCode::OutOfMemory)
     return retried;
   return outOfMemory(bytes, retried.takeError().getMessage());

@@ -26,7 +26,7 @@ Error call(const TaskOp &task, const DeviceImpl &device) noexcept {
   try {
     return task.function->call();
   } catch (...) {
-    const Error thrown = currentException();
+    Error thrown = currentException();
     if (task.kind != TaskOp::Kind::Callback)
       return thrown;
     return guard([&] {

@@ -14,7 +14,7 @@ auto withRunningStream(const Stream &handle, std::string_view operation, Body &&
   return withStream(handle, operation, [&](StreamImpl &stream) -> decltype(body(stream)) {
     if (!stream.recording)
       return body(stream);
-    const Error error =
+    Error error =
         invalid("{} on {}: this stream is recording a graph, so there is nothing to wait for",
                 operation, stream.device.id());
     stream.fail(error);

@@ -13,11 +13,12 @@ namespace streamexecutor::interop {
 /// another thread; dropping never waits. Without an owner, the last drop waits for the work that
 /// names the memory, so that you may then free it. A graph that uses it delays that drop.
 template <typename T>
-Expected<GlobalDeviceMemory<T>> wrapMemory(const Device &device, T *address, std::size_t count,
-                                           std::shared_ptr<const void> owner = nullptr) noexcept {
+Expected<GlobalDeviceMemory<T>>
+wrapMemory(const Device &device, T *address, std::size_t count,
+           const std::shared_ptr<const void> &owner = nullptr) noexcept {
   return detail::wrapMemory<T>(
       detail::wrapNativeMemory(device, "address", const_cast<std::remove_const_t<T> *>(address),
-                               count, sizeof(T), std::move(owner)),
+                               count, sizeof(T), owner),
       count);
 }
 

@@ -413,8 +413,8 @@ typedef struct SeGraphTable {
   SeStatus (*launchGraph)(SeDevice *device, SeStream *stream, SeGraph *graph);
 } SeGraphTable;
 
-/* `type` is the vendor's own name for a handle: "CUstream", "cl_mem", ... A plugin answers
- * SE_UNSUPPORTED to one that it does not know. */
+/* `type` is the vendor's own name for a handle ("CUstream", "cl_mem", ...), or "address" for a
+ * device address. A plugin answers SE_UNSUPPORTED to one that it does not know. */
 typedef struct SeInteropTable {
   uint64_t size;
   /* `object` is the SeStream, SeEvent or SeMemory that `type` calls for, or else null. */
