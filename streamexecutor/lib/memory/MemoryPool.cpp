@@ -139,6 +139,9 @@ Expected<AllocationRef> MemoryPool::allocate(std::size_t bytes, StreamImpl *stre
       return AllocationRef(block);
     if (Allocation *block = reuseAfterPolling(bytes, stream))
       return AllocationRef(block);
+  } else if (const Usage usage = getUsage();
+             usage.reserved - usage.inUse > smallestBudget && !currentTask.stream) {
+    device_.reaper->drain(Patience::DeviceWorkOnly); // Drops have outrun the device.
   }
   const Expected<Allocation *> block = reserveOrReclaim(bytes);
   if (!block)
