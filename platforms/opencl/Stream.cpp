@@ -112,12 +112,12 @@ void Stream::markUnflushed() {
 }
 
 Error Stream::passMilestone() {
-  auto next = std::make_unique<Event>(context_, false);
-  if (Error error = record(*next))
+  Event previous(context_, false);
+  previous.marker = std::move(milestone_.marker);
+  if (Error error = record(milestone_))
     return error;
-  const std::unique_ptr<Event> previous = std::exchange(milestone_, std::move(next));
   // The caller may be the one who is to release a hold that this stream depends on.
-  return previous && context_.holds == 0 ? previous->wait() : Error::success();
+  return previous.marker && context_.holds == 0 ? previous.wait() : Error::success();
 }
 
 bool Stream::takeUnflushed() {

@@ -101,7 +101,7 @@ private:
   /// Takes the times of timed events. Profiling the main queue would slow every launch.
   Owned<cl_command_queue> clockQueue_;
   Owned<cl_mem> clockTarget_;
-  std::unique_ptr<Event> milestone_;
+  Event milestone_{context_, false};
   Gates gates_;
 };
 
