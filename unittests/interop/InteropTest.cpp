@@ -83,6 +83,28 @@ TEST_P(Interop, WaitsAndSynchronousCopiesIncludeForeignWork) {
   }
 }
 
+TEST_P(Interop, AQueryIsNotAnsweredFromAnEarlierFence) {
+#ifdef SE_TEST_OPENCL
+  if (isOpenCL() && !isSimulator()) {
+    cl_command_queue queue = take(opencl::getQueue(stream));
+    std::array<cl_event, 2> gates{};
+    for (cl_event &gate : gates)
+      gate = clCreateUserEvent(take(opencl::getContext(device)), nullptr);
+    clEnqueueBarrierWithWaitList(queue, 1, &gates[0], nullptr);
+    EXPECT_FALSE(take(stream.query()));
+    clSetUserEventStatus(gates[0], CL_COMPLETE);
+    clFinish(queue);
+    clEnqueueBarrierWithWaitList(queue, 1, &gates[1], nullptr);
+    EXPECT_FALSE(take(stream.query()));
+    clSetUserEventStatus(gates[1], CL_COMPLETE);
+    for (cl_event gate : gates)
+      clReleaseEvent(gate);
+    return;
+  }
+#endif
+  GTEST_SKIP() << "this needs an OpenCL driver's user events";
+}
+
 TEST_P(Interop, DroppedMemoryIsNotReusedUnderForeignWork) {
   REQUIRE_VENDOR();
   auto dropped = allocate<Word>(1000);

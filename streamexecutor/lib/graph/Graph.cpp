@@ -11,7 +11,7 @@ namespace detail {
 
 /// One recording, ready to replay. Immutable.
 struct GraphVersion {
-  std::shared_ptr<const Recording> recording;
+  Recording recording;
   std::vector<Operation> stages; ///< Segments, and the host tasks between them.
   std::vector<Allocation *> memory;
 };
@@ -21,8 +21,8 @@ namespace {
 Expected<std::shared_ptr<const GraphVersion>> build(DeviceImpl &device, Recording &&recorded,
                                                     const GraphVersion *previous) {
   auto version = std::make_shared<GraphVersion>();
-  version->recording = std::make_shared<const Recording>(std::move(recorded));
-  const Recording &recording = *version->recording;
+  version->recording = std::move(recorded);
+  const Recording &recording = version->recording;
   for (const auto &[header, owner] : recording.memory)
     version->memory.push_back(Allocation::from(owner.get()));
 
@@ -44,8 +44,8 @@ Expected<std::shared_ptr<const GraphVersion>> build(DeviceImpl &device, Recordin
     const SegmentOp *const old = previous && stage < previous->stages.size()
                                      ? std::get_if<SegmentOp>(&previous->stages[stage])
                                      : nullptr;
-    auto segment = GraphSegment::make(device, version->recording, first, last,
-                                      old ? old->segment.get() : nullptr);
+    auto segment =
+        GraphSegment::make(device, recording, first, last, old ? old->segment.get() : nullptr);
     if (!segment)
       return segment.takeError();
     version->stages.emplace_back(SegmentOp{std::move(*segment)});
@@ -54,7 +54,7 @@ Expected<std::shared_ptr<const GraphVersion>> build(DeviceImpl &device, Recordin
 }
 
 Error replay(StreamImpl &stream, const GraphVersion &version) {
-  const Recording &recording = *version.recording;
+  const Recording &recording = version.recording;
   std::array<std::byte, 1024> room;
   std::pmr::monotonic_buffer_resource stack(room.data(), room.size());
   std::pmr::vector<std::shared_ptr<Registration>> owners(&stack);
@@ -139,7 +139,7 @@ Error Graph::update(const std::function<void(Stream &)> &record) const noexcept 
     if (!recording)
       return addContext(operation, recording.takeError());
     const std::shared_ptr<const GraphVersion> current = impl_->getVersion();
-    if (Error error = compareSteps(*current->recording, *recording))
+    if (Error error = compareSteps(current->recording, *recording))
       return addContext(fmt::format("{} on {}", operation, device.id()), error);
     auto version = build(device, std::move(*recording), current.get());
     if (version)
@@ -153,7 +153,7 @@ Expected<std::string> Graph::toGraphviz() const noexcept {
     return emptyHandle("toGraphviz", "Graph");
   return withDevice(Access::make<Device>(&impl_->device), "toGraphviz",
                     [&](DeviceImpl &) -> Expected<std::string> {
-                      return detail::toGraphviz(*impl_->getVersion()->recording);
+                      return detail::toGraphviz(impl_->getVersion()->recording);
                     });
 }
 
@@ -166,7 +166,7 @@ Stream &Stream::thenLaunchGraph(const Graph &graph) noexcept {
       return invalid("thenLaunchGraph on {}: the graph belongs to {}", stream.device.id(),
                      impl->device.id());
     const std::shared_ptr<const GraphVersion> version = impl->getVersion();
-    return stream.recording ? stream.recording->add(*version->recording) : replay(stream, *version);
+    return stream.recording ? stream.recording->add(version->recording) : replay(stream, *version);
   });
 }
 

@@ -8,7 +8,9 @@ namespace streamexecutor::detail {
 /// A segment as the plugin sees it.
 class GraphSegment::Nodes {
 public:
-  Nodes(const Recording &recording, std::size_t first, std::size_t last) {
+  /// The nodes point into `operations`, the segment's copy of those calls' operations.
+  Nodes(const Recording &recording, std::size_t first, std::size_t last,
+        std::span<const Operation> operations) {
     const std::uint32_t base = recording.calls[first].firstOperation;
     std::vector<std::size_t> starts;
     // For each call, the nodes that must be done for it to be done.
@@ -37,7 +39,7 @@ public:
       node.size = SE_GRAPH_NODE_SIZE;
       node.dependencyCount = static_cast<std::uint32_t>(starts[i + 1] - starts[i]);
       node.dependencies = dependencies_.data() + starts[i];
-      const Operation &operation = recording.operations[base + i];
+      const Operation &operation = operations[i];
       if (const auto *launch = std::get_if<LaunchOp>(&operation))
         node.launch = &launch->launch;
       else if (const auto *copy = std::get_if<CopyOp>(&operation))
@@ -111,14 +113,13 @@ bool GraphSegment::load(const DeviceImpl &device) const noexcept {
 }
 
 Expected<std::shared_ptr<const GraphSegment>>
-GraphSegment::make(DeviceImpl &device, std::shared_ptr<const Recording> recording,
-                   std::size_t first, std::size_t last, const GraphSegment *previous) {
+GraphSegment::make(DeviceImpl &device, const Recording &recording, std::size_t first,
+                   std::size_t last, const GraphSegment *previous) {
   auto self = std::make_shared<GraphSegment>();
-  const Recording::Call &end = recording->calls[last - 1];
-  const Operation *const operations = recording->operations.data();
-  self->operations_ = {operations + recording->calls[first].firstOperation,
-                       operations + end.firstOperation + end.operationCount};
-  self->recording_ = std::move(recording);
+  const Recording::Call &end = recording.calls[last - 1];
+  const Operation *const operations = recording.operations.data();
+  self->operations_.assign(operations + recording.calls[first].firstOperation,
+                           operations + end.firstOperation + end.operationCount);
 
   bool native = device.info.has(Capability::NativeGraphs) && !self->operations_.empty();
   for (const Operation &operation : self->operations_) {
@@ -129,7 +130,7 @@ GraphSegment::make(DeviceImpl &device, std::shared_ptr<const Recording> recordin
   if (!native)
     return self;
 
-  self->nodes_ = std::make_shared<const Nodes>(*self->recording_, first, last);
+  self->nodes_ = std::make_shared<const Nodes>(recording, first, last, self->operations_);
   if (previous && previous->native_ && self->nodes_->hasSameShape(*previous->nodes_)) {
     self->native_ = previous->native_;
     const std::lock_guard lock(self->native_->mutex);

@@ -14,9 +14,10 @@ namespace streamexecutor::detail {
 class GraphSegment {
 public:
   /// The calls from `first` up to `last`. `previous` is the version that this one updates, or null.
-  static Expected<std::shared_ptr<const GraphSegment>>
-  make(DeviceImpl &device, std::shared_ptr<const Recording> recording, std::size_t first,
-       std::size_t last, const GraphSegment *previous);
+  static Expected<std::shared_ptr<const GraphSegment>> make(DeviceImpl &device,
+                                                            const Recording &recording,
+                                                            std::size_t first, std::size_t last,
+                                                            const GraphSegment *previous);
 
   Error issue(StreamImpl &stream) const noexcept;
   std::uint64_t getLaunchCount() const noexcept { return launches_; }
@@ -30,8 +31,9 @@ private:
   Error createNative(DeviceImpl &device);
   bool load(const DeviceImpl &device) const noexcept;
 
-  std::shared_ptr<const Recording> recording_;
-  std::span<const Operation> operations_;
+  /// A copy, and none of the graph's memory: a stream's worker may be the last to drop a segment,
+  /// and must not wait in that drop.
+  std::vector<Operation> operations_;
   std::uint64_t launches_ = 0;
   std::shared_ptr<const Nodes> nodes_;
   std::shared_ptr<NativeGraph> native_; ///< Null if the core replays the operations.

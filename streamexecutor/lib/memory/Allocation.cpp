@@ -60,7 +60,7 @@ bool waitBeforeReturning(const StampList &stamps, std::string_view what,
                          std::size_t bytes) noexcept {
   bool unused = true;
   stamps.forEach([&](const Stamp &stamp) {
-    if (!stamp.stream->wait(stamp.ticket))
+    if (stamp == currentTask || !stamp.stream->wait(stamp.ticket))
       return;
     stamp.stream->failAfter(
         invalid("a callback on {} dropped {} of {} bytes that later work on its own stream needs",

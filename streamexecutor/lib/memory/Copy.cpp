@@ -145,8 +145,10 @@ Error queueCopy(StreamImpl &stream, const CopyPlan &plan) {
 
 Error waitForUsers(const Allocation &memory) noexcept {
   Error refused;
-  memory.stamps.all(
-      [&](const Stamp &stamp) { return !(refused = stamp.stream->wait(stamp.ticket)); });
+  memory.stamps.all([&](const Stamp &stamp) {
+    // A graph stamps all its memory at each stage, even at a callback.
+    return stamp == currentTask || !(refused = stamp.stream->wait(stamp.ticket));
+  });
   // Foreign work names nothing, so any of it may be using memory whose handle is out.
   if (!refused && (memory.exposed || memory.borrowed))
     memory.device->streams->forEach([](StreamImpl &stream) {

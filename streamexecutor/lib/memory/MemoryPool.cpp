@@ -123,7 +123,8 @@ Expected<Allocation *> MemoryPool::reserveOrReclaim(std::size_t bytes) {
       reserve(bytes, pooling_ ? std::min(BlockCache::roundUp(bytes), limit) : exact);
   if (block.takeError().getCode() != ErrorCode::OutOfMemory)
     return block;
-  trim(Patience::CallbacksToo);
+  // Other streams may be waiting for the callback that is allocating.
+  trim(currentTask.stream ? Patience::DeviceWorkOnly : Patience::CallbacksToo);
   Expected<Allocation *> retried = reserve(bytes, exact);
   if (retried.takeError().getCode() != ErrorCode::OutOfMemory)
     return retried;

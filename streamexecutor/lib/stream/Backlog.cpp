@@ -140,7 +140,7 @@ void StreamImpl::runTask(Entry &entry) noexcept {
   currentTask = {this, entry.ticket};
   runningTask_ = entry.ticket;
   auto &task = std::get<TaskOp>(entry.operation);
-  if (!hasFailed() || !getFailure()->getAt(entry.ticket)) {
+  if (!hasFailed() || !getFailure()->getAt(entry.ticket) || task.kind == TaskOp::Kind::Inherit) {
     const HostSpan span(device, this, task.getName());
     failAfter(call(task, device), entry.ticket);
   }

@@ -53,7 +53,9 @@ struct WaitOp {
 
 /// Work for the host, between the operation before it and the one after.
 struct TaskOp {
-  enum class Kind { Callback, Copy, Wait };
+  /// An Inherit is the wait for a block's previous owner. It is asked for once, so it is never
+  /// skipped.
+  enum class Kind { Callback, Copy, Wait, Inherit };
   template <typename Function> static TaskOp make(Kind kind, Function function) {
     return {kind, std::make_shared<CallbackFor<Function>>(std::move(function))};
   }

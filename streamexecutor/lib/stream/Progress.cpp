@@ -67,19 +67,15 @@ bool StreamImpl::poll(Ticket ticket) noexcept {
 }
 
 bool StreamImpl::pollEnd() noexcept {
-  // A fence at the end of a shared stream moves that end, so a loop of queries would never catch
-  // up.
-  const Ticket earlier = polledEnd_;
-  const Ticket end = isShared() && earlier != 0 && earlier >= submitted_ ? earlier : getEnd();
-  bool done = poll(end);
-  // Even on an idle stream, a driver takes a moment to pass a new fence.
-  if (!done && isShared() && end != earlier && isComplete(end - 1)) {
-    const auto deadline = steady_clock::now() + std::chrono::microseconds(200);
-    for (Backoff backoff; !(done = poll(end)) && steady_clock::now() < deadline;)
-      backoff.pause();
-  }
-  polledEnd_ = done ? 0 : end;
-  return done;
+  const bool done = poll(getOwnEnd());
+  if (!done || !isShared())
+    return done;
+  // Only a new fence covers foreign work, and even an idle stream takes a moment to pass one.
+  const Ticket end = getEnd();
+  const auto deadline = steady_clock::now() + std::chrono::milliseconds(1);
+  for (Backoff backoff; !poll(end) && steady_clock::now() < deadline;)
+    backoff.pause();
+  return isComplete(end);
 }
 
 Error StreamImpl::refuseEndlessWait(Ticket ticket) const noexcept {

@@ -16,6 +16,8 @@ using Ticket = std::uint64_t;
 struct Stamp {
   StreamImpl *stream = nullptr;
   Ticket ticket = 0;
+
+  bool operator==(const Stamp &) const = default;
 };
 
 /// The latest ticket of each stream that has used an object. A stream claims a slot once, and from

@@ -35,8 +35,9 @@ void StreamImpl::close() noexcept {
   {
     // Stamps that were taken for foreign work may lie one past the end.
     const std::lock_guard turn(turn_);
-    submitted_ = issued_ = getEnd();
-    shared_ = false;
+    const Ticket end = getEnd();
+    shared_ = false; // First, so that nobody takes a stamp past the new end.
+    submitted_ = issued_ = end;
   }
   observe(submitted_, Error::success());
   fences_.clear();

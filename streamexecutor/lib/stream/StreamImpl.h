@@ -97,7 +97,10 @@ public:
   /// \name Progress (Progress.cpp)
   /// @{
   /// A ticket that covers all work queued so far, foreign work too.
-  Ticket getEnd() const noexcept { return submitted_.load(std::memory_order_acquire) + isShared(); }
+  Ticket getEnd() const noexcept {
+    const Ticket own = submitted_.load(std::memory_order_acquire); // First: see `close`.
+    return own + isShared();
+  }
   /// What is known already. Calls no plugin.
   bool isComplete(Ticket ticket) const noexcept {
     return completed_.load(std::memory_order_acquire) >= ticket;
@@ -111,7 +114,7 @@ public:
   bool hasPendingTask() const noexcept { return !isComplete(lastTask_); }
   /// Asks the plugin, without waiting. Becomes true if it is called again and again.
   bool poll(Ticket ticket) noexcept;
-  /// As poll(getEnd()), but on a shared stream it keeps asking about one point until it is reached.
+  /// Whether all work is done. On a shared stream it may take a millisecond to find out.
   bool pollEnd() noexcept;
   /// These fail only if the caller is a task that would wait for itself.
   Error wait(Ticket ticket) noexcept;
@@ -174,7 +177,7 @@ private:
   std::atomic<Ticket> lastTask_{0};
   std::atomic<Ticket> runningTask_{0};
   std::atomic<Ticket> abandonedTask_{0};
-  std::atomic<Ticket> polledEnd_{0}; ///< The point that pollEnd has yet to report.
+
   std::atomic<std::uint64_t> serial_{0};
 
   /// Held by the worker while it issues, and guards the fences.

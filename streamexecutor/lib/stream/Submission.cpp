@@ -22,7 +22,7 @@ void StreamImpl::prepare(Allocation &allocation) {
     return;
   if (const Stamp inherited = allocation.readyAt;
       inherited.stream && !inherited.stream->isComplete(inherited.ticket)) {
-    submit(TaskOp::make(TaskOp::Kind::Wait,
+    submit(TaskOp::make(TaskOp::Kind::Inherit,
                         [inherited] { return inherited.stream->wait(inherited.ticket); }));
     if (hasFailed())
       return; // The wait may have been skipped, so the next use must ask for it again.
