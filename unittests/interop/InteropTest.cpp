@@ -50,8 +50,8 @@ protected:
 SE_INSTANTIATE_ON_DEVICES(Interop);
 
 #define REQUIRE_VENDOR()                                                                           \
-  if (!isCuda() && !isOpenCL())                                                                    \
-  GTEST_SKIP() << "this platform has no native streams"
+  if ((!isCuda() && !isOpenCL()) || isSimulator())                                                 \
+  GTEST_SKIP() << "this needs native streams, and a driver that is thread-safe"
 
 TEST_P(Interop, ForeignWorkIsInOrderWithOursAndWithCallbacks) {
   REQUIRE_VENDOR();
@@ -167,6 +167,7 @@ TEST_P(Interop, DroppingMemoryWithoutAnOwnerWaitsForItsWork) {
 
 #ifdef SE_TEST_OPENCL
 TEST_P(Interop, WrapsAnOpenCLQueueAndBuffer) {
+  REQUIRE_VENDOR();
   if (!isOpenCL())
     GTEST_SKIP() << "not an OpenCL device";
   cl_context context = take(opencl::getContext(device));
