@@ -83,6 +83,20 @@ TEST_P(Kernels, CopyRegisteredMemoryAtEachReplay) {
   }
 }
 
+TEST_P(Kernels, SnippetsRefuseVoidMemory) {
+  SE_EXPECT_ERROR(Scale::create(device, "int *c, const void *a, int k", "c[i] = k"),
+                  InvalidArgument, "parameter 2 ('a')", "void *");
+  SE_EXPECT_ERROR(
+      (ReductionKernel<int, const int *>::create(device, "void const* x", "1", "a + b", 0)),
+      InvalidArgument, "parameter 1 ('x')", "void *");
+  // OpenCL does not report what such a typedef stands for. Elsewhere the compiler may refuse first.
+  if (!takes("opencl-c")) {
+    EXPECT_FALSE(
+        Scale::create(device, "int *c, const Raw *a, int k", "c[i] = k", "typedef void Raw;"));
+  }
+  SE_EXPECT_OK(Scale::create(device, "int *c, const int /* not void */ *a, int k", "c[i] = k"));
+}
+
 TEST_P(Kernels, ElementwiseRunsOnUnalignedSlicesMemoryAndHostRanges) {
   const Scale scale = makeScale();
   const Ints c = take(Ints::zeros(stream, 1003));

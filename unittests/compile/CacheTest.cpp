@@ -132,6 +132,32 @@ TEST_F(Cache, SourceWhoseFilesOnlyTheCompilerKnowsIsNotCached) {
   EXPECT_TRUE(compiles(source, 1));
 }
 
+TEST_F(Cache, HeaderThatOnlyTheHostCompilerFindsIsNeverServedStale) {
+  const Device host = take(PlatformManager::getDevice("host:0"));
+  const std::string include = folder.getPath() / "include";
+  const std::string kernel = "__global__ void k(Value) {}";
+  const auto expectFresh = [&](const Source &source) {
+    folder.write("include/value.h", "typedef int Value;");
+    SE_EXPECT_OK(take(host.compile(source)).getKernel<Kernel<int>>("k"));
+    folder.write("include/value.h", "typedef float Value;");
+    SE_EXPECT_OK(take(host.compile(source)).getKernel<Kernel<float>>("k"));
+  };
+  const Source source = Source::cuda("#include <value.h>\n" + kernel);
+  expectFresh(Source(source).addOption("-Xcompiler=-I" + include));
+  expectFresh(Source::cuda(kernel).addOption("-Xcompiler=-w,-include," + include + "/value.h"));
+  for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+    set("CPATH", nullptr);
+    set(variable, (include + "/absent:" + include).c_str());
+    expectFresh(source);
+  }
+
+  const Source plain = Source::cuda("__global__ void k() {}").addOption("-Xcompiler=-fno-inline");
+  SE_EXPECT_OK(host.compile(plain));
+  const std::uint64_t compilations = host.getStats().compilations;
+  SE_EXPECT_OK(host.compile(plain));
+  EXPECT_EQ(host.getStats().compilations, compilations);
+}
+
 TEST_F(Cache, DamagedEntryIsRebuilt) {
   ASSERT_TRUE(compiles(makeSource(1), 1));
   const fs::path entry = listEntries().at(0);

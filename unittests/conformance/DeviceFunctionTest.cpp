@@ -53,6 +53,11 @@ protected:
     return sources;
   }
 
+  /// Gets a kernel whose only parameter is a function.
+  template <typename Signature> static auto check(const Module &module, const char *name) {
+    return module.getKernel<Kernel<DeviceFunction<Signature>>>(name);
+  }
+
   Floats runChain(const Module &module, const std::vector<std::string> &names) {
     const FunctionTable<Step> table = take(module.createFunctionTable<Step>(names));
     return run(take(module.getKernel<Chain>("chain")), table.size(), table, table.size());
@@ -99,6 +104,32 @@ TEST_P(DeviceFunctions, SignatureAndNameAreChecked) {
   SE_EXPECT_ERROR(module.getFunction<Step>("unlisted"), NotFound, "unlisted", "exportFunction");
   SE_EXPECT_ERROR((module.getKernel<Kernel<Memory<float>, DeviceFunction<int(int)>>>("once")),
                   SignatureMismatch, "parameter 2");
+}
+
+TEST_P(DeviceFunctions, PointersAndVectorsInAFunctionTypeAreChecked) {
+  for (const Source &source : makeSources(R"(
+    SE_FUNCTION_TYPE(Norm, float, float3);
+    SE_FUNCTION_TYPE(Sum, float, float4);
+    SE_FUNCTION_TYPE(Read, void, SE_GLOBAL const double *);
+    SE_FUNCTION_TYPE(Any, void, SE_GLOBAL void *);
+    KERNEL norm(SE_GLOBAL const Norm *f) {}
+    KERNEL sum(Sum f) {}
+    KERNEL reader(Read f) {}
+    KERNEL anything(Any f) {})")) {
+    const Module module = take(device.compile(source));
+    SE_EXPECT_OK(module.getKernel<Kernel<FunctionTable<float(float3)>>>("norm"));
+    SE_EXPECT_ERROR(module.getKernel<Kernel<FunctionTable<Step>>>("norm"), SignatureMismatch,
+                    "'norm'");
+    SE_EXPECT_OK(check<float(float4)>(module, "sum"));
+    SE_EXPECT_ERROR(check<float(int4)>(module, "sum"), SignatureMismatch, "'sum'");
+    SE_EXPECT_ERROR(check<float(float2)>(module, "sum"), SignatureMismatch, "'sum'");
+    SE_EXPECT_OK(check<void(const double *)>(module, "reader"));
+    SE_EXPECT_OK(check<void(void *)>(module, "reader"));
+    SE_EXPECT_ERROR(check<void(float *)>(module, "reader"), SignatureMismatch, "'reader'");
+    SE_EXPECT_ERROR(check<void(double)>(module, "reader"), SignatureMismatch, "'reader'");
+    SE_EXPECT_ERROR(check<int(double *)>(module, "reader"), SignatureMismatch, "'reader'");
+    SE_EXPECT_OK(check<void(float *)>(module, "anything"));
+  }
 }
 
 TEST_P(DeviceFunctions, EmptyOrForeignValueIsNotLaunched) {

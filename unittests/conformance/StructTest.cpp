@@ -43,6 +43,23 @@ struct Node {
   const float *values;
   Node *next;
 };
+struct Buffer {
+  std::uint64_t data;
+  float scale;
+};
+struct Rectangle {
+  float x, y, w, h;
+};
+struct alignas(16) Sprite {
+  Rectangle bounds;
+  int frames[4];
+};
+struct Particle {
+  se::float4 p;
+};
+struct Point {
+  se::float3 p;
+};
 
 } // namespace layouts
 
@@ -53,6 +70,11 @@ SE_STRUCT(layouts::Sample, weight, count);
 SE_STRUCT(layouts::Vector, a, b, c, d);
 SE_STRUCT(layouts::Outer, vector, samples);
 SE_STRUCT(layouts::Node, values, next);
+SE_STRUCT(layouts::Buffer, data, scale);
+SE_STRUCT(layouts::Rectangle, x, y, w, h);
+SE_STRUCT(layouts::Sprite, bounds, frames);
+SE_STRUCT(layouts::Particle, p);
+SE_STRUCT(layouts::Point, p);
 
 namespace streamexecutor::test {
 namespace {
@@ -129,6 +151,60 @@ TEST_P(DescribedStructs, UsersOwnDeclarationIsAccepted) {
   EXPECT_EQ(run(total, 1, Outer{{0, 0, 0, 2}, {{}, {0, 5}}})[0], 7);
   SE_EXPECT_ERROR((module.getKernel<Kernel<Memory<float>, std::array<float, 9>>>("total")),
                   SignatureMismatch, "36 bytes", "32 bytes");
+}
+
+TEST_P(DescribedStructs, FieldThatCannotBeComparedHidesNoOther) {
+  const Module module = take(device.compile(makeSource(R"(
+    typedef struct { SE_GLOBAL float *data; float scale; } Scaled;
+    typedef struct { SE_GLOBAL float *data; int scale; } Counted;
+    typedef struct { float4 bounds; int frames[4]; } Whole;
+    typedef struct { float4 bounds; float frames[4]; } Fractional;
+    KERNEL scaled(SE_GLOBAL Scaled *s) {}
+    KERNEL counted(SE_GLOBAL Counted *s) {}
+    KERNEL whole(Whole s) {}
+    KERNEL fractional(Fractional s) {})")));
+  SE_EXPECT_OK(module.getKernel<Kernel<Memory<Buffer>>>("scaled"));
+  SE_EXPECT_ERROR(module.getKernel<Kernel<Memory<Buffer>>>("counted"), SignatureMismatch, "'scale'",
+                  "an integer");
+  SE_EXPECT_OK(module.getKernel<Kernel<Sprite>>("whole"));
+  SE_EXPECT_ERROR(module.getKernel<Kernel<Sprite>>("fractional"), SignatureMismatch, "'frames[0]'",
+                  "floating-point");
+}
+
+TEST_P(DescribedStructs, VectorOfIntegersIsNotOneOfFloats) {
+  for (const Source &source : makeSources(R"(
+    typedef struct { int4 p; } Cell;
+    typedef struct { int3 p; } Corner;
+    typedef struct { float p[4]; } Plain;
+    KERNEL cell(Cell s) {}
+    KERNEL corner(Corner s) {}
+    KERNEL plain(Plain s) {})")) {
+    const Module module = take(device.compile(source));
+    SE_EXPECT_ERROR(module.getKernel<Kernel<Particle>>("cell"), SignatureMismatch, "'p'",
+                    "an integer vector");
+    SE_EXPECT_ERROR(module.getKernel<Kernel<Point>>("corner"), SignatureMismatch, "'p'");
+    SE_EXPECT_OK(module.getKernel<Kernel<Particle>>("plain"));
+  }
+}
+
+TEST_P(DescribedStructs, LinkedCodeIsMeasuredInItsOwnObject) {
+  SE_REQUIRE_CAPABILITY(Link);
+  SE_REQUIRE_CAPABILITY(DeviceFunctions);
+  const Object swapped = take(device.compileObject(makeSource(R"(
+    typedef struct { int count; float weight; } Item; // Not that of add or weigh.
+    KERNEL add_all(Item item) {})")));
+  using Weigh = float(const Sample *);
+  const Object same = take(device.compileObject(makeSource(R"(
+    typedef struct { float weight; int count; } Item; // Not that of add_all.
+    DEVICE float weigh(SE_GLOBAL const Item *item) { return item->weight; }
+    KERNEL add(Item item) {})")
+                                                    .exportFunction<Weigh>("weigh")));
+  for (const auto &objects : {std::array{swapped, same}, std::array{same, swapped}}) {
+    const Module module = take(device.link(objects));
+    SE_EXPECT_OK(module.getKernel<Kernel<Sample>>("add"));
+    SE_EXPECT_OK(module.getFunction<Weigh>("weigh"));
+    SE_EXPECT_ERROR(module.getKernel<Kernel<Sample>>("add_all"), SignatureMismatch, "'weight'");
+  }
 }
 
 TEST_P(DescribedStructs, PointerFieldsReachDeviceMemory) {

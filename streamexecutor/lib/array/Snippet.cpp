@@ -1,6 +1,7 @@
 // Turns the texts of an ElementwiseKernel or a ReductionKernel into CUDA source.
 #include "array/Generator.h"
 #include "array/ProgramKernel.h"
+#include "compile/ModuleImpl.h"
 #include "support/Errors.h"
 
 #include <streamexecutor/array/detail/Snippet.h>
@@ -21,9 +22,15 @@ bool isWordCharacter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
 }
 
-/// The last word of each declaration in a list, outside brackets and comments.
-std::vector<std::string_view> findNames(std::string_view list) {
-  std::vector<std::string_view> names(1);
+/// What a parameter's declaration has outside brackets and comments.
+struct Declaration {
+  std::string_view name; ///< The last word.
+  bool hasVoid = false;
+  int stars = 0;
+};
+
+std::vector<Declaration> splitDeclarations(std::string_view list) {
+  std::vector<Declaration> declared(1);
   int depth = 0;
   while (!list.empty()) {
     std::size_t length = 1;
@@ -32,19 +39,23 @@ std::vector<std::string_view> findNames(std::string_view list) {
       length = std::min(list.find(close, 2), list.size()) + close.size();
     } else if (isWordCharacter(list[0])) {
       length = std::ranges::find_if_not(list, isWordCharacter) - list.begin();
-      if (depth == 0)
-        names.back() = list.substr(0, length);
+      if (depth == 0) {
+        declared.back().name = list.substr(0, length);
+        declared.back().hasVoid |= declared.back().name == "void";
+      }
+    } else if (list[0] == '*' && depth == 0) {
+      ++declared.back().stars;
     } else if (list[0] == ',' && depth == 0) {
-      names.emplace_back();
+      declared.emplace_back();
     } else {
       depth += (std::string_view("<([").find(list[0]) != list.npos) -
                (std::string_view(">)]").find(list[0]) != list.npos);
     }
     list.remove_prefix(std::min(length, list.size()));
   }
-  if (names.size() == 1 && names[0].empty())
-    names.clear();
-  return names;
+  if (declared.size() == 1 && declared[0].name.empty())
+    declared.clear();
+  return declared;
 }
 
 std::string getCudaType(NumberType type) {
@@ -70,28 +81,54 @@ std::string fillIn(std::string_view pattern, const Replacements &replacements) {
   return text += pattern;
 }
 
+/// A slice's offset counts elements, and would be added to a `void *` as bytes.
+Error refuseVoid(std::string_view operation, std::size_t index, std::string_view name) {
+  return invalid("{}: parameter {} ('{}') is a void *; a snippet's memory must be declared with "
+                 "the type of its elements",
+                 operation, index + 1, name);
+}
+
+/// Finds a `void *` that a typedef or a macro hid. `kernel` starts with the declared parameters.
+Error checkElements(std::string_view operation, const Module &module, const std::string &kernel,
+                    std::span<const Declaration> declared) {
+  const Expected<const KernelEntry *> entry = Access::impl(module)->code->findKernel(kernel);
+  if (!entry)
+    return addContext(operation, entry.takeError());
+  const auto &parameters = (*entry)->parameters;
+  for (std::size_t i = 0; parameters && i < std::min(declared.size(), parameters->size()); ++i) {
+    if ((*parameters)[i].typeClass == TypeClass::Void)
+      return refuseVoid(operation, i, declared[i].name);
+  }
+  return Error::success();
+}
+
 Expected<Module> compile(std::string_view operation, const Device &device, std::string_view pattern,
-                         const SnippetText &text, std::span<const ParameterInfo> parameters,
-                         Replacements replacements) {
-  const std::vector<std::string_view> names = findNames(text.parameters);
-  if (names.size() != parameters.size())
+                         const std::string &kernel, const SnippetText &text,
+                         std::span<const ParameterInfo> parameters, Replacements replacements) {
+  const std::vector<Declaration> declared = splitDeclarations(text.parameters);
+  if (declared.size() != parameters.size())
     return fail(ErrorCode::SignatureMismatch, "{}: the type has {} parameters, and \"{}\" has {}",
-                operation, parameters.size(), text.parameters, names.size());
+                operation, parameters.size(), text.parameters, declared.size());
   std::string offsets;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (names[i] == "i" || names[i].starts_with("se_"))
+  for (std::size_t i = 0; i < declared.size(); ++i) {
+    const std::string_view name = declared[i].name;
+    if (name == "i" || name.starts_with("se_"))
       return invalid(
           "{}: parameter {} is named '{}'; 'i' and names that start with 'se_' are taken",
-          operation, i + 1, names[i]);
-    if (parameters[i].kind == KernelArgumentType::GLOBAL_DEVICE_MEMORY)
-      offsets += fmt::format("{} += se_layout.offsets[{}]; ", names[i], i);
+          operation, i + 1, name);
+    if (parameters[i].kind != KernelArgumentType::GLOBAL_DEVICE_MEMORY)
+      continue;
+    if (declared[i].hasVoid && declared[i].stars == 1)
+      return refuseVoid(operation, i, name);
+    offsets += fmt::format("{} += se_layout.offsets[{}]; ", name, i);
   }
-  const bool declaresN = std::ranges::find(names, "n") != names.end();
+  const bool declaresN = std::ranges::count(declared, "n", &Declaration::name) != 0;
   replacements.insert(
       replacements.end(),
-      {{"PREAMBLE", fmt::format("{}struct SnippetLayout {{ unsigned long long "
-                                "offsets[{}]; }};\n{}\n",
-                                getOrderingMacros(device.getInfo()), names.size(), text.preamble)},
+      {{"PREAMBLE",
+        fmt::format("{}struct SnippetLayout {{ unsigned long long "
+                    "offsets[{}]; }};\n{}\n",
+                    getOrderingMacros(device.getInfo()), declared.size(), text.preamble)},
        {"PARAMETERS", fmt::format("{}\n", text.parameters)},
        {"SETUP", offsets + (declaresN ? "" : "const unsigned long long n = se_count;")},
        {"BODY", fmt::format("{}\n", text.body)}});
@@ -99,6 +136,8 @@ Expected<Module> compile(std::string_view operation, const Device &device, std::
       device.compile(Source::cuda(fillIn(pattern, replacements), "snippet.cu"));
   if (!module)
     return addContext(operation, module.takeError());
+  if (Error error = checkElements(operation, *module, kernel, declared))
+    return error;
   return module;
 }
 
@@ -107,7 +146,8 @@ Expected<Module> compile(std::string_view operation, const Device &device, std::
 Expected<Module> compileElementwise(const Device &device, const SnippetText &text,
                                     std::span<const ParameterInfo> parameters) noexcept {
   return guard([&] {
-    return compile("ElementwiseKernel::create", device, elementwiseKernel, text, parameters, {});
+    return compile("ElementwiseKernel::create", device, elementwiseKernel, "elementwise", text,
+                   parameters, {});
   });
 }
 
@@ -115,7 +155,8 @@ Expected<Module> compileReduction(const Device &device, const SnippetText &text,
                                   std::span<const ParameterInfo> parameters,
                                   NumberType result) noexcept {
   return guard([&] {
-    return compile("ReductionKernel::create", device, reductionKernels, text, parameters,
+    return compile("ReductionKernel::create", device, reductionKernels, "reduceElements", text,
+                   parameters,
                    {{"RESULT", getCudaType(result)},
                     {"COMBINE", fmt::format("{}\n", text.combine)},
                     {"THREADS", std::to_string(getBlockThreads(device.getInfo()))}});

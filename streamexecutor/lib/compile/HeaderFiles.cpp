@@ -64,7 +64,11 @@ const std::optional<FileLocation> &HeaderFiles::find(const HeaderName &header,
     std::ranges::replace(fromWindows.text, '\\', '/');
     entry->second = search(fromWindows, includer);
   }
-  compilerMayFindMore_ |= !entry->second && identifyFile(header.text);
+  const auto holdsIt = [&](const Path &directory) {
+    return identifyFile(directory / header.text).has_value();
+  };
+  compilerMayFindMore_ |=
+      !entry->second && (holdsIt({}) || std::ranges::any_of(compilerDirectories_, holdsIt));
   return entry->second;
 }
 

@@ -29,7 +29,9 @@ std::optional<HeaderName> parseHeaderName(std::string_view text);
 
 class HeaderFiles {
 public:
-  explicit HeaderFiles(std::span<const std::string> directories) : directories_(directories) {}
+  explicit HeaderFiles(std::span<const std::string> directories,
+                       std::span<const std::string> compilerDirectories = {})
+      : directories_(directories), compilerDirectories_(compilerDirectories) {}
 
   /// Looks beside `includer` for a quoted name, then in the include directories. Nothing means that
   /// the header is the compiler's own, or is missing.
@@ -40,13 +42,15 @@ public:
   /// Gives a file the content that was read earlier.
   const Expected<ScannedFile> &adopt(const FileLocation &location, std::string_view bytes);
 
-  /// Whether a header that `find` missed is in the working directory, where compilers also look.
+  /// Whether a header that `find` missed is in the working directory, where compilers also look,
+  /// or in one of `compilerDirectories`.
   bool compilerMayFindMore() const { return compilerMayFindMore_; }
 
 private:
   std::optional<FileLocation> search(const HeaderName &header, const FileLocation &includer) const;
 
   std::span<const std::string> directories_;
+  std::span<const std::string> compilerDirectories_;
   std::map<std::pair<std::string, std::string>, std::optional<FileLocation>> found_;
   std::map<FileIdentity, Expected<ScannedFile>> files_;
   bool compilerMayFindMore_ = false;

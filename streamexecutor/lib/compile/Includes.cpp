@@ -349,7 +349,7 @@ Error Expander::include(Frame &frame, const Directive &directive, const FileLoca
 Expected<ExpandedSource> expandIncludes(const IncludeRequest &request) {
   if (request.bytes.size() > Source::maxBytes)
     return sourceTooLarge(request.bytes.size());
-  HeaderFiles headers(request.directories);
+  HeaderFiles headers(request.directories, request.compilerDirectories);
   const FileLocation preambleLocation{{}, "<preamble>"};
   const Expected<ScannedFile> preamble =
       scanDirectives(std::string(request.preamble), preambleLocation.name);

@@ -16,6 +16,8 @@ struct IncludeRequest {
   std::string path;          ///< Empty if it is no file.
   std::string name;
   std::span<const std::string> directories;
+  /// Where the compiler looks of its own accord, and the user may keep headers.
+  std::span<const std::string> compilerDirectories{};
 };
 
 struct ExpandedSource {

@@ -22,24 +22,25 @@ public:
   Expected<std::vector<FieldLayout>> run() {
     std::vector<std::size_t> all(queries_.size());
     std::iota(all.begin(), all.end(), 0);
+    if (ask(all, true))
+      return layouts_;
+
     const auto select = [&](auto wanted) {
       std::vector<std::size_t> some;
-      std::ranges::copy_if(all, std::back_inserter(some),
-                           [&](auto i) { return wanted(queries_[i]); });
+      std::ranges::copy_if(all, std::back_inserter(some), wanted);
       return some;
     };
-    const auto required = select([](const FieldQuery &query) { return !query.isOptional; });
-    const bool hasNumbers = !select([](auto &query) { return query.numberBytes != 0; }).empty();
-
-    const auto askMost = [&](bool aboutNumbers) {
-      return ask(all, aboutNumbers) ||
-             (required.size() != all.size() && ask(required, aboutNumbers));
-    };
-    const bool isDone = (hasNumbers && askMost(true)) || askMost(false);
-    if (!isDone) {
-      if (!ask(select([](const FieldQuery &query) { return query.path.empty(); }), false))
-        return fault_ ? fault_ : make_error(ErrorCode::NotFound, "the types cannot be measured");
+    const auto required = select([&](std::size_t i) { return !queries_[i].isOptional; });
+    if (ask(required, false)) {
+      askWhatCompiles(select([&](std::size_t i) { return queries_[i].isOptional; }), false);
+      const auto isNumber = [&](std::size_t i) {
+        return queries_[i].numberBytes != 0 && layouts_[i].state == FieldLayout::State::Measured;
+      };
+      askWhatCompiles(select(isNumber), true);
+    } else if (ask(select([&](std::size_t i) { return queries_[i].path.empty(); }), false)) {
       findFirstMissing(required);
+    } else if (!fault_) {
+      return make_error(ErrorCode::NotFound, "the types cannot be measured");
     }
     if (fault_)
       return fault_;
@@ -47,6 +48,14 @@ public:
   }
 
 private:
+  /// Leaves out only the queries that fail alone.
+  void askWhatCompiles(Indices indices, bool aboutNumbers) {
+    if (indices.empty() || ask(indices, aboutNumbers) || indices.size() == 1)
+      return;
+    askWhatCompiles(indices.first(indices.size() / 2), aboutNumbers);
+    askWhatCompiles(indices.subspan(indices.size() / 2), aboutNumbers);
+  }
+
   void findFirstMissing(Indices candidates) {
     while (candidates.size() > 1) {
       const std::size_t half = candidates.size() / 2;
@@ -69,11 +78,12 @@ private:
       if (!aboutNumbers || query.numberBytes == 0)
         continue;
       // A floating-point number keeps its size when the other operand is added, and an integer
-      // does not. That holds in C and in C++.
+      // does not. That holds in C and in C++. Something of another size gives 1.
       asked.push_back({fmt::format("se_number_{}", index), ""});
-      unit.text +=
-          fmt::format("typedef struct {{ char c[sizeof((({} *)0)->{} + {})]; }} {};\n", query.type,
-                      query.path, query.numberBytes == 4 ? "0L" : "0.0f", asked.back().type);
+      unit.text += fmt::format(
+          "typedef struct {{ char c[sizeof({0}) == {1} ? sizeof({0} + {2}) : 1]; }} {3};\n",
+          fmt::format("(({} *)0)->{}{}", query.type, query.path, query.numberPath),
+          query.numberBytes, query.numberBytes == 4 ? "0L" : "0.0f", asked.back().type);
     }
 
     CStringList types, paths;
@@ -95,9 +105,11 @@ private:
     for (std::size_t i = 0; i < indices.size(); ++i) {
       FieldLayout &layout = layouts_[indices[i]];
       layout = {offsets[i], sizes[i], FieldLayout::State::Measured};
-      if (aboutNumbers && asked[i].numberBytes != 0)
-        layout.number = sizes[probe++] == asked[i].numberBytes ? FieldLayout::Number::Float
-                                                               : FieldLayout::Number::Integer;
+      if (!aboutNumbers || asked[i].numberBytes == 0)
+        continue;
+      if (const std::uint64_t sum = sizes[probe++]; sum != 1)
+        layout.number =
+            sum == asked[i].numberBytes ? FieldLayout::Number::Float : FieldLayout::Number::Integer;
     }
     return true;
   }
@@ -126,7 +138,7 @@ Expected<std::vector<FieldLayout>> measureFields(DeviceImpl &device, const Trans
                  }};
   for (const FieldQuery &query : queries) {
     if (step.key)
-      step.key = step.key->with({"measure", query.type, query.path,
+      step.key = step.key->with({"measure", query.type, query.path, query.numberPath,
                                  std::to_string(query.numberBytes), query.isOptional ? "?" : ""});
   }
   const auto unpack = [&](const Product &product) {

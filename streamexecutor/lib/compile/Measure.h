@@ -9,11 +9,13 @@ namespace streamexecutor::detail {
 struct FieldQuery {
   std::string type; ///< As the device code spells it.
   std::string path; ///< "body.position[0].x". Empty for the whole type.
-  /// Set for a number of 4 or 8 bytes, to ask whether it is floating-point too.
+  /// Set for a number of 4 or 8 bytes, or a vector of them, to ask whether it is floating-point.
   std::size_t numberBytes = 0;
   /// The field need not exist. It is part of something that the device code may well have as a
   /// vector or an array.
   bool isOptional = false;
+  /// Leads from the field to that number: ".x" for a vector. The device's field need not have it.
+  std::string numberPath{};
 };
 
 struct FieldLayout {

@@ -7,6 +7,9 @@
 #include "kernel/KernelFactory.h"
 #include "platform/PluginLoader.h"
 
+#include <algorithm>
+#include <cstdlib>
+
 namespace streamexecutor::detail {
 namespace {
 
@@ -16,6 +19,27 @@ std::vector<std::string> getFunctionNames(const TranslationUnit &unit) {
   for (const SourceData::Function &function : unit.functions)
     names.push_back(function.name);
   return names;
+}
+
+/// The directories that the environment adds to a C++ compiler's search.
+std::vector<std::string> getEnvironmentDirectories() {
+  std::vector<std::string> directories;
+  for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+    const char *value = std::getenv(variable);
+    for (std::string_view rest = value ? value : ""; !rest.empty();) {
+      directories.emplace_back(rest.substr(0, rest.find(':')));
+      rest.remove_prefix(std::min(directories.back().size() + 1, rest.size()));
+    }
+  }
+  return directories;
+}
+
+/// Whether an option hands a C++ compiler headers or directories, as -Xcompiler=-Wall,-Ia does.
+bool passesHeaders(std::string_view option) {
+  const std::size_t end = option.find_first_of("=, ");
+  return option.starts_with("-I") || option.starts_with("-i") || option.starts_with("--include") ||
+         option.starts_with("--imacros") ||
+         (end != option.npos && passesHeaders(option.substr(end + 1)));
 }
 
 Error checkExports(const TranslationUnit &unit) {
@@ -47,10 +71,15 @@ prepareUnit(const DeviceImpl &device, const SourceData &source, std::uint32_t fl
       writeDeclarations(source.declarations, source.language);
   if (!declarations)
     return declarations.takeError();
+  // Only the host runs the system's C++ compiler, which has ways of its own to find headers.
+  const bool isHost = device.info.platform == "host";
+  const auto compilerDirectories =
+      isHost ? getEnvironmentDirectories() : std::vector<std::string>();
+  const bool hasUnseenHeaders = isHost && std::ranges::any_of(settings->options, passesHeaders);
   // Declarations come first, so that no macro of the user's can rename a field.
   Expected<ExpandedSource> expanded =
       expandIncludes({*declarations + settings->directives, *source.text, source.path, source.name,
-                      settings->includeDirectories});
+                      settings->includeDirectories, compilerDirectories});
   if (!expanded)
     return expanded.takeError();
 
@@ -71,7 +100,7 @@ prepareUnit(const DeviceImpl &device, const SourceData &source, std::uint32_t fl
     for (const std::string &directory : settings->includeDirectories)
       unit.options.push_back("-I" + directory);
   }
-  if (expanded->isComplete && device.info.has(Capability::Compile)) {
+  if (expanded->isComplete && !hasUnseenHeaders && device.info.has(Capability::Compile)) {
     const Expected<Hash> compiler = hashCompiler(device, unit.language);
     if (!compiler)
       return compiler.takeError();

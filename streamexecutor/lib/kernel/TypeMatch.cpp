@@ -61,6 +61,44 @@ bool structsMatch(const TypeInfo &host, const DeviceParameter &device) {
   });
 }
 
+/// "__global const float" and "float const" give "float".
+std::string_view dropQualifiers(std::string_view name) {
+  static constexpr std::string_view qualifiers[] = {
+      "const",    "volatile", "restrict", "__restrict", "__restrict__", "SE_GLOBAL", "global",
+      "__global", "local",    "__local",  "constant",   "__constant",   "private",   "__private"};
+  name = trim(name);
+  const std::string_view first = name.substr(0, name.find(' '));
+  if (std::ranges::count(qualifiers, first) != 0)
+    return dropQualifiers(name.substr(first.size()));
+  const std::string_view last = name.substr(name.find_last_of(" *&") + 1);
+  if (std::ranges::count(qualifiers, last) != 0)
+    return dropQualifiers(name.substr(0, name.size() - last.size()));
+  return name;
+}
+
+/// Compares with a type of which only the spelling is known. A name that is not built in may be
+/// a typedef of anything.
+bool matchesSpelling(const TypeInfo &host, std::string_view name) {
+  name = dropQualifiers(name);
+  if (name == "void")
+    return host.typeClass == TypeClass::Void;
+  if (name.ends_with('*') || name.ends_with('&')) {
+    if (host.typeClass != TypeClass::Pointer)
+      return typesMatch(host, {{}, TypeClass::Pointer, sizeof(void *), {}});
+    name.remove_suffix(name.ends_with("&&") ? 2 : 1);
+    return !host.element || dropQualifiers(name) == "void" || matchesSpelling(*host.element, name);
+  }
+  const std::optional<BuiltinType> builtin = parseBuiltinType(name);
+  if (!builtin)
+    return true;
+  if (builtin->lanes == 0)
+    return typesMatch(host, {{}, builtin->typeClass, builtin->elementBytes, std::string(name)});
+  // OpenCL pads a vector of three to four, and the spelling does not tell the language.
+  const bool isPadded = builtin->lanes == 3 && host.bytes == 4 * builtin->elementBytes;
+  const std::size_t bytes = isPadded ? host.bytes : builtin->lanes * builtin->elementBytes;
+  return typesMatch(host, {{}, TypeClass::Struct, bytes, std::string(name)});
+}
+
 /// Compares with a spelling such as "double (*)(double, int)", as far as it has built-in types.
 bool functionsMatch(const TypeInfo &host, const DeviceParameter &device) {
   const std::span<const TypeInfo *const> signature = host.getSignature();
@@ -83,10 +121,7 @@ bool functionsMatch(const TypeInfo &host, const DeviceParameter &device) {
     list.remove_prefix(std::min(comma + 1, list.size()));
   }
   return std::ranges::equal(signature, names, [](const TypeInfo *type, std::string_view part) {
-    const std::optional<BuiltinType> builtin = parseBuiltinType(part);
-    if (!builtin || builtin->lanes != 0)
-      return true;
-    return typesMatch(*type, {{}, builtin->typeClass, builtin->elementBytes, std::string(part)});
+    return matchesSpelling(*type, part);
   });
 }
 
