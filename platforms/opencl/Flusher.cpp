@@ -2,8 +2,11 @@
 
 #include "Stream.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <thread>
 
 namespace streamexecutor::opencl {
@@ -18,6 +21,8 @@ void Flusher::watch(Stream &stream) {
   if (!started_) {
     std::thread([this] { run(); }).detach();
     started_ = true;
+    process_ = getpid();
+    on_exit([](int, void *self) { static_cast<Flusher *>(self)->stop(); }, this);
   }
   if (std::find(watched_.begin(), watched_.end(), &stream) == watched_.end())
     watched_.push_back(&stream);
@@ -33,6 +38,15 @@ void Flusher::forget(Stream &stream) {
   std::erase(watched_, &stream);
 }
 
+/// A flush must not run while exit destroys the driver's statics. Later waits flush for themselves.
+void Flusher::stop() {
+  if (getpid() != process_)
+    return; // A forked child has no such thread, and the lock may be held.
+  std::unique_lock lock(mutex_);
+  stopped_ = true;
+  roundEnded_.wait(lock, [&] { return flushing_.empty(); });
+}
+
 void Flusher::run() {
   std::unique_lock lock(mutex_);
   for (;;) {
@@ -40,6 +54,8 @@ void Flusher::run() {
     lock.unlock();
     std::this_thread::sleep_for(interval);
     lock.lock();
+    if (stopped_)
+      return;
     std::erase_if(watched_, [](Stream *stream) { return !stream->takeUnflushed(); });
     flushing_.assign(watched_.begin(), watched_.end());
     // By index, and not under the lock: a flush can take long, and `watch` may move the storage.

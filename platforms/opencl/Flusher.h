@@ -21,7 +21,8 @@ public:
   void forget(Stream &stream);
 
 private:
-  [[noreturn]] void run();
+  void run();
+  void stop();
 
   std::mutex mutex_;
   std::condition_variable work_;
@@ -29,6 +30,8 @@ private:
   std::vector<Stream *> watched_;
   std::vector<Stream *> flushing_; ///< The streams that the thread is using, unlocked.
   bool started_ = false;
+  bool stopped_ = false;
+  int process_ = 0;
 };
 
 } // namespace streamexecutor::opencl
