@@ -147,7 +147,7 @@ TEST_F(Cache, HeaderThatOnlyTheHostCompilerFindsIsNeverServedStale) {
   expectFresh(Source::cuda(kernel).addOption("-Xcompiler=-w,-include," + include + "/value.h"));
   for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
     set("CPATH", nullptr);
-    set(variable, (include + "/absent:" + include).c_str());
+    set(variable, std::string(include).append("/absent:").append(include).c_str());
     expectFresh(source);
   }
 
