@@ -27,6 +27,9 @@ constexpr const char *stddefHeader =
 constexpr const char *mathHeader =
 #include "Math.cuh.inc"
     ;
+constexpr const char *mathMacros =
+#include "MathMacros.cuh.inc"
+    ;
 constexpr const char *cmathHeader =
 #include "Cmath.cuh.inc"
     ;
@@ -35,13 +38,14 @@ constexpr const char *libraryHeader =
     ;
 
 constexpr std::pair<const char *, const char *> headers[] = {
-    {"se_prelude.h", prelude},   {"float.h", floatHeader},    {"cfloat", floatHeader},
-    {"limits.h", limitsHeader},  {"climits", limitsHeader},   {"stdint.h", stdintHeader},
-    {"cstdint", stdintHeader},   {"stddef.h", stddefHeader},  {"cstddef", stddefHeader},
-    {"math.h", mathHeader},      {"cmath", cmathHeader},      {"stdio.h", libraryHeader},
-    {"cstdio", libraryHeader},   {"stdlib.h", libraryHeader}, {"cstdlib", libraryHeader},
-    {"string.h", libraryHeader}, {"cstring", libraryHeader},  {"assert.h", libraryHeader},
-    {"cassert", libraryHeader},  {"stdbool.h", ""},           {"inttypes.h", stdintHeader}};
+    {"se_prelude.h", prelude},     {"float.h", floatHeader},    {"cfloat", floatHeader},
+    {"limits.h", limitsHeader},    {"climits", limitsHeader},   {"stdint.h", stdintHeader},
+    {"cstdint", stdintHeader},     {"stddef.h", stddefHeader},  {"cstddef", stddefHeader},
+    {"math.h", mathHeader},        {"cmath", cmathHeader},      {"stdio.h", libraryHeader},
+    {"cstdio", libraryHeader},     {"stdlib.h", libraryHeader}, {"cstdlib", libraryHeader},
+    {"string.h", libraryHeader},   {"cstring", libraryHeader},  {"assert.h", libraryHeader},
+    {"cassert", libraryHeader},    {"stdbool.h", ""},           {"inttypes.h", stdintHeader},
+    {"MathMacros.cuh", mathMacros}};
 
 #define SE_NVRTC_FUNCTIONS(X)                                                                      \
   X(Version)                                                                                       \

@@ -24,5 +24,5 @@ endif()
 
 set(include "${PROJECT_SOURCE_DIR}/streamexecutor/include/streamexecutor")
 file(GLOB prelude CONFIGURE_DEPENDS device/*.cuh)
-se_embed_text(se_platform_host ${prelude}
+se_embed_text(se_platform_host ${prelude} ../common/device/MathMacros.cuh
   "${include}/plugin/Abi.h" "${include}/detail/HostScheduler.h")

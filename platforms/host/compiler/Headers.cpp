@@ -17,6 +17,10 @@ constexpr Header headers[] = {
 #include "Library.cuh.inc"
     },
     {
+        "MathMacros.cuh",
+#include "MathMacros.cuh.inc"
+    },
+    {
         "VectorTypes.cuh",
 #include "VectorTypes.cuh.inc"
     },

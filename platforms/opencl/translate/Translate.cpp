@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::string_view macros =
 #include "Macros.cuh.inc"
+#include "MathMacros.cuh.inc"
     ;
 
 constexpr std::string_view prologue =
