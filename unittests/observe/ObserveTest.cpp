@@ -5,7 +5,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <fstream>
+#include <map>
+#include <thread>
 
 namespace streamexecutor::test {
 namespace {
@@ -91,6 +94,40 @@ TEST_P(Observing, TheTimelineHasATrackForEachStream) {
   EXPECT_GT(kernels[0]["dur"], 0);
   EXPECT_LT(kernels[0]["ts"], kernels[1]["ts"]);
   EXPECT_LT(kernels[0]["ts"], fills[0]["ts"]);
+}
+
+// Viewers drop a span that partly overlaps another, and show a number for a track with no name.
+TEST_P(Observing, AStreamsSpansAreApartOnNamedTracks) {
+  const auto events = trace([&] {
+    const auto memory = allocate<Word>(100);
+    const auto queue = [&] {
+      for (std::size_t i = 0; i < scaled(200, 10); ++i) {
+        stream.thenFill(memory, 0).thenFill(memory, 1);
+        if (i % 10 == 0)
+          stream.thenCallback([] {});
+      }
+    };
+    const std::jthread other(queue);
+    queue();
+  });
+  std::map<nlohmann::json, long long> ends; // In nanoseconds, by process and track.
+  std::size_t spans = 0;
+  for (const auto &event : events) {
+    const auto track = nlohmann::json::array({event.at("pid"), event.at("tid")});
+    if (event.at("ph") == "M" && event.at("name") == "thread_name" &&
+        event.at("args").at("name").get<std::string>().starts_with("stream "))
+      ends.try_emplace(track, -1);
+    if (event.at("name") != "fill" && event.at("name") != "callback")
+      continue;
+    ASSERT_TRUE(ends.contains(track)) << event;
+    const long long start = std::llround(event.at("ts").get<double>() * 1000);
+    ASSERT_GT(start, ends[track]) << event;
+    ASSERT_GE(event.at("dur"), 0);
+    ends[track] = start + std::llround(event.at("dur").get<double>() * 1000);
+    ++spans;
+  }
+  EXPECT_GE(spans, 4 * scaled(200, 10));
+  EXPECT_EQ(ends.size(), 2U) << "the stream's track, and the one for its host work";
 }
 
 TEST_P(Observing, OddNamesStayValidJson) {

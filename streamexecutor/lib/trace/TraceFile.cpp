@@ -66,15 +66,22 @@ void TraceFile::write(const TraceSpan &span) {
     append(makeName("process", process, 0, span.device->id() + " " + span.device->info.name));
   if (namedTracks_.size() >= maxNamedTracks)
     namedTracks_.clear();
-  if (namedTracks_.emplace(process, track).second)
+  const auto [named, isNewTrack] = namedTracks_.try_emplace({process, track}, origin_);
+  if (isNewTrack)
     append(makeName("thread", process, track,
                     span.stream
                         ? fmt::format("stream {}{}", span.stream, span.onHost ? " host" : "")
                         : fmt::format("thread {}", track)));
+  // A viewer drops a span that partly overlaps another. A thread's own spans nest, but several
+  // threads may write to a stream's track. The gap allows for a reader that rounds times down.
+  auto &lastEnd = named->second;
+  const auto start =
+      span.stream ? std::max(span.start, lastEnd + std::chrono::nanoseconds(1)) : span.start;
+  lastEnd = std::max(start, span.end);
   append(fmt::format(
       R"({{"ph":"X","name":{},"cat":"{}","pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f}{}}})", name,
-      span.category, process, track, toMicroseconds(span.start - origin_),
-      toMicroseconds(span.end - span.start),
+      span.category, process, track, toMicroseconds(start - origin_),
+      toMicroseconds(lastEnd - start),
       span.bytes ? fmt::format(R"(,"args":{{"bytes":{}}})", span.bytes) : ""));
   if (buffer_.size() >= flushBytes || isExiting())
     flushLocked();

@@ -5,7 +5,6 @@
 #include <chrono>
 #include <map>
 #include <mutex>
-#include <set>
 #include <string>
 
 namespace streamexecutor::detail {
@@ -44,7 +43,9 @@ private:
   std::string buffer_ = "{\"traceEvents\":[";
   std::size_t written_ = 0;
   std::map<const DeviceImpl *, std::size_t> processes_;
-  std::set<std::pair<std::size_t, std::uint64_t>> namedTracks_;
+  /// The tracks that have been named, each with the end of its latest span.
+  std::map<std::pair<std::size_t, std::uint64_t>, std::chrono::steady_clock::time_point>
+      namedTracks_;
   bool empty_ = true;
 };
 
