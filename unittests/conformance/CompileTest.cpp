@@ -44,6 +44,23 @@ TEST_P(Compiling, FilesAsPeopleSaveThemCompileOnceUntilAHeaderChanges) {
   EXPECT_EQ(getAnswer(source), 142);
 }
 
+TEST_P(Compiling, CopiesOfASourceAreIndependent) {
+  Source first = readFile("copied", "KERNEL answer(SE_GLOBAL int *x) { *x = N; }").define("N", 1);
+  Source second = first;
+  second.define("N", 2);
+  Source third;
+  third = second;
+  third.define("N", 3);
+  EXPECT_EQ(getAnswer(first), 1);
+  EXPECT_EQ(getAnswer(second), 2);
+  EXPECT_EQ(getAnswer(third), 3);
+
+  const Source none;
+  first = none;
+  SE_EXPECT_ERROR(device.compile(first).takeError(), InvalidArgument, "Source");
+  SE_EXPECT_ERROR(device.compile(first.define("N", 4)).takeError(), InvalidArgument, "Source");
+}
+
 TEST_P(Compiling, LogHasTheUsersFilesAndLines) {
   folder.write("fine.h", "\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n");
   folder.write("broken.h", "\n\nDEVICE int f() { return missingInHeader; }\n");

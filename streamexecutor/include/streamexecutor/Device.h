@@ -34,41 +34,56 @@ template <typename Range> decltype(auto) withoutHooks(Range &&range) {
 }
 } // namespace detail
 
+/// How Device::createStream makes a stream.
 struct StreamOptions {
   /// From 0 up to the device's maxStreamPriority. Work with a higher one is started first.
   unsigned priority = 0;
 };
 
-/// A handle that costs a pointer, safe to use from several threads.
+/// A handle that costs a pointer, safe to use from several threads. The device behind it lives
+/// until the process ends. On an empty handle, each call that can fail gives InvalidArgument.
 class SE_API Device {
 public:
   Device() noexcept = default;
+  /// Whether both name the same device.
   bool operator==(const Device &) const noexcept = default;
 
-  /// The product's name. Empty for an empty handle, as are the other two.
+  /// The product's name. Empty for an empty handle.
   const std::string &getName() const noexcept { return getInfo().name; }
+  /// Its limits and capabilities, which live until the process ends. Defaults for an empty handle.
   const DeviceInfo &getInfo() const noexcept;
+  /// The totals so far. Does not wait. All zero for an empty handle.
   DeviceStats getStats() const noexcept;
 
+  /// A stream that is ordered against no other. A priority is Unsupported without that capability,
+  /// and InvalidArgument past the highest.
   Expected<Stream> createStream(const StreamOptions &options = {}) const noexcept;
+  /// An event for this device's streams to record.
   Expected<Event> createEvent() const noexcept;
 
-  /// Loads the best code in `spec` for this device, and checks it against KernelT's parameters.
+  /// Loads the best code in `spec` for this device, compiling it if need be. The spec may then be
+  /// dropped. NotFound if it has no code for the device, and SignatureMismatch if KernelT's
+  /// parameters are not the code's.
   template <typename KernelT>
   Expected<KernelT> createKernel(const MultiKernelLoaderSpec &spec) const noexcept {
     return detail::wrapKernel<KernelT>(
         loadKernel(spec, detail::KernelSignature<KernelT>::parameters));
   }
 
-  /// Compiles source, or takes the result from the disk cache. CompileFailed has the log.
+  /// Compiles source, or takes the result from the disk cache, and loads it. CompileFailed has the
+  /// log. Unsupported if the device does not take the language.
   Expected<Module> compile(const Source &source) const noexcept;
-  /// Compiles source that may use, or be used by, other objects.
+  /// As compile, for source that may use, or be used by, other objects. Unsupported without
+  /// Capability::Link.
   Expected<Object> compileObject(const Source &source) const noexcept;
+  /// A new module of this device's objects, which may be dropped or linked again. An undefined or
+  /// duplicate symbol is CompileFailed.
   Expected<Module> link(std::span<const Object> objects) const noexcept;
+  /// The same for a braced list.
   Expected<Module> link(std::initializer_list<Object> objects) const noexcept;
 
-  /// Calls `record` with a stream whose work is recorded instead of run. An error on that stream is
-  /// the result.
+  /// Calls `record`, before it returns, with a stream whose work is recorded instead of run. An
+  /// error on that stream is the result.
   Expected<Graph> createGraph(const std::function<void(Stream &)> &record) const noexcept;
 
   /// Uninitialised memory, ready on every stream. When the device is full this waits for dropped
@@ -81,13 +96,13 @@ public:
   /// driver. Memory that is waiting behind a callback stays.
   Error trimMemory() const noexcept;
 
-  /// Uninitialised host memory, pinned where the platform can.
+  /// Uninitialised host memory, pinned where the platform can, or OutOfMemory.
   template <typename T>
   Expected<RegisteredHostMemory<T>> allocateHostMemory(std::size_t count) const noexcept {
     return wrapHostMemory<T>(allocateHostBytes(count, sizeof(T)), count);
   }
-  /// Registers memory that must outlive the result, and overlap no other registration of this
-  /// platform.
+  /// Registers a host range, and gives an Expected RegisteredHostMemory. The range stays yours, and
+  /// must outlive the result. It is an error if it overlaps another registration of this platform.
   template <typename T = void, detail::PlainRange Range>
   auto registerHostMemory(Range &&range) const noexcept {
     static_assert(std::ranges::borrowed_range<Range>, "a temporary cannot be registered");
@@ -95,6 +110,7 @@ public:
     return registerHostMemory<std::conditional_t<std::is_void_v<T>, Element, T>>(
         std::ranges::data(range), std::ranges::size(range));
   }
+  /// The same for `count` elements at `pointer`.
   template <typename T>
   Expected<RegisteredHostMemory<T>> registerHostMemory(T *pointer,
                                                        std::size_t count) const noexcept {
@@ -103,19 +119,23 @@ public:
 
   /// \name Synchronous copies
   /// Each waits for queued work that names its device memory, and has landed when it returns.
-  /// `amount` is a count or a CopyRegion. Without one, the sizes must be equal.
+  /// `amount` is a count or a CopyRegion. Without one, the sizes must be equal. A range that does
+  /// not fit gives InvalidArgument, and nothing is copied.
   /// @{
+
+  /// From a host range to a range of this device.
   template <typename T = void, typename From, typename To, detail::Amount... A>
   Error synchronousCopyH2D(From &&source, To &&destination, const A &...amount) const {
     return copy(detail::makeCopyRequest<detail::Direction::H2D, T>(
         source, detail::withoutHooks(destination), amount...));
   }
+  /// From a range of this device to a host range.
   template <typename T = void, typename From, typename To, detail::Amount... A>
   Error synchronousCopyD2H(From &&source, To &&destination, const A &...amount) const {
     return copy(detail::makeCopyRequest<detail::Direction::D2H, T>(
         detail::withoutHooks(source), std::forward<To>(destination), amount...));
   }
-  /// One side may be on any other device. The two must not overlap.
+  /// Between device ranges, which must not overlap. One of them may be on any other device.
   template <typename T = void, typename From, typename To, detail::Amount... A>
   Error synchronousCopyD2D(From &&source, To &&destination, const A &...amount) const {
     return copy(detail::makeCopyRequest<detail::Direction::D2D, T>(

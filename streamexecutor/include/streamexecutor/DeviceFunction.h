@@ -31,7 +31,9 @@ SE_API Error checkFunctionUse(const LoadedModule *module, const KernelBase *kern
 template <typename Signature> class FunctionPointer {
 public:
   FunctionPointer() noexcept = default;
+  /// False if it is null.
   explicit operator bool() const noexcept { return value_ != 0; }
+  /// Whether the bytes are equal, which means something only within one module.
   bool operator==(const FunctionPointer &) const noexcept = default;
 
 private:
@@ -46,7 +48,7 @@ private:
 template <typename Signature> class DeviceFunction {
 public:
   DeviceFunction() noexcept = default;
-  /// Null for an empty handle.
+  /// The bare value, valid while the module is loaded. Null for an empty handle.
   FunctionPointer<Signature> value() const noexcept {
     return impl_ ? value_ : FunctionPointer<Signature>();
   }
@@ -65,6 +67,7 @@ private:
 template <typename Signature> class FunctionTable {
 public:
   FunctionTable() noexcept = default;
+  /// How many functions it has.
   std::size_t size() const noexcept { return entries_.getElementCount(); }
 
 private:
@@ -80,6 +83,7 @@ private:
   Entries entries_;
 };
 
+/// \cond
 template <typename Signature> struct KernelArgumentTraits<DeviceFunction<Signature>> {
   static Expected<FunctionPointer<Signature>>
   beforeLaunch(const ArgumentUse &use, const DeviceFunction<Signature> &function) noexcept {
@@ -106,5 +110,6 @@ template <typename Signature> struct detail::ParameterFor<DeviceFunction<Signatu
 template <typename Signature> struct detail::ParameterFor<FunctionTable<Signature>> {
   using Type = GlobalDeviceMemory<const FunctionPointer<Signature>>;
 };
+/// \endcond
 
 } // namespace streamexecutor

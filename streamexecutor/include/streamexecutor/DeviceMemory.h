@@ -26,9 +26,11 @@ public:
       requires(std::is_same_v<const U, T> && !std::is_same_v<U, T>)
       : impl_(detail::Access::impl(other)), extent_(detail::Access::extent(other)) {}
 
-  /// Where it starts in its allocation.
+  /// Where it starts in its allocation, in elements.
   std::size_t getElementOffset() const noexcept { return extent_.offset; }
+  /// Zero if it is empty or out of range.
   std::size_t getElementCount() const noexcept { return impl_.get() ? extent_.getCount() : 0; }
+  /// The size of its elements.
   std::size_t getByteCount() const noexcept { return getElementCount() * sizeof(T); }
 
   /// Without the first `drop` elements.
@@ -64,6 +66,7 @@ private:
 /// What every GlobalDeviceMemory has, whatever its element type.
 class GlobalDeviceMemoryBase {
 public:
+  /// The size that was asked for. Zero for an empty or moved-from owner.
   std::size_t getByteCount() const noexcept { return impl_.get() ? bytes_ : 0; }
   /// The platform's name for the memory. Null if there are no elements.
   const void *getHandle() const noexcept { return impl_.get() ? impl_.get()->handle : nullptr; }
@@ -72,8 +75,9 @@ public:
     return impl_.get() ? &impl_.get()->handle : nullptr;
   }
 
-protected:
+private:
   friend struct detail::Access;
+  template <typename T> friend class GlobalDeviceMemory;
   GlobalDeviceMemoryBase() noexcept = default;
   GlobalDeviceMemoryBase(detail::AllocationRef allocation, std::size_t bytes) noexcept
       : impl_(std::move(allocation)), bytes_(bytes) {}
@@ -95,7 +99,9 @@ public:
 
   GlobalDeviceMemory() noexcept = default;
 
+  /// Zero for an empty or moved-from owner.
   std::size_t getElementCount() const noexcept { return getByteCount() / sizeof(T); }
+  /// All of it, as a slice that shares ownership.
   GlobalDeviceMemorySlice<T> asSlice() const noexcept {
     return detail::Access::make<GlobalDeviceMemorySlice<T>>(impl_,
                                                             detail::Extent{0, getElementCount()});
@@ -118,12 +124,15 @@ public:
   using ElementTy = T;
 
   SharedDeviceMemory() noexcept = default;
+  /// Room for `count` uninitialised elements in each block. Nothing is allocated here, and a launch
+  /// fails if its kernel cannot have that much.
   static SharedDeviceMemory makeFromElementCount(std::size_t count) noexcept {
     SharedDeviceMemory memory;
     memory.count_ = count;
     return memory;
   }
 
+  /// For each block.
   std::size_t getElementCount() const noexcept { return count_; }
   /// SIZE_MAX, which no launch accepts, if the product overflows.
   std::size_t getByteCount() const noexcept {

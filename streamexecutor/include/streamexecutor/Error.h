@@ -1,12 +1,15 @@
 /// \file
-/// How calls report failure. Nothing in the library throws: a call returns an Error, which is true
-/// on failure, or an Expected, which is true when it holds a value.
+/// How calls report failure. A call returns an Error, which is true on failure, or an Expected,
+/// which is true when it holds a value.
 ///
 ///     auto memory = device.allocateDeviceMemory<float>(n);
 ///     if (!memory)
 ///       return memory.takeError();
 ///     if (se::Error error = device.synchronousCopyH2D(values, *memory))
 ///       return error;
+///
+/// No failure is thrown, except std::bad_alloc from a call that is not `noexcept` and builds a
+/// plain value, such as a Source, a MultiKernelLoaderSpec or a copy of a message.
 ///
 /// This header needs no library, so plugins use it too.
 #pragma once
@@ -26,27 +29,29 @@ namespace streamexecutor {
 /// The kind of a failure. The values are those of the plugin ABI.
 enum class ErrorCode {
   Success = 0,
-  InvalidArgument,
-  NotFound,
-  Unavailable,
-  Unsupported,
-  OutOfMemory,
-  CompileFailed,
-  SignatureMismatch,
-  DeviceFault,
-  Internal,
+  InvalidArgument, ///< A mistake in the call, such as an empty handle or a range that does not fit.
+  NotFound,        ///< No platform, file, kernel or other thing has that name.
+  Unavailable,     ///< A driver or compiler is missing, or the process was forked.
+  Unsupported,     ///< This device cannot do that.
+  OutOfMemory,     ///< On the device or the host.
+  CompileFailed,   ///< The message has the compiler's log.
+  SignatureMismatch, ///< The host's types are not those of the device code.
+  DeviceFault,       ///< Work failed while it ran.
+  Internal,          ///< Anything else.
 };
 
 /// Success, or a code with a message. Copies are cheap.
 class [[nodiscard]] Error {
 public:
   Error() noexcept = default;
+  /// No failure. A default-constructed Error is the same.
   static Error success() noexcept { return {}; }
 
   /// True on failure.
   explicit operator bool() const noexcept { return code_ != ErrorCode::Success; }
+  /// ErrorCode::Success on success.
   ErrorCode getCode() const noexcept { return code_; }
-  /// Empty on success.
+  /// What failed and why, for people: the wording may change. Empty on success.
   std::string getMessage() const {
     if (message_)
       return *message_;
@@ -80,23 +85,31 @@ inline Error make_error(std::string_view message) noexcept {
 /// A value, or the Error that explains why there is none.
 template <typename T> class [[nodiscard]] Expected {
 public:
+  /// Holds a value.
   template <typename U = T>
   requires(std::is_convertible_v<U &&, T> && !std::is_same_v<std::remove_cvref_t<U>, Error> &&
            !std::is_same_v<std::remove_cvref_t<U>, Expected>)
       Expected(U &&value) // NOLINT(bugprone-forwarding-reference-overload): constrained above.
       : value_(std::in_place, std::forward<U>(value)) {}
+  /// Holds a failure. A success becomes the failure Internal.
   Expected(Error error) noexcept
       : error_(error ? std::move(error) : make_error("an Expected was made from a success")) {}
 
-  /// True when there is a value. Only then may `*` and `->` be used.
+  /// True when there is a value.
   explicit operator bool() const noexcept { return value_.has_value(); }
+
+  /// \name The value
+  /// @{
+
+  /// Undefined unless there is one.
   T &operator*() & { return *value_; }
   const T &operator*() const & { return *value_; }
   T &&operator*() && { return std::move(*value_); }
   T *operator->() { return &*value_; }
   const T *operator->() const { return &*value_; }
+  /// @}
 
-  /// The failure, or success if there is a value.
+  /// The failure, or success if there is a value. It may be called again.
   Error takeError() const noexcept { return error_; }
 
 private:
@@ -107,6 +120,7 @@ private:
 /// Ignores an error on purpose.
 inline void consumeError(const Error &) noexcept {}
 
+/// The same as Error::getMessage.
 inline std::string consumeAndGetMessage(const Error &error) { return error.getMessage(); }
 
 /// On failure, prints the message to standard error and aborts.

@@ -16,16 +16,18 @@ namespace detail {
 class EventImpl;
 }
 
-/// A shared handle, safe to use from several threads and to drop while it is queued.
+/// A shared handle from Device::createEvent, safe to use from several threads and to drop while it
+/// is queued.
 class SE_API Event {
 public:
   Event() noexcept = default;
 
-  /// Whether the point has been reached. Does not wait.
+  /// Whether the point has been reached, or the error that it carries. Does not wait.
   Expected<bool> query() const noexcept;
+  /// Waits for the point, and returns the error that it carries.
   Error blockHostUntilDone() const noexcept;
-  /// The device's time from `start` to this event, after waiting for both. Both must have been
-  /// recorded, on one device.
+  /// The device's time from `start` to this event, after waiting for both. InvalidArgument unless
+  /// both have been recorded, on one device. Unsupported without Capability::EventTiming.
   Expected<std::chrono::nanoseconds> elapsedSince(const Event &start) const noexcept;
 
 private:

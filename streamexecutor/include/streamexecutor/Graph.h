@@ -22,7 +22,8 @@ namespace detail {
 class GraphImpl;
 }
 
-/// A shared handle, safe to use from several threads and to drop while replays are queued.
+/// A shared handle from Device::createGraph, safe to use from several threads and to drop while
+/// replays are queued.
 class SE_API Graph {
 public:
   Graph() noexcept = default;

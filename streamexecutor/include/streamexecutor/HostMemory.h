@@ -30,12 +30,15 @@ public:
 
   RegisteredHostMemorySlice() noexcept = default;
 
+  /// The first element. Null if the slice is empty or out of range.
   T *getPointer() const noexcept {
     if (!impl_ || extent_.isOutOfRange())
       return nullptr;
     return static_cast<T *>(impl_->pointer) + extent_.offset;
   }
+  /// Where it starts in its memory, in elements.
   std::size_t getElementOffset() const noexcept { return extent_.offset; }
+  /// Zero if it is empty or out of range.
   std::size_t getElementCount() const noexcept { return impl_ ? extent_.getCount() : 0; }
 
   /// Without the first `drop` elements.
@@ -70,8 +73,11 @@ public:
   RegisteredHostMemory(RegisteredHostMemory &&) noexcept = default;
   RegisteredHostMemory &operator=(RegisteredHostMemory &&) noexcept = default;
 
+  /// The first element. Wait for queued copies before you touch what they use.
   T *getPointer() const noexcept { return impl_ ? static_cast<T *>(impl_->pointer) : nullptr; }
+  /// Zero for an empty or moved-from owner.
   std::size_t getElementCount() const noexcept { return impl_ ? extent_.count : 0; }
+  /// All of it, as a slice that shares ownership.
   RegisteredHostMemorySlice<T> asSlice() const noexcept {
     return detail::Access::make<RegisteredHostMemorySlice<T>>(impl_, extent_);
   }

@@ -46,15 +46,17 @@ struct LaunchOptions {
 /// What every Kernel has, whatever its parameters.
 class SE_API KernelBase {
 public:
-  /// Empty for an empty handle.
+  /// The name that it was asked for by, which lives as long as the handle. Empty for an empty one.
   const std::string &getName() const noexcept;
+  /// All zero for an empty handle.
   KernelAttributes getAttributes() const noexcept;
   /// How many such blocks one compute unit runs at once. Unsupported without that capability.
   Expected<std::size_t> getOccupancy(std::size_t threadsPerBlock,
                                      std::size_t sharedBytes = 0) const noexcept;
 
-protected:
+private:
   friend struct detail::Access;
+  template <typename... Parameters> friend class Kernel;
   using Impl = std::shared_ptr<const detail::KernelImpl>;
   KernelBase() noexcept = default;
   explicit KernelBase(Impl impl) noexcept : impl_(std::move(impl)) {}
@@ -74,6 +76,8 @@ Expected<KernelT> wrapKernel(Expected<std::shared_ptr<const KernelImpl>> impl) n
 template <typename KernelT> struct KernelSignature;
 } // namespace detail
 
+/// A shared handle, for Stream::thenLaunch. Each parameter is a trivially copyable value, a
+/// GlobalDeviceMemory, a SharedDeviceMemory, a DeviceFunction or a FunctionTable.
 template <typename... Parameters> class Kernel : public KernelBase {
 public:
   Kernel() noexcept = default;

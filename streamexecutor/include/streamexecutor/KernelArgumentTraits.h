@@ -22,11 +22,12 @@ class Stream;
 
 /// What an argument is about to be used for.
 struct ArgumentUse {
-  Stream &stream;
+  Stream &stream;           ///< Where the work is being queued.
   const KernelBase *kernel; ///< Null in a copy or fill.
   bool readOnly;            ///< The work promises not to write through it.
 };
 
+/// Specialise this, with the hooks that KernelArgumentTraits.h shows, to pass a T.
 template <typename T> struct KernelArgumentTraits {};
 
 } // namespace streamexecutor

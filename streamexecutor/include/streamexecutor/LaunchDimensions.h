@@ -25,12 +25,12 @@ struct Dimensions {
 };
 } // namespace detail
 
-/// The threads in one block.
+/// The threads in one block, as the 64-bit fields `X`, `Y` and `Z`. Each is 1 unless it is given.
 struct BlockDimensions : detail::Dimensions {
   using Dimensions::Dimensions;
 };
 
-/// The blocks in a launch. An empty grid does nothing.
+/// The blocks in a launch, with the fields of BlockDimensions. An empty grid does nothing.
 struct GridDimensions : detail::Dimensions {
   using Dimensions::Dimensions;
 };

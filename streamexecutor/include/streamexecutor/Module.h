@@ -5,11 +5,12 @@
 
 #include <streamexecutor/DeviceFunction.h>
 #include <streamexecutor/Kernel.h>
-#include <streamexecutor/detail/SourceData.h>
 #include <streamexecutor/detail/Text.h>
 
 #include <initializer_list>
 #include <ranges>
+#include <string>
+#include <vector>
 
 namespace streamexecutor {
 namespace detail {
@@ -36,7 +37,8 @@ class SE_API Module {
 public:
   Module() noexcept = default;
 
-  /// SignatureMismatch if KernelT's parameters are not those of the code.
+  /// A kernel, by its name in the source. SignatureMismatch if KernelT's parameters are not those
+  /// of the code.
   template <typename KernelT> Expected<KernelT> getKernel(detail::Text name) const noexcept {
     return detail::wrapKernel<KernelT>(
         findKernel(name, detail::KernelSignature<KernelT>::parameters));

@@ -7,7 +7,8 @@
 ///         .addOpenCLTextInMemory("saxpy", text)
 ///         .addHostKernel("saxpy", [](const se::HostThread &thread, float a, ...) { ... });
 ///
-/// A spec owns copies of all that it is given. Adding never fails: createKernel reports bad code.
+/// A spec owns copies of all that it is given. An adder reports nothing: createKernel
+/// reports bad code. Each `name` is that of the kernel in the code.
 #pragma once
 
 #include <streamexecutor/Source.h>
@@ -20,11 +21,11 @@
 #include <ranges>
 #include <span>
 #include <string>
-#include <variant>
 #include <vector>
 
 namespace streamexecutor {
 
+/// A GPU's architecture, such as `{9, 0}`.
 struct ComputeCapability {
   int Major = 0;
   int Minor = 0;
@@ -41,30 +42,30 @@ template <ByteRange Range> std::string_view viewBytes(const Range &range) noexce
           std::ranges::size(range) * sizeof(std::ranges::range_value_t<Range>)};
 }
 
-struct KernelImage {
-  std::string name;
-  std::string format;
-  ComputeCapability architecture; ///< The least that a device needs.
-  /// An Error stands for code that could not be read. Without a format, every device reports it.
-  std::variant<std::string, Source, HostCode, Error> code;
-};
+struct KernelImage;
 } // namespace detail
 
+/// A plain value that holds a kernel's code, and belongs to no device.
+///
 /// A device tries formats in the order of its DeviceInfo::formats. Within one format it tries the
 /// highest architecture that is not above its own, and among equals the code that was added last.
 class SE_API MultiKernelLoaderSpec {
 public:
+  /// PTX text, with the least architecture that runs it.
   struct PTXSpec {
     ComputeCapability TheComputeCapability;
     detail::Text PTXCode;
   };
 
+  /// PTX for one or more architectures.
   MultiKernelLoaderSpec &addCUDAPTXInMemory(detail::Text name, std::span<const PTXSpec> versions);
+  /// The same for a braced list.
   MultiKernelLoaderSpec &addCUDAPTXInMemory(detail::Text name,
                                             std::initializer_list<PTXSpec> versions) {
     return addCUDAPTXInMemory(name, std::span(versions.begin(), versions.size()));
   }
 
+  /// A fat binary, as any contiguous range.
   template <detail::ByteRange Range>
   MultiKernelLoaderSpec &addCUDAFatbinInMemory(detail::Text name, const Range &bytes) {
     return addImage(name, "fatbin", bytes);
@@ -78,6 +79,7 @@ public:
     return addImage(name, "cubin", bytes);
   }
 
+  /// OpenCL C, which createKernel compiles.
   MultiKernelLoaderSpec &addOpenCLTextInMemory(detail::Text name, detail::Text text) {
     return addSource(name, Source::openCL(text));
   }
@@ -112,7 +114,6 @@ private:
   MultiKernelLoaderSpec &addBytes(std::string_view name, std::string_view format,
                                   std::string_view bytes, ComputeCapability architecture = {});
   MultiKernelLoaderSpec &addHostCode(std::string_view name, detail::HostCode code);
-  MultiKernelLoaderSpec &add(detail::KernelImage image);
 
   std::vector<std::shared_ptr<const detail::KernelImage>> impl_;
 };

@@ -14,6 +14,7 @@
 
 namespace streamexecutor {
 
+/// What one entry of a pack is.
 enum class KernelArgumentType : std::uint8_t { VALUE, GLOBAL_DEVICE_MEMORY, SHARED_DEVICE_MEMORY };
 
 /// A pack of any length.
@@ -22,22 +23,37 @@ public:
   PackedKernelArgumentArrayBase(const PackedKernelArgumentArrayBase &) = delete;
   PackedKernelArgumentArrayBase &operator=(const PackedKernelArgumentArrayBase &) = delete;
 
+  /// The length of each array, shared memory included.
   std::size_t getArgumentCount() const noexcept { return count_; }
   /// How many of the arguments are shared memory.
   std::size_t getSharedCount() const noexcept { return sharedCount_; }
 
+  /// \name One argument
+  /// `index` must be below getArgumentCount().
+  /// @{
+
+  /// The value's address, or that of the memory's handle. Null for shared memory.
   const void *getAddress(std::size_t index) const noexcept { return addresses_[index]; }
+  /// The bytes at that address, or for shared memory a block's need.
   std::size_t getSize(std::size_t index) const noexcept { return sizes_[index]; }
+  /// Whether it is a value, device memory or shared memory.
   KernelArgumentType getType(std::size_t index) const noexcept { return types_[index]; }
   /// The bytes from an allocation's start to a slice's. Zero for all else.
   std::size_t getOffset(std::size_t index) const noexcept { return offsets_[index]; }
+  /// @}
 
+  /// \name All arguments
+  /// @{
+
+  /// An array that lives as long as the pack.
   const void *const *getAddresses() const noexcept { return addresses_; }
   const std::size_t *getSizes() const noexcept { return sizes_; }
   const KernelArgumentType *getTypes() const noexcept { return types_; }
   const std::size_t *getOffsets() const noexcept { return offsets_; }
+  /// @}
 
-protected:
+private:
+  template <typename... Arguments> friend class PackedKernelArgumentArray;
   PackedKernelArgumentArrayBase() noexcept = default;
   ~PackedKernelArgumentArrayBase() = default;
 
@@ -101,9 +117,11 @@ template <MemoryObject T> struct Packing<T *> {
 
 } // namespace detail
 
+/// A pack with room for its own arrays. See make_kernel_argument_pack.
 template <typename... Arguments>
 class PackedKernelArgumentArray : public PackedKernelArgumentArrayBase {
 public:
+  /// Borrows the arguments.
   explicit PackedKernelArgumentArray(const Arguments &...arguments) noexcept
       : addressArray_{detail::Packing<Arguments>::address(arguments)...},
         sizeArray_{detail::Packing<Arguments>::size(arguments)...},
@@ -127,6 +145,8 @@ private:
   std::array<std::size_t, count> offsetArray_;
 };
 
+/// Packs values, device memory, slices and shared memory, with no check and no allocation. A
+/// pointer to memory stands for the memory. Stream::thenLaunch does this for you.
 template <typename... Arguments>
 PackedKernelArgumentArray<Arguments...>
 make_kernel_argument_pack(const Arguments &...arguments) noexcept {

@@ -14,20 +14,23 @@
 
 namespace streamexecutor {
 
+/// The platforms of this process. Any thread may call it.
 class SE_API PlatformManager {
 public:
   PlatformManager() = delete;
 
-  /// In any letter case. NotFound lists the known names; Unavailable gives the reason.
+  /// Starts the platform of this name, in any letter case. NotFound lists the known names, and
+  /// Unavailable gives the reason.
   static Expected<Platform *> getPlatformByName(std::string_view name) noexcept;
-  /// The platforms that start.
+  /// Starts every plugin found, and gives those that could start.
   static std::vector<Platform *> getPlatforms() noexcept;
   /// The name of every plugin found, whether or not it can start. Starts none.
   static std::vector<std::string> getPlatformNames() noexcept;
   /// Loads and starts the plugin in this file. Its name must not be another file's.
   static Expected<Platform *> loadPlugin(const std::string &path) noexcept;
 
-  /// "opencl:1", or "opencl" for the first.
+  /// Opens a device by a name such as "opencl:1", or "opencl" for the first. It fails as
+  /// getPlatformByName and Platform::getDevice do.
   static Expected<Device> getDevice(std::string_view name) noexcept;
   /// SE_DEVICE if it is set. Otherwise a CUDA device, an OpenCL GPU or the host, in that order.
   static Expected<Device> getDefaultDevice() noexcept;

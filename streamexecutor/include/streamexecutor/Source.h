@@ -6,26 +6,43 @@
 ///                                      .declare<Particle>()
 ///                                      .exportKernel("fill<float3>"));
 ///
-/// A Source is a plain value that belongs to no device. The chained calls never fail: compiling
-/// reports what is wrong. Included files are read then, so each compile sees their current content.
+/// The chained calls report nothing: compiling reports what is wrong. Included files are read then,
+/// so each compile sees their current content.
 #pragma once
 
 #include <streamexecutor/Error.h>
 #include <streamexecutor/detail/Export.h>
-#include <streamexecutor/detail/SourceData.h>
 #include <streamexecutor/detail/Text.h>
+#include <streamexecutor/detail/TypeInfo.h>
 
 #include <concepts>
 #include <filesystem>
+#include <memory>
+#include <string>
 
 namespace streamexecutor {
+namespace detail {
+struct SourceData;
+}
 
+/// A plain value that belongs to no device, and owns copies of all that it is given.
 class SE_API Source {
 public:
   /// The most that one file may hold, and a source with all that it includes.
   static constexpr std::size_t maxBytes = std::size_t{64} << 20;
 
-  Source() = default;
+  /// Has no text, so compiling it is InvalidArgument.
+  Source() noexcept;
+  /// Later changes to either do not affect the other.
+  Source(const Source &other);
+  /// Leaves `other` with no text.
+  Source(Source &&other) noexcept;
+  /// As the copy constructor.
+  Source &operator=(const Source &other);
+  /// As the move constructor.
+  Source &operator=(Source &&other) noexcept;
+  ~Source();
+
   /// CUDA C++. `name` stands for the file in the compiler's log. A quoted include is looked for in
   /// the working directory first.
   static Source cuda(detail::Text text, detail::Text name = "source.cu");
@@ -50,6 +67,7 @@ public:
               (sizeof value == 8 && value > 0 && static_cast<std::int64_t>(value) < 0 ? "UL" : ""));
   }
 
+  /// A folder to look for headers in, after those added earlier.
   Source &addIncludeDirectory(const std::filesystem::path &directory);
   /// Options for the compiler, split at spaces that are not within quotes.
   Source &addOption(detail::Text text) { return addOption("", text); }
@@ -60,8 +78,7 @@ public:
   /// has no namespace.
   template <typename Struct> Source &declare() {
     static_assert(detail::Described<Struct>, "declare<T>() needs SE_STRUCT(T, fields...) first");
-    impl_.declarations.push_back(&detail::typeInfo<Struct>);
-    return *this;
+    return addDeclaration(detail::typeInfo<Struct>);
   }
 
   /// Instantiates a kernel template, for Module::getKernel in the same spelling: "fill<float3>".
@@ -76,11 +93,11 @@ public:
 
 private:
   friend struct detail::Access;
-  explicit Source(detail::SourceData data) noexcept : impl_(std::move(data)) {}
   Source &defineFloat(std::string_view name, double value, bool isSingle);
+  Source &addDeclaration(const detail::TypeInfo &type);
   Source &addFunction(std::string_view name, detail::FunctionSignature signature);
 
-  detail::SourceData impl_;
+  std::unique_ptr<detail::SourceData> impl_;
 };
 
 } // namespace streamexecutor

@@ -47,6 +47,7 @@ struct LaunchShape {
 class SE_API Stream {
 public:
   Stream() noexcept = default;
+  /// Whether both name the same stream.
   bool operator==(const Stream &) const noexcept = default;
 
   /// Runs `kernel` on `grid` blocks of `block` threads. The arguments have been copied when this
@@ -118,6 +119,8 @@ public:
   Stream &thenRecordEvent(const Event &event) noexcept;
   /// Makes later work wait for the latest record of `event`, which may be any device's.
   Stream &thenWaitEvent(const Event &event) noexcept;
+  /// Replays `graph`, which must be this device's, as it is now: a later update does not affect
+  /// this replay.
   Stream &thenLaunchGraph(const Graph &graph) noexcept;
 
   /// Uninitialised memory that is ready in this stream's order, so a block that this stream has
@@ -132,18 +135,22 @@ public:
   Expected<bool> query() const noexcept;
   /// The first error known so far. Does not wait.
   Error getStatus() const noexcept;
+  /// Whether no error is known so far. Does not wait.
   bool isOK() const noexcept { return !getStatus(); }
   /// Fails the stream at this point, unless `error` is a success.
   Stream &setError(const Error &error) noexcept;
   /// Waits for all work, then returns the error and clears it.
   Error reset() const noexcept;
-  /// Include Device.h to call this.
+  /// The device that runs it, which is empty for an empty handle. Include Device.h to call this.
   Device getDevice() const noexcept;
 
   /// \name On the stream that Device::createGraph gives
   /// @{
+
+  /// Whether work is recorded instead of run.
   bool isRecording() const noexcept;
-  /// A branch that starts here, and may overlap what this stream records next.
+  /// A branch that starts here, and may overlap what this stream records next. A stream that is not
+  /// recording fails, and gives an empty handle.
   Stream fork() noexcept;
   /// Makes later work wait for `branch`, and ends it.
   Stream &thenJoin(const Stream &branch) noexcept;

@@ -1,6 +1,9 @@
 /// \file
 /// se::float3 and its family: plain structs with the size and alignment of CUDA's vector types, for
 /// programs that include no vendor header. OpenCL C's `float3` has the layout of a `float4`.
+///
+/// The names are `char`, `uchar`, `short`, `ushort`, `int`, `uint`, `long`, `ulong`, `longlong`,
+/// `ulonglong`, `float` and `double`, followed by 1 to 4. The fields are `x`, `y`, `z` and `w`.
 #pragma once
 
 #include <streamexecutor/detail/TypeInfo.h>
@@ -9,6 +12,7 @@
 
 namespace streamexecutor {
 
+/// \cond
 #define SE_DETAIL_VECTOR(Name, Scalar, alignment, ...)                                             \
   struct alignas(alignment) Name {                                                                 \
     Scalar __VA_ARGS__;                                                                            \
@@ -40,5 +44,6 @@ SE_DETAIL_VECTORS(double, double)
 
 #undef SE_DETAIL_VECTORS
 #undef SE_DETAIL_VECTOR
+/// \endcond
 
 } // namespace streamexecutor

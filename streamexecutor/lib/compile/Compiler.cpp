@@ -66,9 +66,9 @@ Expected<Result> withSource(const Device &handle, const Source &source, std::str
     if (!opened)
       return opened.takeError();
     DeviceImpl &device = **opened;
-    const SourceData &data = Access::impl(source);
-    if (!data.text)
+    if (!Access::impl(source) || !Access::impl(source)->text)
       return emptyHandle(operation, "Source");
+    const SourceData &data = *Access::impl(source);
     const std::string named = fmt::format("{} of '{}'", operation, data.name);
     if (Error error = device.require(capability, named))
       return error;

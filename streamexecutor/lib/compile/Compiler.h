@@ -1,8 +1,7 @@
 #pragma once
 
+#include "compile/SourceData.h"
 #include "kernel/LoadedModule.h"
-
-#include <streamexecutor/detail/SourceData.h>
 
 namespace streamexecutor::detail {
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "compile/SourceData.h"
+
 #include <streamexecutor/Error.h>
-#include <streamexecutor/detail/SourceData.h>
 
 namespace streamexecutor::detail {
 

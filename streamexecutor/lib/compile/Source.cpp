@@ -1,5 +1,6 @@
 #include "compile/Files.h"
 #include "compile/Languages.h"
+#include "compile/SourceData.h"
 #include "support/Errors.h"
 #include "support/Text.h"
 
@@ -13,12 +14,20 @@ namespace {
 
 using namespace detail;
 
-SourceData makeData(std::string_view language, std::string_view name, std::string text) {
-  SourceData data;
+SourceData &editSource(Source &source) {
+  std::unique_ptr<SourceData> &data = Access::impl(source);
+  if (!data)
+    data = std::make_unique<SourceData>();
+  return *data;
+}
+
+Source makeSource(std::string_view language, std::string_view name, std::string text) {
+  Source source;
+  SourceData &data = editSource(source);
   data.language = language;
   data.name = name.empty() ? "source" : name;
   data.text = std::make_shared<const std::string>(std::move(text));
-  return data;
+  return source;
 }
 
 void addOnce(std::vector<std::string> &names, std::string_view name) {
@@ -28,12 +37,20 @@ void addOnce(std::vector<std::string> &names, std::string_view name) {
 
 } // namespace
 
+Source::Source() noexcept = default;
+Source::Source(const Source &other)
+    : impl_(other.impl_ ? std::make_unique<SourceData>(*other.impl_) : nullptr) {}
+Source::Source(Source &&) noexcept = default;
+Source &Source::operator=(const Source &other) { return *this = Source(other); }
+Source &Source::operator=(Source &&) noexcept = default;
+Source::~Source() = default;
+
 Source Source::cuda(Text text, Text name) {
-  return Source(makeData(cudaLanguage, name, std::string(text)));
+  return makeSource(cudaLanguage, name, std::string(text));
 }
 
 Source Source::openCL(Text text, Text name) {
-  return Source(makeData(openCLLanguage, name, std::string(text)));
+  return makeSource(openCLLanguage, name, std::string(text));
 }
 
 Expected<Source> Source::fromFile(const std::filesystem::path &path) noexcept {
@@ -49,15 +66,15 @@ Expected<Source> Source::fromFile(const std::filesystem::path &path) noexcept {
       return invalid("cannot tell the language of '{}': its name must end with .cu or .cuh for "
                      "CUDA C++, or .cl or .ocl for OpenCL C",
                      path.native());
-    SourceData data =
-        makeData(isCuda ? cudaLanguage : openCLLanguage, path.native(), std::move(*bytes));
-    data.path = std::filesystem::absolute(path);
-    return Source(std::move(data));
+    Source source =
+        makeSource(isCuda ? cudaLanguage : openCLLanguage, path.native(), std::move(*bytes));
+    editSource(source).path = std::filesystem::absolute(path);
+    return source;
   });
 }
 
 Source &Source::define(Text name, Text value) {
-  impl_.definitions.push_back({std::string(name), std::string(value)});
+  editSource(*this).definitions.push_back({std::string(name), std::string(value)});
   return *this;
 }
 
@@ -75,28 +92,34 @@ Source &Source::defineFloat(std::string_view name, double value, bool isSingle) 
 }
 
 Source &Source::addIncludeDirectory(const std::filesystem::path &directory) {
-  addOnce(impl_.includeDirectories, directory.empty() ? "." : directory.native());
+  addOnce(editSource(*this).includeDirectories, directory.empty() ? "." : directory.native());
   return *this;
 }
 
 Source &Source::addOption(Text platform, Text text) {
-  impl_.options.push_back({toLower(platform), std::string(text)});
+  editSource(*this).options.push_back({toLower(platform), std::string(text)});
   return *this;
 }
 
 Source &Source::exportKernel(Text name) {
-  addOnce(impl_.kernels, name);
+  addOnce(editSource(*this).kernels, name);
   return *this;
 }
 
 Source &Source::exportGlobal(Text name) {
-  addOnce(impl_.globals, name);
+  addOnce(editSource(*this).globals, name);
+  return *this;
+}
+
+Source &Source::addDeclaration(const TypeInfo &type) {
+  editSource(*this).declarations.push_back(&type);
   return *this;
 }
 
 Source &Source::addFunction(std::string_view name, FunctionSignature signature) {
-  std::erase_if(impl_.functions, [&](const auto &function) { return function.name == name; });
-  impl_.functions.push_back({std::string(name), signature});
+  std::vector<SourceData::Function> &functions = editSource(*this).functions;
+  std::erase_if(functions, [&](const auto &function) { return function.name == name; });
+  functions.push_back({std::string(name), signature});
   return *this;
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "compile/Hash.h"
+#include "compile/SourceData.h"
 #include "platform/DeviceImpl.h"
-
-#include <streamexecutor/detail/SourceData.h>
 
 #include <optional>
 

@@ -1,9 +1,8 @@
 // Picks a spec's best image for a device.
 #include "compile/Compiler.h"
 #include "kernel/KernelFactory.h"
+#include "kernel/KernelImage.h"
 #include "support/Text.h"
-
-#include <streamexecutor/MultiKernelLoaderSpec.h>
 
 #include <algorithm>
 
@@ -59,7 +58,7 @@ LoadedModule::Result loadImage(DeviceImpl &device, const KernelImage &image) {
   if (const auto *bytes = std::get_if<std::string>(&image.code))
     return LoadedModule::load(device, image.format, *bytes, {});
   if (const auto *source = std::get_if<Source>(&image.code))
-    return loadSource(device, Access::impl(*source));
+    return loadSource(device, *Access::impl(*source));
   if (const auto *code = std::get_if<HostCode>(&image.code))
     return LoadedModule::load(device, *code);
   return std::get<Error>(image.code);

@@ -1,7 +1,7 @@
 #include "compile/Languages.h"
+#include "compile/SourceData.h"
+#include "kernel/KernelImage.h"
 #include "support/Errors.h"
-
-#include <streamexecutor/MultiKernelLoaderSpec.h>
 
 #include <cstring>
 
@@ -35,6 +35,12 @@ Expected<std::string_view> viewFatbin(const void *fatbin) {
                           header.headerBytes + header.payloadBytes);
 }
 
+MultiKernelLoaderSpec &appendImage(MultiKernelLoaderSpec &spec, detail::KernelImage image) {
+  detail::Access::impl(spec).push_back(
+      std::make_shared<const detail::KernelImage>(std::move(image)));
+  return spec;
+}
+
 } // namespace
 
 MultiKernelLoaderSpec &
@@ -48,17 +54,18 @@ MultiKernelLoaderSpec &MultiKernelLoaderSpec::addCUDAFatbinInMemory(detail::Text
                                                                     const void *fatbin) {
   const Expected<std::string_view> bytes = viewFatbin(fatbin);
   if (!bytes)
-    return add({std::string(name), "fatbin", {}, bytes.takeError()});
+    return appendImage(*this, {std::string(name), "fatbin", {}, bytes.takeError()});
   return addBytes(name, "fatbin", *bytes);
 }
 
 MultiKernelLoaderSpec &MultiKernelLoaderSpec::addSource(detail::Text name, Source source) {
-  const detail::SourceData &data = detail::Access::impl(source);
-  if (!data.text)
-    return add({std::string(name), "", {}, detail::emptyHandle("addSource", "Source")});
+  const detail::SourceData *const data = detail::Access::impl(source).get();
+  if (!data || !data->text)
+    return appendImage(*this,
+                       {std::string(name), "", {}, detail::emptyHandle("addSource", "Source")});
   if (name.find('<') != name.npos)
     source.exportKernel(name);
-  return add({std::string(name), data.language, {}, std::move(source)});
+  return appendImage(*this, {std::string(name), data->language, {}, std::move(source)});
 }
 
 MultiKernelLoaderSpec &MultiKernelLoaderSpec::addBytes(std::string_view name,
@@ -76,17 +83,12 @@ MultiKernelLoaderSpec &MultiKernelLoaderSpec::addBytes(std::string_view name,
     return addSource(name, Source::openCL(bytes));
   else
     image.code = std::string(bytes);
-  return add(std::move(image));
+  return appendImage(*this, std::move(image));
 }
 
 MultiKernelLoaderSpec &MultiKernelLoaderSpec::addHostCode(std::string_view name,
                                                           detail::HostCode code) {
-  return add({std::string(name), "host-function", {}, std::move(code)});
-}
-
-MultiKernelLoaderSpec &MultiKernelLoaderSpec::add(detail::KernelImage image) {
-  impl_.push_back(std::make_shared<const detail::KernelImage>(std::move(image)));
-  return *this;
+  return appendImage(*this, {std::string(name), "host-function", {}, std::move(code)});
 }
 
 } // namespace streamexecutor

@@ -26,6 +26,7 @@ template <std::size_t arrayCount, std::size_t constantCount> struct Operands {
 template <typename Node> using OperandsOf = Operands<Node::counts.arrays, Node::counts.constants>;
 } // namespace detail
 
+/// What operators and math functions give. Keep it in `auto`: `Node` is not a public type.
 template <typename Node> class ArrayExpression {
 public:
   using ElementTy = typename Node::Type;

@@ -14,7 +14,8 @@
 
 namespace streamexecutor {
 
-/// T is any trivially copyable type. Expressions take the integer types, float and double.
+/// A shared handle to elements of any trivially copyable type. Expressions take the integer types,
+/// float and double.
 template <typename T> class DeviceArray {
   static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
                 "elements must be trivially copyable, and not const");
@@ -37,7 +38,8 @@ public:
       requires(detail::Number<T> &&Node::counts.hasElements)
       : impl_(detail::evaluate<T>(expression)) {}
 
-  /// Uninitialised elements.
+  /// Uninitialised elements on the stream's device, or OutOfMemory. Like the other makers, it binds
+  /// the array to `stream`.
   static Expected<DeviceArray> empty(const Stream &stream, std::size_t count) noexcept {
     return detail::wrapArray<DeviceArray>(detail::allocateArray(stream, count, sizeof(T)));
   }
@@ -55,6 +57,7 @@ public:
         return error;
     return array;
   }
+  /// The same for `count` elements at `first`.
   static Expected<DeviceArray> fromHost(const Stream &stream, const T *first,
                                         std::size_t count) noexcept {
     return fromHost(stream, std::span(first, count));
@@ -66,7 +69,9 @@ public:
     return detail::wrapArray<DeviceArray>(detail::adoptArray(stream, memory, sizeof(T), nullptr));
   }
 
+  /// The number of elements. Zero for an empty handle, or a slice that is out of range.
   std::size_t size() const noexcept { return impl_ ? impl_->extent.getCount() : 0; }
+  /// The stream that it is bound to.
   Stream getStream() const noexcept { return impl_ ? impl_->stream : Stream(); }
 
   /// `take` elements, after the first `drop`. One that is out of range is an error where it is
@@ -111,6 +116,7 @@ public:
     detail::copyArray(source.impl_, impl_);
     return *this;
   }
+  /// The same for an expression, a number, or an array of another type.
   template <detail::Operand X>
   const DeviceArray &assign(X &&source) const noexcept
       requires(detail::Number<T> && !std::is_same_v<std::remove_cvref_t<X>, DeviceArray>) {
@@ -132,14 +138,17 @@ private:
   detail::ArrayRef impl_;
 };
 
+/// Deduces the element type of an expression.
 template <typename Node> DeviceArray(ArrayExpression<Node>) -> DeviceArray<typename Node::Type>;
 
+/// \cond
 template <typename T>
 struct KernelArgumentTraits<DeviceArray<T>> : detail::ArrayArgument<DeviceArray<T>> {};
 
-/// In a Kernel's parameters, an array stands for device memory.
+// In a Kernel's parameters, an array stands for device memory.
 template <typename T> struct detail::ParameterFor<DeviceArray<T>> {
   using Type = GlobalDeviceMemory<T>;
 };
+/// \endcond
 
 } // namespace streamexecutor

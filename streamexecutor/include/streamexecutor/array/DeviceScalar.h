@@ -12,6 +12,7 @@
 
 namespace streamexecutor {
 
+/// A shared handle to one integer, float or double on a device, bound to a stream.
 template <typename T> class DeviceScalar {
   static_assert(detail::Number<T>, "a DeviceScalar holds an integer, a float or a double");
 
@@ -30,6 +31,7 @@ public:
   DeviceScalar(const ArrayExpression<Node> &expression) noexcept requires(!Node::counts.hasElements)
       : impl_(detail::evaluate<T>(expression)) {}
 
+  /// Allocates it on the stream's device, and queues the write of `value`. Does not wait.
   static Expected<DeviceScalar> fromHost(Stream stream, T value) noexcept {
     auto scalar = detail::wrapArray<DeviceScalar>(detail::allocateArray(stream, 1, sizeof(T)));
     if (scalar)
@@ -46,18 +48,19 @@ public:
     return value;
   }
 
-  /// \name As in DeviceArray
-  /// @{
+  /// The bare memory. Work that names it is not ordered against other streams.
   GlobalDeviceMemorySlice<T> asSlice() const noexcept { return detail::toSlice<T>(impl_); }
+  /// On the same device, this very number bound to `stream`. On another, a copy.
   Expected<DeviceScalar> to(const Stream &stream) const noexcept {
     return detail::wrapArray<DeviceScalar>(detail::bindArray(impl_, stream));
   }
+  /// Queues a write of a number, a DeviceScalar or an expression of those. An error lands on the
+  /// stream.
   template <detail::Operand X> const DeviceScalar &assign(X &&source) const noexcept {
     static_assert(!detail::ArrayOperand<X>, "an array cannot be assigned to a DeviceScalar");
     detail::assign<T>(impl_, std::forward<X>(source));
     return *this;
   }
-  /// @}
 
 private:
   friend struct detail::Access;
@@ -66,9 +69,12 @@ private:
   detail::ArrayRef impl_;
 };
 
+/// Deduces the type of an expression.
 template <typename Node> DeviceScalar(ArrayExpression<Node>) -> DeviceScalar<typename Node::Type>;
 
+/// \cond
 template <typename T>
 struct KernelArgumentTraits<DeviceScalar<T>> : detail::ArrayArgument<DeviceScalar<T>> {};
+/// \endcond
 
 } // namespace streamexecutor

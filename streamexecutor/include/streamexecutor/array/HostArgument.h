@@ -51,6 +51,7 @@ template <typename Range> auto inOut(Range &&range) noexcept {
   return detail::makeHostArgument<detail::Traffic::InOut>(std::forward<Range>(range));
 }
 
+/// \cond
 template <detail::Traffic traffic, typename View>
 struct KernelArgumentTraits<detail::HostArgument<traffic, View>> {
   using Argument = detail::HostArgument<traffic, View>;
@@ -73,5 +74,6 @@ struct KernelArgumentTraits<detail::HostArgument<traffic, View>> {
     use.stream.thenCopyD2H(memory, argument.view);
   }
 };
+/// \endcond
 
 } // namespace streamexecutor

@@ -1,12 +1,23 @@
 /// \file
-/// The math functions of array expressions. As in <cmath>, one works in float if all its operands
+/// The math functions of array expressions. As in `<cmath>`, one works in float if all its operands
 /// are floats, and otherwise in double. `abs`, `min`, `max` and `isnan` keep integers as integers.
+///
+/// | Operands | Functions |
+/// |---|---|
+/// | one | `abs fabs isnan sqrt cbrt exp exp2 expm1 log log2 log10 log1p erf erfc` |
+/// | one | `sin cos tan asin acos atan sinh cosh tanh floor ceil trunc round` |
+/// | two | `min max fmin fmax pow atan2 hypot fmod copysign` |
+/// | three | `fma` |
+///
+/// Each gives an ArrayExpression. `min` and `max` give NaN if either operand is NaN, where `fmin`
+/// and `fmax` give the other operand.
 #pragma once
 
 #include <streamexecutor/array/ArrayExpression.h>
 
 #include <cmath>
 
+/// \cond
 #define SE_ARRAY_FUNCTION(function, Operation, arity)                                              \
   template <typename... X>                                                                         \
   requires(sizeof...(X) == arity && detail::DeviceOperands<X...>) [[nodiscard]] auto function(     \
@@ -14,7 +25,7 @@
     return detail::applyOperation<detail::operation::Operation>(std::forward<X>(x)...);            \
   }
 
-/// A function that <cmath>, CUDA and OpenCL all know by this name.
+// A function that <cmath>, CUDA and OpenCL all know by this name.
 #define SE_MATH_FUNCTION(function, arity)                                                          \
   namespace detail::operation {                                                                    \
   struct function##Function : Real {                                                               \
@@ -28,7 +39,6 @@ namespace streamexecutor {
 
 SE_ARRAY_FUNCTION(abs, Abs, 1)
 SE_ARRAY_FUNCTION(isnan, IsNan, 1)
-/// These two give NaN if either operand is NaN. fmin and fmax give the other operand.
 SE_ARRAY_FUNCTION(min, Min, 2)
 SE_ARRAY_FUNCTION(max, Max, 2)
 
@@ -70,3 +80,4 @@ SE_MATH_FUNCTION(fma, 3)
 
 #undef SE_MATH_FUNCTION
 #undef SE_ARRAY_FUNCTION
+/// \endcond

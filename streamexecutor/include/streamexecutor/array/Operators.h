@@ -1,6 +1,10 @@
 /// \file
 /// The operators of array expressions. An operand is an array, a DeviceScalar, an expression or a
-/// number, and types are promoted as in C++.
+/// number, and types are promoted as in C++. Each gives an ArrayExpression.
+///
+///     + - * / %    & | ^ ~ << >>    == != < <= > >=    && || !
+///
+/// `a += b` is `a.assign(a + b)`, for an array or a DeviceScalar, and likewise for the others.
 ///
 /// What C++ leaves undefined for integers is the same on every device: overflow wraps around,
 /// `x / 0` and `x % 0` are 0, and a shift's count is taken modulo the width.
@@ -10,6 +14,7 @@
 
 namespace streamexecutor {
 
+/// \cond
 #define SE_UNARY_OPERATOR(symbol, Name)                                                            \
   template <typename A>                                                                            \
   requires detail::DeviceOperands<A>                                                               \
@@ -23,7 +28,6 @@ namespace streamexecutor {
     return detail::applyOperation<detail::operation::Name>(std::forward<A>(a),                     \
                                                            std::forward<B>(b));                    \
   }
-/// `a += b` is `a.assign(a + b)`, for an array or a DeviceScalar.
 #define SE_ASSIGNING_OPERATOR(symbol, Name)                                                        \
   SE_BINARY_OPERATOR(symbol, Name)                                                                 \
   template <detail::Operand A, detail::Operand B>                                                  \
@@ -58,6 +62,7 @@ SE_BINARY_OPERATOR(||, Or)
 #undef SE_ASSIGNING_OPERATOR
 #undef SE_BINARY_OPERATOR
 #undef SE_UNARY_OPERATOR
+/// \endcond
 
 /// `condition ? a : b` for each element. Both sides are computed.
 template <typename Condition, typename A, typename B>

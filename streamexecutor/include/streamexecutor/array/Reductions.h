@@ -70,16 +70,20 @@ template <typename A, typename B> auto toProducts(const A &a, const B &b) noexce
 
 /// \name These wait for the stream, and give an Expected number
 /// @{
+
+/// The sum of the elements, as a SumType.
 template <detail::ArrayOperand X> auto sum(const X &x) noexcept {
   return detail::reduce<detail::operation::Add>(detail::toTerms(x));
 }
+/// The least element.
 template <detail::ArrayOperand X> auto min(const X &x) noexcept {
   return detail::reduce<detail::operation::Min>(cast<detail::TypeOf<X>>(x));
 }
+/// The greatest element.
 template <detail::ArrayOperand X> auto max(const X &x) noexcept {
   return detail::reduce<detail::operation::Max>(cast<detail::TypeOf<X>>(x));
 }
-/// Integers are widened before they are multiplied.
+/// The sum of the products. Integers are widened before they are multiplied.
 template <detail::ArrayOperand A, detail::ArrayOperand B>
 auto dot(const A &a, const B &b) noexcept {
   return sum(detail::toProducts(a, b));
@@ -88,15 +92,20 @@ auto dot(const A &a, const B &b) noexcept {
 
 /// \name These give a DeviceScalar without waiting. An error lands on the stream.
 /// @{
+
+/// As sum().
 template <detail::ArrayOperand X> [[nodiscard]] auto sumAsync(const X &x) noexcept {
   return detail::reduceAsync<detail::operation::Add>(detail::toTerms(x));
 }
+/// As min().
 template <detail::ArrayOperand X> [[nodiscard]] auto minAsync(const X &x) noexcept {
   return detail::reduceAsync<detail::operation::Min>(cast<detail::TypeOf<X>>(x));
 }
+/// As max().
 template <detail::ArrayOperand X> [[nodiscard]] auto maxAsync(const X &x) noexcept {
   return detail::reduceAsync<detail::operation::Max>(cast<detail::TypeOf<X>>(x));
 }
+/// As dot().
 template <detail::ArrayOperand A, detail::ArrayOperand B>
 [[nodiscard]] auto dotAsync(const A &a, const B &b) noexcept {
   return sumAsync(detail::toProducts(a, b));

@@ -1,6 +1,6 @@
 #pragma once
 
-/// Marks what libstreamexecutor exports.
+/// Marks what libstreamexecutor exports. Not for programs or plugins.
 #define SE_API __attribute__((visibility("default")))
 
 namespace streamexecutor::detail {

@@ -68,6 +68,9 @@ concept IsSequence = requires {
   typename Sequence<T>::Element;
 };
 
+/// A device function's result, then its parameters, in static storage.
+using FunctionSignature = std::span<const TypeInfo *const>;
+
 template <typename Signature> struct SignatureInfo;
 template <typename Result, typename... P> struct SignatureInfo<Result(P...)> {
   /// A reference is passed as a pointer.

@@ -12,6 +12,7 @@ struct CUctx_st;
 struct CUevent_st;
 struct CUstream_st;
 
+/// CUDA's handles. See CUDA.h.
 namespace streamexecutor::interop::cuda {
 
 /// The number that cudaSetDevice takes.
@@ -22,6 +23,7 @@ inline Expected<int> getOrdinal(const Device &device) noexcept {
   return static_cast<int>(reinterpret_cast<std::intptr_t>(*native));
 }
 
+/// The device's primary context, which is valid until the process ends.
 inline Expected<CUctx_st *> getContext(const Device &device) noexcept {
   return detail::castNative<CUctx_st *>(detail::getNative(device, "CUcontext"));
 }

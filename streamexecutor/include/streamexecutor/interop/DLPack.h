@@ -1,5 +1,5 @@
 /// \file
-/// Arrays to and from NumPy, PyTorch, CuPy and JAX, with no copy. It needs <dlpack/dlpack.h>, and
+/// Arrays to and from NumPy, PyTorch, CuPy and JAX, with no copy. It needs `<dlpack/dlpack.h>`, and
 /// has the versioned tensor where that header does.
 ///
 /// It works on CUDA devices, and on those whose memory the CPU can address. An element is a bool,
@@ -13,6 +13,7 @@
 
 #include <string>
 
+/// Exchanging arrays with frameworks. See DLPack.h.
 namespace streamexecutor::interop::dlpack {
 
 /// When a consumer may use an exported tensor.

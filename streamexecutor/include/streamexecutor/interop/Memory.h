@@ -4,6 +4,7 @@
 
 #include <streamexecutor/detail/Native.h>
 
+/// Working beside other libraries.
 namespace streamexecutor::interop {
 
 /// `count` elements at an address of the device: a CUDA device pointer, an OpenCL SVM pointer or,

@@ -11,12 +11,15 @@ struct _cl_device_id;
 struct _cl_event;
 struct _cl_mem;
 
+/// OpenCL's handles. See OpenCL.h.
 namespace streamexecutor::interop::opencl {
 
+/// The device's id, which is valid until the process ends.
 inline Expected<_cl_device_id *> getDeviceId(const Device &device) noexcept {
   return detail::castNative<_cl_device_id *>(detail::getNative(device, "cl_device_id"));
 }
 
+/// The context that the library made for the device, in which all that you wrap must be made.
 inline Expected<_cl_context *> getContext(const Device &device) noexcept {
   return detail::castNative<_cl_context *>(detail::getNative(device, "cl_context"));
 }

@@ -8,9 +8,6 @@
 
 namespace streamexecutor::detail {
 
-/// A device function's result, then its parameters, in static storage.
-using FunctionSignature = std::span<const TypeInfo *const>;
-
 /// What a Source was given, unchecked.
 struct SourceData {
   struct Definition {
