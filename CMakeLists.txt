@@ -57,4 +57,7 @@ endif()
 include(streamexecutor/cmake/Package.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   include(streamexecutor/cmake/Archives.cmake)
+  add_custom_target(se_docs VERBATIM COMMAND "${CMAKE_COMMAND}"
+    "-DOUTPUT=${PROJECT_BINARY_DIR}/reference" "-DVERSION=${PROJECT_VERSION}"
+    -P "${PROJECT_SOURCE_DIR}/streamexecutor/cmake/Reference.cmake")
 endif()
