@@ -32,7 +32,8 @@ private:
   std::shared_ptr<const detail::ObjectImpl> impl_;
 };
 
-/// A shared handle, safe to use from several threads. A name that it lacks gives NotFound.
+/// A shared handle to loaded code, safe to use from several threads. A name that it lacks gives
+/// NotFound.
 class SE_API Module {
 public:
   Module() noexcept = default;

@@ -42,8 +42,8 @@ struct LaunchShape {
 };
 } // namespace detail
 
-/// A shared handle, safe to use from several threads. Dropping the last one does not wait, and
-/// queued work still completes.
+/// A shared handle to a queue of work, safe to use from several threads. Dropping the last one does
+/// not wait, and queued work still completes.
 class SE_API Stream {
 public:
   Stream() noexcept = default;

@@ -12,8 +12,8 @@
 
 namespace streamexecutor {
 
-/// A shared handle. Parameters are those of a Kernel, and `T *` or `DeviceArray<T>` may stand for
-/// `GlobalDeviceMemory<T>`.
+/// A shared handle to a kernel that is made from one statement. Parameters are those of a Kernel,
+/// and `T *` or `DeviceArray<T>` may stand for `GlobalDeviceMemory<T>`.
 template <typename... Parameters> class ElementwiseKernel {
   using Arguments = detail::SnippetArguments<detail::SnippetParameter<Parameters>...>;
   using Layout = typename Arguments::Layout;

@@ -14,7 +14,8 @@
 
 namespace streamexecutor {
 
-/// A shared handle. Parameters, texts and arguments are as for ElementwiseKernel.
+/// A shared handle to a reduction that is made from two expressions. Parameters, texts and
+/// arguments are as for ElementwiseKernel.
 template <typename Result, typename... Parameters> class ReductionKernel {
   static_assert(detail::Number<Result> && !std::is_same_v<Result, bool>,
                 "a reduction's result is an integer other than bool, a float or a double");
