@@ -48,7 +48,8 @@ Expected<std::unique_ptr<Context>> Context::open(cl_device_id device) {
       context->kind == SE_DEVICE_GPU && !context->get<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY);
   context->nvidia = context->get<cl_uint>(CL_DEVICE_VENDOR_ID) == nvidiaVendorId;
   const std::string driver = queryText(clGetPlatformInfo, platform, CL_PLATFORM_NAME);
-  context->needsFlush = driver != "Portable Computing Language" || context->kind != SE_DEVICE_CPU;
+  context->needsFlush = driver != "NVIDIA CUDA" &&
+                        (driver != "Portable Computing Language" || context->kind != SE_DEVICE_CPU);
   context->serial = driver == "Oclgrind";
   return context;
 }

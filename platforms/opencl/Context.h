@@ -40,7 +40,7 @@ public:
   std::uint32_t kind = SE_DEVICE_OTHER;
   bool discrete = false; ///< A GPU with memory of its own.
   bool nvidia = false;
-  bool needsFlush = true; ///< PoCL's CPU devices start each command as it is queued.
+  bool needsFlush = true; ///< NVIDIA's driver and PoCL's CPU devices start work by themselves.
   /// The driver (Oclgrind) is not thread-safe, and runs commands inside the call that flushes or
   /// waits for them. Such a call spins for as long as a user event holds them back.
   bool serial = false;

@@ -76,10 +76,14 @@ public:
   void unwrapMemory(SeMemory *memory) override { free(memory); }
 
 private:
+  Expected<SvmStorage> allocateUsableSvm(std::size_t bytes) const;
+  Expected<Owned<cl_mem>> allocateUsableBuffer(std::size_t bytes) const;
+
   const std::unique_ptr<const Context> context_;
   /// For commands that belong to no stream. Nothing on it ever waits for one.
   const Owned<cl_command_queue> serviceQueue_;
   Flusher flusher_;
+  Slabs slabs_{[this](std::size_t bytes) { return allocateUsableSvm(bytes); }};
   ReachableMemory reachable_{*context_};
   std::mutex pinnedMutex_;
   std::map<void *, Owned<cl_mem>> pinned_; ///< Mapped buffers, by their host address.

@@ -88,7 +88,7 @@ Expected<void *> Device::wrapNative(std::string_view type, void *native, std::ui
     return new Memory(*context_, retain(buffer), bytes);
   }
   // OpenCL cannot say whose an SVM pointer is, or how large.
-  return new Memory(*context_, native, bytes, nullptr);
+  return new Memory(*context_, SvmStorage(SvmStorage(), static_cast<std::byte *>(native)), bytes);
 }
 
 } // namespace streamexecutor::opencl

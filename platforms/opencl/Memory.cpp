@@ -15,6 +15,9 @@ namespace {
 constexpr std::size_t promisedAlignment = 256;
 /// Bounds what a program that walks through a buffer leaves in the driver.
 constexpr std::size_t maxCachedViews = 4096;
+/// With other threads at work, about one of NVIDIA's SVM allocations in 70 fails though there is
+/// room.
+constexpr int nvidiaSvmTries = 8;
 
 Error makeOutOfMemory(std::size_t bytes) {
   return make_error(ErrorCode::OutOfMemory, fmt::format("the driver has no {} bytes", bytes));
@@ -55,14 +58,28 @@ Expected<Owned<cl_mem>> createAlignedHostBuffer(const Context &context, std::siz
 }
 
 /// GPU drivers find room for memory at its first use, which is too late to report that it is full.
-Error commit(const Context &context, cl_command_queue queue, const Memory &memory) {
-  const cl_uchar zero = 0;
-  const cl_int status =
-      memory.getPointer()
-          ? context.svm->fill(queue, memory.getPointer(), &zero, 1, 1, 0, nullptr, nullptr)
-          : clEnqueueFillBuffer(queue, memory.getPlainBuffer(), &zero, 1, 0, 1, 0, nullptr,
-                                nullptr);
-  return check(status == CL_SUCCESS ? clFinish(queue) : status, "the first use of new memory");
+/// So a byte is filled at once.
+Error finishFirstUse(cl_int fillStatus, cl_command_queue queue) {
+  return check(fillStatus == CL_SUCCESS ? clFinish(queue) : fillStatus,
+               "the first use of new memory");
+}
+
+Expected<SvmStorage> allocateSvm(const Context &context, std::size_t bytes) {
+  if (Error error = checkHostBacking(context, bytes))
+    return error;
+  std::size_t room = bytes + Memory::getPadding(context);
+  void *allocation = nullptr;
+  for (int tries = context.nvidia ? nvidiaSvmTries : 1; !allocation && tries > 0; --tries)
+    allocation = context.svm->allocate(context.handle.get(), CL_MEM_READ_WRITE, room, 0);
+  if (!allocation)
+    return makeOutOfMemory(bytes);
+  context.svmBytes += bytes;
+  const SvmStorage owner(static_cast<std::byte *>(allocation), [&context, bytes](std::byte *own) {
+    context.svm->free(context.handle.get(), own);
+    context.svmBytes -= bytes;
+  });
+  std::align(promisedAlignment, bytes, allocation, room);
+  return SvmStorage(owner, static_cast<std::byte *>(allocation));
 }
 
 } // namespace
@@ -72,41 +89,10 @@ std::size_t Memory::getPadding(const Context &context) {
   return context.svm && context.baseAlignment < promisedAlignment ? promisedAlignment : 0;
 }
 
-Expected<std::unique_ptr<Memory>> Memory::allocate(const Context &context, std::size_t bytes) {
-  if (context.svm) {
-    if (Error error = checkHostBacking(context, bytes))
-      return error;
-    std::size_t room = bytes + getPadding(context);
-    void *const allocation =
-        context.svm->allocate(context.handle.get(), CL_MEM_READ_WRITE, room, 0);
-    if (!allocation)
-      return makeOutOfMemory(bytes);
-    context.svmBytes += bytes;
-    void *pointer = allocation;
-    std::align(promisedAlignment, bytes, pointer, room);
-    return std::make_unique<Memory>(context, pointer, bytes, allocation);
-  }
-  auto buffer = context.kind == SE_DEVICE_CPU && context.baseAlignment < promisedAlignment
-                    ? createAlignedHostBuffer(context, bytes)
-                    : createBuffer(context, 0, bytes);
-  if (!buffer)
-    return buffer.takeError();
-  return std::make_unique<Memory>(context, std::move(*buffer), bytes);
-}
-
-Memory::~Memory() {
-  views_.clear();
-  buffer_.reset();
-  if (allocation_) {
-    context_.svm->free(context_.handle.get(), allocation_);
-    context_.svmBytes -= bytes_;
-  }
-}
-
 Expected<cl_mem> Memory::getBuffer() {
   const std::lock_guard lock(mutex_);
   if (!buffer_) {
-    auto buffer = createBuffer(context_, CL_MEM_USE_HOST_PTR, bytes_, pointer_);
+    auto buffer = createBuffer(context_, CL_MEM_USE_HOST_PTR, bytes_, getPointer());
     if (!buffer)
       return buffer.takeError();
     buffer_ = std::move(*buffer);
@@ -133,27 +119,35 @@ Owned<cl_mem> Memory::getView(std::size_t offset, cl_int &status) {
   return view;
 }
 
-Error ReachableMemory::add(void *pointer) {
+Error ReachableMemory::add(const Memory &memory) {
   const std::lock_guard lock(mutex_);
   if (!placeholder_) {
-    auto placeholder = Memory::allocate(context_, 1);
+    Expected<SvmStorage> placeholder = allocateSvm(context_, 1);
     if (!placeholder)
       return placeholder.takeError();
-    pointers_.push_back((*placeholder)->getPointer());
+    pointers_.push_back(placeholder->get());
     placeholder_ = std::move(*placeholder);
   }
-  const auto place = std::lower_bound(pointers_.begin(), pointers_.end(), pointer, std::less{});
-  if (place == pointers_.end() || *place != pointer) {
-    pointers_.insert(place, pointer);
-    ++version_;
-  }
+  const auto place = std::ranges::lower_bound(members_, &memory);
+  if (place != members_.end() && *place == &memory)
+    return Error::success();
+  const std::ptrdiff_t index = place - members_.begin();
+  if (pointers_.size() == pointers_.capacity())
+    pointers_.reserve(2 * pointers_.size()); // So that only the first insertion can throw.
+  members_.insert(place, &memory);
+  pointers_.insert(pointers_.begin() + index, memory.getPointer());
+  ++version_;
   return Error::success();
 }
 
-void ReachableMemory::remove(void *pointer) {
+void ReachableMemory::remove(const Memory &memory) {
   const std::lock_guard lock(mutex_);
-  if (std::erase(pointers_, pointer) != 0)
-    ++version_;
+  const auto place = std::ranges::lower_bound(members_, &memory);
+  if (place == members_.end() || *place != &memory)
+    return;
+  pointers_.erase(pointers_.begin() + (place - members_.begin()));
+  members_.erase(place);
+  ++version_;
 }
 
 Error ReachableMemory::declareChanges(cl_kernel kernel, std::uint64_t &knownVersion) {
@@ -165,29 +159,55 @@ Error ReachableMemory::declareChanges(cl_kernel kernel, std::uint64_t &knownVers
   return check(status, "clSetKernelExecInfo");
 }
 
+Expected<SvmStorage> Device::allocateUsableSvm(std::size_t bytes) const {
+  Expected<SvmStorage> storage = allocateSvm(*context_, bytes);
+  if (!storage || !context_->discrete)
+    return storage;
+  const cl_uchar zero = 0;
+  cl_command_queue queue = serviceQueue_.get();
+  if (Error error = finishFirstUse(
+          context_->svm->fill(queue, storage->get(), &zero, 1, 1, 0, nullptr, nullptr), queue))
+    return error;
+  return storage;
+}
+
+Expected<Owned<cl_mem>> Device::allocateUsableBuffer(std::size_t bytes) const {
+  auto buffer = context_->kind == SE_DEVICE_CPU && context_->baseAlignment < promisedAlignment
+                    ? createAlignedHostBuffer(*context_, bytes)
+                    : createBuffer(*context_, 0, bytes);
+  if (!buffer || !context_->discrete)
+    return buffer;
+  const cl_uchar zero = 0;
+  cl_command_queue queue = serviceQueue_.get();
+  if (Error error = finishFirstUse(
+          clEnqueueFillBuffer(queue, buffer->get(), &zero, 1, 0, 1, 0, nullptr, nullptr), queue))
+    return error;
+  return buffer;
+}
+
 Expected<SeMemory *> Device::allocate(std::uint64_t bytes) {
   const auto turn = context_->takeTurn();
-  auto memory = Memory::allocate(*context_, bytes);
-  if (!memory)
-    return memory.takeError();
-  if (context_->discrete)
-    if (Error error = commit(*context_, serviceQueue_.get(), **memory))
-      return error;
-  return reinterpret_cast<SeMemory *>(memory->release());
+  const auto adopt = [&](auto storage) -> Expected<SeMemory *> {
+    if (!storage)
+      return storage.takeError();
+    return reinterpret_cast<SeMemory *>(new Memory(*context_, std::move(*storage), bytes));
+  };
+  if (!context_->svm)
+    return adopt(allocateUsableBuffer(bytes));
+  return adopt(context_->nvidia ? slabs_.take(bytes) : allocateUsableSvm(bytes));
 }
 
 void Device::free(SeMemory *memory) {
   const auto turn = context_->takeTurn();
   const std::unique_ptr<Memory> owner(&Memory::from(memory));
-  if (owner->getPointer())
-    reachable_.remove(owner->getPointer());
+  reachable_.remove(*owner);
 }
 
 Expected<std::uint64_t> Device::getAddress(SeMemory *memory) {
   void *const pointer = Memory::from(memory).getPointer();
   if (!pointer)
     return make_error(ErrorCode::Unsupported, "a cl_mem has no device address");
-  if (Error error = reachable_.add(pointer))
+  if (Error error = reachable_.add(Memory::from(memory)))
     return error;
   return reinterpret_cast<std::uintptr_t>(pointer);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Context.h"
+#include "Slabs.h"
 
 #include <atomic>
 #include <unordered_map>
@@ -13,25 +14,22 @@ namespace streamexecutor::opencl {
 /// What an SeMemory points to.
 class Memory {
 public:
-  static Expected<std::unique_ptr<Memory>> allocate(const Context &context, std::size_t bytes);
-  /// How much more than it was asked for `allocate` takes from the driver.
+  /// How much more than it was asked for an allocation takes from the driver.
   static std::size_t getPadding(const Context &context);
 
   static Memory &from(void *handle) { return *static_cast<Memory *>(handle); }
 
   Memory(const Context &context, Owned<cl_mem> buffer, std::size_t bytes)
       : context_(context), bytes_(bytes), buffer_(std::move(buffer)) {}
-  /// SVM at `pointer`. `allocation` is what to free in the end, or null if it is someone else's.
-  Memory(const Context &context, void *pointer, std::size_t bytes, void *allocation)
-      : pointer_(static_cast<std::byte *>(pointer)), context_(context), bytes_(bytes),
-        allocation_(allocation) {}
-  ~Memory();
+  /// SVM. If it is someone else's, `storage` owns nothing.
+  Memory(const Context &context, SvmStorage storage, std::size_t bytes)
+      : storage_(std::move(storage)), context_(context), bytes_(bytes) {}
 
   /// Unlike an address or a handle, this is never used again. It is not zero.
   std::uint64_t getSerial() const { return serial_; }
   std::size_t getByteCount() const { return bytes_; }
   /// Null unless this is SVM.
-  std::byte *getPointer() const { return pointer_; }
+  std::byte *getPointer() const { return storage_.get(); }
   /// The whole memory as a buffer, which it owns. For SVM the first call makes one over it.
   Expected<cl_mem> getBuffer();
   /// The same, when getPointer is null.
@@ -43,10 +41,9 @@ private:
   static inline std::atomic<std::uint64_t> lastSerial_ = 0;
 
   const std::uint64_t serial_ = ++lastSerial_;
-  std::byte *const pointer_ = nullptr;
+  const SvmStorage storage_; ///< Before the buffers over it, so that it is freed after them.
   const Context &context_;
   const std::size_t bytes_;
-  void *const allocation_ = nullptr;
   std::mutex mutex_;
   Owned<cl_mem> buffer_;
   std::unordered_map<std::size_t, Owned<cl_mem>> views_;
@@ -58,8 +55,8 @@ class ReachableMemory {
 public:
   explicit ReachableMemory(const Context &context) : context_(context) {}
 
-  Error add(void *pointer);
-  void remove(void *pointer);
+  Error add(const Memory &memory);
+  void remove(const Memory &memory);
 
   /// Tells `kernel`, unless `knownVersion` shows that it is up to date. Start that at zero.
   Error declareTo(cl_kernel kernel, std::uint64_t &knownVersion) {
@@ -74,9 +71,10 @@ private:
   const Context &context_;
   std::atomic<std::uint64_t> version_ = 0;
   std::mutex mutex_;
-  std::vector<void *> pointers_; ///< Sorted.
+  std::vector<const Memory *> members_; ///< Sorted. Wrapped memory may alias another member.
+  std::vector<void *> pointers_;        ///< The members' addresses, then the placeholder's.
   /// Always listed, because an empty list cannot replace one that names freed memory.
-  std::unique_ptr<Memory> placeholder_;
+  SvmStorage placeholder_;
 };
 
 } // namespace streamexecutor::opencl

@@ -104,6 +104,7 @@ TEST_P(Resources, IdleAndHeldStreamsUseNoCpu) {
   Gate gate(stream);
   thenUpdate(stream, allocate<Word>(64), 0, 0).thenRecordEvent(event);
   streams.front().thenWaitEvent(event);
+  gate.waitUntilReached();
   std::this_thread::sleep_for(100ms);
   const std::clock_t before = std::clock();
   std::this_thread::sleep_for(300ms);

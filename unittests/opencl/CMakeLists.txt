@@ -3,7 +3,9 @@ if(NOT TARGET se_platform_opencl)
 endif()
 include(../support/Tests.cmake)
 
-se_add_test_program(opencl-tests CompilerTest.cpp PluginTest.cpp RuntimeTest.cpp)
+se_add_test_program(opencl-tests CompilerTest.cpp PluginTest.cpp RuntimeTest.cpp SlabsTest.cpp
+  "${PROJECT_SOURCE_DIR}/platforms/opencl/Slabs.cpp")
+target_include_directories(opencl-tests PRIVATE "${PROJECT_SOURCE_DIR}/platforms")
 target_link_libraries(opencl-tests PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 # Runs <target> on PoCL as on a device without SVM, with the tests that <filter> selects.

@@ -1,6 +1,7 @@
 // Memory and launches, where OpenCL's rules differ from CUDA's.
 #include "OpenCLTest.h"
 
+#include <atomic>
 #include <cstdlib>
 #include <numeric>
 #include <thread>
@@ -135,6 +136,20 @@ TEST_P(OpenCLRuntime, ThreadsShareAKernelWithoutMixingArguments) {
   for (int i = 0; i < 4; ++i) {
     threads[i].join();
     EXPECT_EQ(download(sums[i]), std::vector{launches * (i + 1)});
+  }
+}
+
+TEST_P(OpenCLRuntime, WorkRunsThoughNobodyWaitsOrAsks) {
+  const auto add = take(compile(kernels).getKernel<Add>("add"));
+  auto data = upload(std::vector{0});
+  const auto result = take(device.allocateHostMemory<int>(1));
+  const std::atomic_ref<int> seen(*result.getPointer());
+  seen = 0;
+  for (int sum = 1; sum <= 3; ++sum) {
+    stream.thenLaunch(1, 1, add, data, 1).thenCopyD2H(data, result);
+    for (int patience = 30'000; seen != sum && patience > 0; --patience)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    ASSERT_EQ(seen, sum);
   }
 }
 
