@@ -18,6 +18,8 @@
 #include "stream/Failure.h"
 #include "stream/Operation.h"
 
+#include <streamexecutor/PackedKernelArgumentArray.h>
+
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -29,6 +31,7 @@ namespace streamexecutor::detail {
 struct Allocation;
 class GraphBranch;
 class Registration;
+struct BlockAndGrid;
 
 /// The host task that this thread is running, if any.
 extern constinit thread_local Stamp currentTask [[gnu::tls_model("initial-exec")]];
@@ -67,8 +70,9 @@ public:
   /// @{
   class Submission;
   void submit(Operation &&operation, const Uses &uses = {});
-  /// The launch path. False, with nothing done, if the launch must go through `submit`.
-  bool tryLaunch(const KernelImpl &kernel, const SeLaunch &launch) noexcept;
+  /// The launch path. False, with nothing queued, unless the launch is good and can be issued now.
+  bool tryLaunch(const KernelImpl &kernel, const BlockAndGrid &shape,
+                 const PackedKernelArgumentArrayBase &arguments) noexcept;
   /// Makes this stream wait for work that a new allocation inherited, and gives it a stamp slot.
   void prepare(Allocation &allocation);
   /// From now on, foreign code may queue work on the plugin's stream.
