@@ -93,7 +93,9 @@ bool copyThroughRing(StreamImpl &stream, const CopyPlan &plan) {
   std::byte *const staged = stream.staging.take(bytes, submission.getTicket());
   if (!staged)
     return false;
-  if (upload)
+  if (upload && isLinear(copy))
+    std::memcpy(staged, copy.source, bytes);
+  else if (upload)
     copyOnHost(withPackedDestination(copy, staged));
   else
     stream.staging.addLanding(submission.getTicket(), copy.destination, staged, bytes);
@@ -138,7 +140,8 @@ Error queueCopy(StreamImpl &stream, const CopyPlan &plan) {
       stream.staging.limitDestinations();
   }
   if (plain && plan.copy.direction == SE_COPY_H2D &&
-      !stream.staging.isPendingDestination(getHostRows(plan.copy)))
+      !(stream.staging.mayHaveDestinations() &&
+        stream.staging.isPendingDestination(getHostRows(plan.copy))))
     return uploadNow(stream, plan);
   return copyInStreamOrder(stream, plan);
 }
@@ -184,27 +187,27 @@ using namespace detail;
 
 void Stream::copy(const CopyRequest &request) noexcept {
   queueOn(*this, [&](StreamImpl &stream) {
-    const Expected<CopyPlan> plan = CopyPlan::make(stream.device, request);
-    if (!plan)
-      return plan.takeError();
-    return plan->isEmpty() ? recordEmptyCall(stream, getCopyName(plan->copy))
-                           : queueCopy(stream, *plan);
+    CopyPlan plan;
+    if (Error error = plan.prepare(stream.device, request))
+      return error;
+    return plan.isEmpty() ? recordEmptyCall(stream, getCopyName(plan.copy))
+                          : queueCopy(stream, plan);
   });
 }
 
 Error Device::copy(const CopyRequest &request) const noexcept {
   return withDevice(*this, "a synchronous copy", [&](DeviceImpl &device) {
-    const Expected<CopyPlan> plan = CopyPlan::make(device, request);
-    if (!plan || plan->isEmpty())
-      return plan.takeError();
-    for (const Allocation *memory : plan->getMemory())
+    CopyPlan plan;
+    if (Error error = plan.prepare(device, request); error || plan.isEmpty())
+      return error;
+    for (const Allocation *memory : plan.getMemory())
       if (Error refused = waitForUsers(*memory))
         return addContext("a synchronous copy", refused);
-    DeviceImpl *const from = plan->getSourceDevice();
-    DeviceImpl *const to = plan->getDestinationDevice();
-    reportTransfer({from, to, getBytes(plan->copy)});
-    const HostSpan span(device, nullptr, getCopyName(plan->copy));
-    return Transfers::copyBetween(from, to, plan->copy);
+    DeviceImpl *const from = plan.getSourceDevice();
+    DeviceImpl *const to = plan.getDestinationDevice();
+    reportTransfer({from, to, getBytes(plan.copy)});
+    const HostSpan span(device, nullptr, getCopyName(plan.copy));
+    return Transfers::copyBetween(from, to, plan.copy);
   });
 }
 

@@ -45,6 +45,10 @@ struct Side {
     return allocation ? allocation->guardBytes + endpoint.extent.offset * elementBytes : 0;
   }
 
+  bool holds(std::size_t count) const noexcept {
+    return endpoint.object && count <= endpoint.extent.count;
+  }
+
   Error fit(const CopyRegion &region, const Pitch &pitch, std::size_t elementBytes) {
     layout.row = pitch.row ? pitch.row : region.width;
     if (layout.row < region.width)
@@ -114,31 +118,53 @@ void simplify(SeCopy &c) noexcept {
   }
 }
 
-Error fillPlan(const DeviceImpl &device, const CopyRequest &request, CopyPlan &plan) {
-  Side from{request.source, "source"};
-  Side to{request.destination, "destination"};
-  Error error;
-  if ((error = from.resolve()) || (error = to.resolve()) ||
-      (error = checkDevices(device, from, to)))
-    return error;
+/// Any region. Most copies are one run that fits, and `setShape` does those itself.
+[[gnu::noinline]] Error setRegion(const CopyRequest &request, Side from, Side to, SeCopy &copy) {
   const Expected<CopyRegion> region = getRegion(request);
   if (!region || region->width == 0 || region->height == 0 || region->depth == 0)
     return region.takeError();
   const std::size_t size = request.elementBytes;
-  if ((error = from.fit(*region, region->source, size)) ||
-      (error = to.fit(*region, region->destination, size)))
+  if (Error error = from.fit(*region, region->source, size))
     return error;
+  if (Error error = to.fit(*region, region->destination, size))
+    return error;
+  copy = {SE_COPY_SIZE,           copy.direction,         from.getBase(size),
+          from.getOffset(size),   from.layout.row * size, from.layout.slice * size,
+          to.getBase(size),       to.getOffset(size),     to.layout.row * size,
+          to.layout.slice * size, region->width * size,   region->height,
+          region->depth};
+  simplify(copy);
+  return Error::success();
+}
 
-  plan.copy = {SE_COPY_SIZE,           plan.copy.direction,    from.getBase(size),
-               from.getOffset(size),   from.layout.row * size, from.layout.slice * size,
-               to.getBase(size),       to.getOffset(size),     to.layout.row * size,
-               to.layout.slice * size, region->width * size,   region->height,
-               region->depth};
-  simplify(plan.copy);
+Error setShape(const CopyRequest &request, const Side &from, const Side &to, SeCopy &copy) {
+  const std::size_t size = request.elementBytes;
+  const std::size_t count = request.amount.count.value_or(from.endpoint.extent.count);
+  std::ptrdiff_t bytes = 0;
+  if (request.amount.region || count == 0 || !from.holds(count) || !to.holds(count) ||
+      (!request.amount.count && count != to.endpoint.extent.count) ||
+      __builtin_mul_overflow(count, size, &bytes))
+    return setRegion(request, from, to, copy);
+  copy = makeLinearCopy(copy.direction, from.getBase(size), from.getOffset(size), to.getBase(size),
+                        to.getOffset(size), count * size);
+  return Error::success();
+}
+
+Error fillPlan(const DeviceImpl &device, const CopyRequest &request, CopyPlan &plan) {
+  Side from{request.source, "source"};
+  Side to{request.destination, "destination"};
+  if (Error error = from.resolve())
+    return error;
+  if (Error error = to.resolve())
+    return error;
+  if (Error error = checkDevices(device, from, to))
+    return error;
+  if (Error error = setShape(request, from, to, plan.copy); error || plan.isEmpty())
+    return error;
   if (from.allocation && from.getDevice() == to.getDevice() && to.allocation &&
       overlapsItself(plan.copy))
     return invalid("the {} elements at offset {} overlap those at offset {}",
-                   getBytes(plan.copy) / size, request.source.extent.offset,
+                   getBytes(plan.copy) / request.elementBytes, request.source.extent.offset,
                    request.destination.extent.offset);
   plan.memory = {from.allocation ? from.allocation : to.allocation, to.allocation};
   plan.registration = from.registration ? from.registration : to.registration;
@@ -150,12 +176,11 @@ Error fillPlan(const DeviceImpl &device, const CopyRequest &request, CopyPlan &p
 static_assert(static_cast<int>(Direction::D2H) == SE_COPY_D2H &&
               static_cast<int>(Direction::D2D) == SE_COPY_D2D);
 
-Expected<CopyPlan> CopyPlan::make(DeviceImpl &device, const CopyRequest &request) {
-  CopyPlan plan;
-  plan.copy.direction = static_cast<std::uint32_t>(request.direction);
-  if (Error error = fillPlan(device, request, plan))
-    return addContext(fmt::format("{} on {}", getCopyName(plan.copy), device.id()), error);
-  return plan;
+Error CopyPlan::prepare(const DeviceImpl &device, const CopyRequest &request) {
+  copy.direction = static_cast<std::uint32_t>(request.direction);
+  if (Error error = fillPlan(device, request, *this))
+    return addContext(fmt::format("{} on {}", getCopyName(copy), device.id()), error);
+  return Error::success();
 }
 
 } // namespace streamexecutor::detail

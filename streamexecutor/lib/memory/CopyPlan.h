@@ -11,8 +11,9 @@ namespace streamexecutor::detail {
 
 /// A copy that has passed every check.
 struct CopyPlan {
-  /// `device` is that of the stream, or the one that a synchronous copy was called on.
-  static Expected<CopyPlan> make(DeviceImpl &device, const CopyRequest &request);
+  /// Fills a new plan. `device` is that of the stream, or the one that a synchronous copy was
+  /// called on.
+  Error prepare(const DeviceImpl &device, const CopyRequest &request);
 
   bool isEmpty() const noexcept { return getBytes(copy) == 0; }
   std::span<Allocation *const> getMemory() const noexcept {

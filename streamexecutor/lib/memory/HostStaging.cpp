@@ -38,9 +38,9 @@ void HostStaging::allocateRing() noexcept {
 void HostStaging::makeRoom(std::size_t bytes) noexcept {
   if (!ring_.load(std::memory_order_acquire))
     allocateRing();
-  std::unique_lock lock(lock_);
-  if (used_ + bytes <= segmentBytes_)
+  if (used_.load(std::memory_order_relaxed) + bytes <= segmentBytes_)
     return;
+  std::unique_lock lock(lock_);
   const Ticket leaving = lastUse_[segment_];
   lock.unlock();
   // This looks at earlier fences, and adds one that will be ready when the ring comes round again.
@@ -52,24 +52,27 @@ std::byte *HostStaging::take(std::size_t bytes, Ticket ticket) noexcept {
   const std::lock_guard lock(lock_);
   if (!ring)
     return nullptr;
+  std::size_t used = used_.load(std::memory_order_relaxed);
   if (stream_.isComplete(lastUse_[segment_])) {
-    used_ = 0; // The same bytes again are likely to be in the cache.
-  } else if (used_ + bytes > segmentBytes_) {
+    used = 0; // The same bytes again are likely to be in the cache.
+  } else if (used + bytes > segmentBytes_) {
     const std::size_t next = (segment_ + 1) % segmentCount;
     if (!stream_.isComplete(lastUse_[next]))
       return nullptr;
     segment_ = next;
-    used_ = 0;
+    used = 0;
   }
   lastUse_[segment_] = ticket;
   const std::size_t padded = (bytes + stagedAlignment - 1) / stagedAlignment * stagedAlignment;
-  return ring + segment_ * segmentBytes_ + std::exchange(used_, used_ + padded);
+  used_.store(used + padded, std::memory_order_relaxed);
+  return ring + segment_ * segmentBytes_ + used;
 }
 
 void HostStaging::addLanding(Ticket ticket, void *destination, const std::byte *staged,
                              std::size_t bytes) {
   const std::lock_guard lock(lock_);
   landings_.push_back({ticket, destination, staged, bytes});
+  hasLandings_.store(true, std::memory_order_release);
 }
 
 Ticket HostStaging::getFirstLanding() const noexcept {
@@ -90,6 +93,8 @@ Ticket HostStaging::getLastLanding() const noexcept {
 }
 
 void HostStaging::land(Ticket ticket, const Failure &failure) noexcept {
+  if (!hasLandings_.load(std::memory_order_acquire))
+    return;
   const std::lock_guard lock(lock_);
   eraseWhile(landings_, [&](const Landing &landing) {
     if (landing.ticket > ticket)
@@ -98,11 +103,13 @@ void HostStaging::land(Ticket ticket, const Failure &failure) noexcept {
       std::memcpy(landing.destination, landing.staged, landing.bytes);
     return true;
   });
+  hasLandings_.store(!landings_.empty(), std::memory_order_release);
 }
 
 void HostStaging::forgetCompleted() noexcept {
   eraseWhile(destinations_, [&](const Destination &d) { return stream_.isComplete(d.ticket); });
   eraseWhile(witnesses_, [&](const auto &record) { return stream_.isComplete(record->ticket); });
+  hasDestinations_.store(!destinations_.empty(), std::memory_order_release);
 }
 
 void HostStaging::addDestination(const Rows &range, Ticket ticket) {
@@ -112,6 +119,7 @@ void HostStaging::addDestination(const Rows &range, Ticket ticket) {
     destinations_.back().ticket = ticket;
   else
     destinations_.push_back({range, ticket});
+  hasDestinations_.store(true, std::memory_order_release);
 }
 
 void HostStaging::addWitness(const std::shared_ptr<EventRecord> &record) {

@@ -44,6 +44,10 @@ public:
   void addDestination(const Rows &range, Ticket ticket);
   /// An event through which the user may learn, unseen by us, that earlier destinations are done.
   void addWitness(const std::shared_ptr<EventRecord> &record);
+  /// False if no download is pending. It takes no lock.
+  bool mayHaveDestinations() const noexcept {
+    return hasDestinations_.load(std::memory_order_acquire);
+  }
   /// Whether the stream may still write part of `range`. Call it without the stream's turn.
   bool isPendingDestination(const Rows &range) noexcept;
   /// Keeps the list short for a caller that never waits. Call it without the stream's turn.
@@ -74,7 +78,10 @@ private:
   std::atomic<std::byte *> ring_{nullptr}; ///< Lives as long as the recycled stream object.
   std::array<Ticket, segmentCount> lastUse_{};
   std::size_t segment_ = 0;
-  std::size_t used_ = 0;
+  // These three are written under the lock, and read without it to pass over needless work.
+  std::atomic<std::size_t> used_{0};
+  std::atomic<bool> hasLandings_{false};
+  std::atomic<bool> hasDestinations_{false};
   std::size_t unpolled_ = 0;
   std::vector<Landing> landings_;
   std::vector<Destination> destinations_;
