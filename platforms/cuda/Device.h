@@ -103,6 +103,7 @@ private:
   unsigned getArchitecture() const {
     return description_.architectureMajor * 10 + description_.architectureMinor;
   }
+  [[gnu::noinline]] Error launchInContext(CUstream stream, const SeLaunch &launch, bool wasRefused);
   Error explainLaunchFailure(CUresult result, const SeLaunch &launch);
   Expected<void *> wrapStream(CUstream stream);
   Expected<void *> wrapMemory(void *pointer, std::uint64_t bytes);

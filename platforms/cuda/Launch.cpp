@@ -6,13 +6,13 @@
 namespace streamexecutor::cuda {
 namespace {
 
-CUresult submit(CUstream stream, const SeLaunch &launch) {
+[[gnu::always_inline]] inline CUresult submit(CUstream stream, const SeLaunch &launch) {
   LaunchAttributes attributes(launch, launch.flags);
   CUlaunchConfig config{};
   setShape(config, launch);
   config.hStream = stream;
-  config.attrs = attributes.get().data();
   config.numAttrs = static_cast<unsigned>(attributes.get().size());
+  config.attrs = config.numAttrs != 0 ? attributes.get().data() : nullptr;
   return withParameters(launch, [&](void **parameters) {
     return cu.LaunchKernelEx.raw(&config, plugin::getLaunchedKernel<Kernel>(launch).handle,
                                  parameters, nullptr);
@@ -21,7 +21,7 @@ CUresult submit(CUstream stream, const SeLaunch &launch) {
 
 } // namespace
 
-LaunchAttributes::LaunchAttributes(const SeLaunch &launch, std::uint32_t flags) {
+void LaunchAttributes::addAll(const SeLaunch &launch, std::uint32_t flags) {
   if (flags & SE_LAUNCH_COOPERATIVE)
     add(CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative = 1;
   if (flags & SE_LAUNCH_DEPENDENT)
@@ -46,11 +46,14 @@ Error Device::launch(plugin::PlatformStream &stream, const SeLaunch &launch) {
       handle == CU_STREAM_LEGACY || launchNeedsContext_.load(std::memory_order_relaxed);
   if (!needsContext && submit(handle, launch) == CUDA_SUCCESS) [[likely]]
     return Error::success();
+  return launchInContext(handle, launch, !needsContext);
+}
 
+Error Device::launchInContext(CUstream stream, const SeLaunch &launch, bool wasRefused) {
   const ContextScope scope(context_);
-  if (const CUresult result = submit(handle, launch); result != CUDA_SUCCESS)
+  if (const CUresult result = submit(stream, launch); result != CUDA_SUCCESS)
     return explainLaunchFailure(result, launch);
-  if (!needsContext)
+  if (wasRefused)
     launchNeedsContext_.store(true, std::memory_order_relaxed);
   return Error::success();
 }

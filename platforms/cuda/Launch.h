@@ -13,7 +13,8 @@ namespace streamexecutor::cuda {
 
 /// Calls `use(void **)` with the address of each of the kernel's parameters: shared arguments are
 /// left out, and slices have their offsets added. The arrays are on the stack.
-template <typename Use> auto withParameters(const SeLaunch &launch, Use use) {
+template <typename Use>
+[[gnu::always_inline]] inline auto withParameters(const SeLaunch &launch, Use use) {
   const std::size_t count = launch.argumentCount;
   auto **parameters = static_cast<const void **>(alloca((count + 1) * sizeof(void *)));
   auto *slices = static_cast<CUdeviceptr *>(alloca((count + 1) * sizeof(CUdeviceptr)));
@@ -33,10 +34,14 @@ template <typename Use> auto withParameters(const SeLaunch &launch, Use use) {
 /// The attributes that `flags` and a launch's cluster call for.
 class LaunchAttributes {
 public:
-  LaunchAttributes(const SeLaunch &launch, std::uint32_t flags);
+  LaunchAttributes(const SeLaunch &launch, std::uint32_t flags) {
+    if (flags != 0 || launch.cluster[0] != 0)
+      addAll(launch, flags);
+  }
   std::span<CUlaunchAttribute> get() { return {attributes_.data(), count_}; }
 
 private:
+  [[gnu::noinline]] void addAll(const SeLaunch &launch, std::uint32_t flags);
   CUlaunchAttributeValue &add(CUlaunchAttributeID id);
 
   std::array<CUlaunchAttribute, 3> attributes_; ///< Only the first `count_` are set.
