@@ -183,5 +183,27 @@ TEST_F(CudaLaunch, ACopyMayCrossTheEdgesOfPinnedMemory) {
   }
 }
 
+TEST_F(CudaLaunch, MemoryThatSomeoneElsePinnedIsCopiedAndStaysPinned) {
+  constexpr std::size_t part = 4096;
+  std::vector<int> values(2 * part);
+  std::iota(values.begin(), values.end(), 1);
+  CUcontext primary = nullptr;
+  SE_ASSERT_OK(cu.DevicePrimaryCtxRetain(&primary, 0));
+  const cuda::ContextScope scope(primary);
+  SE_ASSERT_OK(cu.MemHostRegister(values.data(), part * sizeof(int), 0));
+  {
+    const auto whole = take(device.registerHostMemory(values));
+    const Ints x = zeros(values.size());
+    const auto work = [&](Stream &s) { s.thenCopyH2D(whole, x); };
+    work(stream);
+    EXPECT_EQ(read(x), values);
+    const Graph graph = take(device.createGraph(work));
+    values.front() = values.back() = -1;
+    stream.thenLaunchGraph(graph);
+    EXPECT_EQ(read(x), values);
+  }
+  SE_EXPECT_OK(cu.MemHostUnregister(values.data()));
+}
+
 } // namespace
 } // namespace streamexecutor::test
