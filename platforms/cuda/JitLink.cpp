@@ -33,7 +33,9 @@ public:
     auto library = ToolkitLibrary::open(toolkit.jitLink, "nvJitLink");
     if (!library)
       return library.takeError();
-#define SE_BIND(name) library->bind(name, "nvJitLink" #name);
+      // Early releases of CUDA 12 export only these names, and later ones keep them.
+#define SE_BIND(name)                                                                              \
+  library->bind(name, fmt::format("__nvJitLink" #name "_{}_0", toolkit.majorVersion).c_str());
     SE_JITLINK_FUNCTIONS(SE_BIND)
 #undef SE_BIND
     if (Error error = library->getError())
@@ -108,7 +110,10 @@ Expected<std::string> runJitLink(const Toolkit &toolkit, std::span<const std::st
     return error;
   for (std::size_t i = 0; i < cubins.size(); ++i)
     if (Error error = linker.add(cubins[i], fmt::format("object {}", i + 1)))
-      return error;
+      return fail(error.getCode(),
+                  "object {} cannot be linked for sm_{}; did an -arch option name another "
+                  "architecture?\n{}",
+                  i + 1, architecture, error.getMessage());
   return linker.finish();
 }
 

@@ -141,6 +141,7 @@ Expected<std::unique_ptr<Module>> Module::load(CUcontext context, unsigned archi
       return listed.takeError();
     kernels = std::move(*listed);
   }
+  module->isListed_ = format == "ptx" || !kernels.empty() || cu.ModuleEnumerateFunctions;
   return module;
 }
 
@@ -154,6 +155,11 @@ Expected<const common::Symbol *> Module::findKernel(std::string_view name) {
   if (!cu.ModuleEnumerateFunctions &&
       cu.ModuleGetFunction.raw(&function, owner_.get(), std::string(name).c_str()) == CUDA_SUCCESS)
     return &kernels.emplace_back(nameKernel(name));
+  if (!isListed_)
+    return fail(ErrorCode::NotFound,
+                "the binary has no kernel with the symbol '{}'; a driver older than CUDA 12.4 "
+                "finds a C++ kernel only by its mangled name",
+                name);
   return common::findSymbol(kernels, name, "kernel");
 }
 

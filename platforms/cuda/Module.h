@@ -33,6 +33,7 @@ private:
   Owner<CUmodule, &Driver::ModuleUnload> owner_;
   /// The names and signatures that the code reveals. Its `code` is empty.
   common::Product symbols_;
+  bool isListed_ = false; ///< Whether `symbols_` has all the kernels, or only those found so far.
   std::vector<std::unique_ptr<Kernel>> kernels_;
   std::mutex functionsMutex_;
   std::map<std::string, plugin::Function, std::less<>> functions_;

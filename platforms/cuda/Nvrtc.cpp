@@ -97,7 +97,8 @@ Expected<unsigned> chooseTarget(const Api &api, unsigned architecture) {
   api.GetSupportedArchs(known.data());
   std::erase_if(known, [&](int candidate) { return candidate > static_cast<int>(architecture); });
   if (known.empty())
-    return fail(ErrorCode::Unsupported, "NVRTC {}.{} no longer compiles for sm_{}",
+    return fail(ErrorCode::Unsupported,
+                "NVRTC {}.{} no longer compiles for sm_{}; set CUDA_HOME to an older toolkit",
                 api.version.first, api.version.second, architecture);
   return static_cast<unsigned>(*std::ranges::max_element(known));
 }

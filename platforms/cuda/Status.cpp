@@ -5,7 +5,9 @@
 namespace streamexecutor::cuda {
 
 ErrorCode classify(CUresult result) {
-  switch (result) {
+  // The driver may be newer than the toolkit's header, which then lacks these.
+  constexpr int contained = 226, tensorMemoryLeak = 721;
+  switch (static_cast<int>(result)) {
   case CUDA_SUCCESS:
     return ErrorCode::Success;
   case CUDA_ERROR_OUT_OF_MEMORY:
@@ -47,6 +49,10 @@ ErrorCode classify(CUresult result) {
   case CUDA_ERROR_INVALID_ADDRESS_SPACE:
   case CUDA_ERROR_INVALID_PC:
   case CUDA_ERROR_LAUNCH_FAILED:
+  case CUDA_ERROR_MPS_CLIENT_TERMINATED:
+  case CUDA_ERROR_EXTERNAL_DEVICE:
+  case contained:
+  case tensorMemoryLeak:
     return ErrorCode::DeviceFault;
   default:
     return ErrorCode::Internal;

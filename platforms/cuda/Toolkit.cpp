@@ -31,11 +31,17 @@ Paths readPathList(const char *variable) {
   return paths;
 }
 
-Paths getLibraryDirectories() {
+/// Those of the toolkits that the user has named.
+Paths getChosenDirectories() {
   Paths directories;
   for (const char *variable : {"CUDA_HOME", "CUDA_PATH"})
     for (const fs::path &root : readPathList(variable))
       directories.insert(directories.end(), {root / "lib64", root / "lib"});
+  return directories;
+}
+
+Paths getLibraryDirectories() {
+  Paths directories = getChosenDirectories();
   for (fs::path &directory : readPathList("LD_LIBRARY_PATH"))
     directories.push_back(std::move(directory));
   directories.insert(directories.end(),
@@ -75,22 +81,30 @@ fs::path getOwnFile() {
   return info.dli_fname ? info.dli_fname : "";
 }
 
-} // namespace
-
-Toolkit Toolkit::find(int driverMajor) {
-  Paths directories = getLibraryDirectories();
+/// The toolkit with the newest NVRTC in `homes` that suits the driver.
+Toolkit findNewest(const Paths &homes, int driverMajor) {
   for (int major = driverMajor; major >= oldestMajor; --major) {
     const std::string nvrtc = fmt::format("libnvrtc.so.{}", major);
     const std::string jitLink = fmt::format("libnvJitLink.so.{}", major);
-    const fs::path home = findDirectory(directories, nvrtc);
+    const fs::path home = findDirectory(homes, nvrtc);
     if (home.empty())
       continue;
+    Paths directories = getLibraryDirectories();
     directories.insert(directories.begin(), home);
     const fs::path linkerHome = findDirectory(directories, jitLink);
-    return {home / nvrtc, linkerHome.empty() ? fs::path() : linkerHome / jitLink,
+    return {major, home / nvrtc, linkerHome.empty() ? fs::path() : linkerHome / jitLink,
             findIncludeDirectories(home)};
   }
   return {};
+}
+
+} // namespace
+
+Toolkit Toolkit::find(int driverMajor) {
+  for (const fs::path &chosen : getChosenDirectories())
+    if (Toolkit toolkit = findNewest({chosen}, driverMajor); !toolkit.nvrtc.empty())
+      return toolkit;
+  return findNewest(getLibraryDirectories(), driverMajor);
 }
 
 std::string Toolkit::getIdentity() const {

@@ -11,11 +11,13 @@
 namespace streamexecutor::cuda {
 
 struct Toolkit {
+  int majorVersion = 0;
   std::filesystem::path nvrtc;   ///< Empty if it was not found.
   std::filesystem::path jitLink; ///< Likewise.
   std::vector<std::filesystem::path> includeDirectories;
 
-  /// The newest toolkit whose code a driver of this major version can load.
+  /// A toolkit whose code a driver of this major version can load: the one that CUDA_HOME or
+  /// CUDA_PATH names, or else the newest.
   static Toolkit find(int driverMajor);
 
   /// Changes when the toolkit or this plugin is replaced.

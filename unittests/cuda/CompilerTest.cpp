@@ -137,6 +137,8 @@ TEST_F(CudaCompiler, VariablesAndFunctionsHaveSymbols) {
 TEST_F(CudaCompiler, CHeadersWorkInBothSpellings) {
   SE_EXPECT_OK(tryCompile({R"(
     static_assert(sizeof(uint32_t) == 4 && FLT_MAX < INFINITY && INT_MAX > 0, "with no include");
+    static_assert(sizeof(uint) == 4 && sizeof(ushort) == 2, "with no include");
+    typedef unsigned int uint;
     #include <assert.h>
     #include <float.h>
     #include <limits.h>
@@ -201,6 +203,12 @@ TEST_F(CudaCompiler, ErrorsHaveTheUsersFileAndLine) {
                   "frobnicate");
 }
 
+TEST_F(CudaCompiler, ToolkitHeadersAddNoWarningsToALog) {
+  const Error error = tryCompile({"#include <cuda/std/cstdint>\nint n = oops;"}).takeError();
+  SE_EXPECT_ERROR(error, CompileFailed, "oops");
+  EXPECT_EQ(error.getMessage().find("warning"), std::string::npos) << error.getMessage();
+}
+
 TEST_F(CudaCompiler, CommonNvccOptionsAreTaken) {
   const Product product = compile(
       {.text = "__global__ void NAME(float *x) { *x = sinf(*x); }",
@@ -258,6 +266,11 @@ TEST_F(CudaCompiler, LinkNamesUndefinedAndDuplicateSymbols) {
   SE_EXPECT_ERROR(link({{caller}, {helper}, {helper}}), CompileFailed, "helper(float)", "object 2",
                   "object 3");
   SE_EXPECT_ERROR(link({{"__device__ int n;"}, {"__device__ int n = 1;"}}), CompileFailed, "'n'");
+}
+
+TEST_F(CudaCompiler, LinkNamesAnObjectOfAnotherArchitecture) {
+  SE_EXPECT_ERROR(link({{caller}, {.text = helper, .options = {"-arch=sm_80"}}}), CompileFailed,
+                  "object 2", "sm_90", "-arch");
 }
 
 TEST_F(CudaCompiler, ObjectsMayShareInlineAndStaticNames) {

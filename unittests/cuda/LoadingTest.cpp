@@ -4,6 +4,7 @@
 #include "cuda/Nvrtc.h"
 
 #include <fstream>
+#include <locale>
 
 namespace streamexecutor::test {
 namespace {
@@ -115,6 +116,16 @@ TEST_F(CudaLoading, AFatbinsKernelsHaveTheirSourceNamesAndSizes) {
   SE_EXPECT_ERROR(device.createKernel<Store>(spec("store<double>")), SignatureMismatch, "8 bytes");
   SE_EXPECT_ERROR(device.createKernel<Store>(spec("addOne")), SignatureMismatch, "takes 1");
   SE_EXPECT_ERROR(device.createKernel<Store>(spec("addTwo")), NotFound, "addTwo", "addOne");
+}
+
+TEST_F(CudaLoading, ADefinedNumberIgnoresTheLocale) {
+  struct DecimalComma : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+  };
+  const std::locale before = std::locale::global({std::locale::classic(), new DecimalComma});
+  SE_EXPECT_OK(device.compile(
+      Source::cuda("static_assert((A) == 1.5); __global__ void k() {}").define("A", 1.5)));
+  std::locale::global(before);
 }
 
 TEST_F(CudaLoading, ALinkedModuleHasTheFunctionsAndVariablesOfItsObjects) {

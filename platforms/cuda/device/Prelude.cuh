@@ -7,6 +7,12 @@
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
+typedef unsigned int uint;
+typedef unsigned short ushort;
+
+// <cuda/std/...> defines some of those headers' macros again, in other words. The warnings would
+// bury the errors in a log.
+#pragma nv_diag_suppress 47
 
 #define SE_GLOBAL
 #define SE_FUNCTION_TYPE(Name, Result, ...) typedef Result (*Name)(__VA_ARGS__)

@@ -1,0 +1,22 @@
+/// \file
+/// A stand-in for a CUDA 12.0 driver, for the paths that a current one never takes. It has none of
+/// the later functions, and launches only with its context current. It runs nothing.
+#pragma once
+
+#include <cuda.h>
+
+#include <vector>
+
+namespace streamexecutor::test {
+
+/// What has been asked of the driver. Its one kernel, `_Z6addOnePi`, takes a pointer.
+struct OldDriverLog {
+  std::vector<CUdeviceptr> launchedOn;
+  int refusedLaunches = 0;
+};
+OldDriverLog takeOldDriverLog();
+
+/// The calling thread's current context.
+CUcontext getOldDriverContext();
+
+} // namespace streamexecutor::test
