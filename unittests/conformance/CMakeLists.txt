@@ -32,6 +32,14 @@ endforeach()
 
 se_add_test(se-conformance PER_DEVICE)
 target_link_libraries(se-conformance PRIVATE ${suites})
+# One test fills the device, which would fail other programs on it. NVIDIA's SVM also takes most of
+# the host's memory and some minutes for that, so there the test runs only on buffers.
+if(TEST se-conformance.cuda)
+  set_tests_properties(se-conformance.cuda PROPERTIES RUN_SERIAL ON)
+endif()
+if(TEST se-conformance.nvidia)
+  set_property(TEST se-conformance.nvidia APPEND PROPERTY ENVIRONMENT "GTEST_FILTER=-*FullDevice*")
+endif()
 file(RELATIVE_PATH library_dir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_target_properties(se-conformance PROPERTIES INSTALL_RPATH "$ORIGIN/${library_dir}")
 install(TARGETS se-conformance)

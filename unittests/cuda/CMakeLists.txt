@@ -21,10 +21,10 @@ se_add_test(cuda_old_driver_tests OldDriverTest.cpp)
 target_link_libraries(cuda_old_driver_tests PRIVATE cuda_old_driver)
 se_embed_kernels(cuda_old_driver_tests Kernels.cu OPTIONAL)
 
-# These skip without a GPU.
+# These skip without a GPU. One of them fills it.
 se_add_test(cuda_gpu_tests FaultTest.cpp LaunchTest.cpp LoadingTest.cpp)
 target_link_libraries(cuda_gpu_tests PRIVATE se_cuda_code)
 target_compile_definitions(cuda_gpu_tests PRIVATE SE_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR})
 se_embed_kernels(cuda_gpu_tests Kernels.cu OPTIONAL)
-set_tests_properties(cuda_gpu_tests PROPERTIES LABELS cuda
+set_tests_properties(cuda_gpu_tests PROPERTIES LABELS cuda RUN_SERIAL ON
   SKIP_REGULAR_EXPRESSION "\\[  PASSED  \\] 0 tests")

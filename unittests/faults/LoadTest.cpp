@@ -138,13 +138,15 @@ TEST_P(Load, GivesRightResultsInFlatMemory) {
   for (unsigned seed = 0; seed < threadCount; ++seed)
     workers.push_back(std::make_unique<Worker>(device, getAffine(), seed));
 
-  const Usage first = runRound(workers, operations / rounds);
-  Usage last = first;
-  for (std::size_t round = 1; round < rounds; ++round)
-    last = runRound(workers, operations / rounds);
-  std::printf("%zu operations: heap %zu to %zu bytes, files %zu to %zu, threads %zu to %zu\n",
-              operations, first.heap, last.heap, first.files, last.files, first.threads,
-              last.threads);
+  std::vector<Usage> usages;
+  for (std::size_t round = 1; round <= rounds; ++round) {
+    const Usage &usage = usages.emplace_back(runRound(workers, operations / rounds));
+    std::printf("after %zu operations: %zu bytes of heap, %zu files, %zu threads\n",
+                round * (operations / rounds), usage.heap, usage.files, usage.threads);
+    std::fflush(stdout);
+  }
+  const Usage &first = usages.front();
+  const Usage &last = usages.back();
   // A stream may yet get a worker, or a deeper queue, that it lacked in the first round.
   EXPECT_LE(last.heap, first.heap + 16 * mebibyte);
   EXPECT_LE(last.files, first.files + 4);

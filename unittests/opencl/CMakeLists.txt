@@ -8,19 +8,26 @@ se_add_test_program(opencl-tests CompilerTest.cpp PluginTest.cpp RuntimeTest.cpp
 target_include_directories(opencl-tests PRIVATE "${PROJECT_SOURCE_DIR}/platforms")
 target_link_libraries(opencl-tests PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
-# Runs <target> on PoCL as on a device without SVM, with the tests that <filter> selects.
-function(se_test_on_pocl_buffers target library filter)
-  se_test_on_opencl(${target} pocl-buffers "${library}")
-  set_property(TEST ${target}.pocl-buffers APPEND PROPERTY
+# Runs <target> on a driver as on a device without SVM, with the tests that <filter> selects.
+function(se_test_on_buffers target driver library filter)
+  se_test_on_opencl(${target} ${driver}-buffers "${library}")
+  set_property(TEST ${target}.${driver}-buffers APPEND PROPERTY
     ENVIRONMENT SE_OPENCL_MEMORY=buffers "GTEST_FILTER=${filter}")
 endfunction()
 
-if(EXISTS /etc/OpenCL/vendors/pocl.icd)
-  file(STRINGS /etc/OpenCL/vendors/pocl.icd pocl LIMIT_COUNT 1)
+se_find_opencl_driver(pocl pocl)
+if(pocl)
   se_test_on_opencl(opencl-tests pocl "${pocl}")
-  se_test_on_pocl_buffers(opencl-tests "${pocl}" "-OpenCLCompiler.*")
-  se_test_on_pocl_buffers(se-conformance "${pocl}"
+  se_test_on_buffers(opencl-tests pocl "${pocl}" "-OpenCLCompiler.*")
+  se_test_on_buffers(se-conformance pocl "${pocl}"
     "BadInput.*:Copies.*:Launches.*:HeldInPlugin/*:RandomPrograms.*")
+endif()
+se_find_opencl_driver(nvidia nvidia)
+if(nvidia)
+  se_test_on_opencl(opencl-tests nvidia "${nvidia}")
+  se_test_on_buffers(opencl-tests nvidia "${nvidia}" "-OpenCLCompiler.*")
+  se_test_on_buffers(se-conformance nvidia "${nvidia}" "*")
+  set_tests_properties(se-conformance.nvidia-buffers PROPERTIES RUN_SERIAL ON)
 endif()
 find_library(SE_OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(SE_OCLGRIND_ICD)

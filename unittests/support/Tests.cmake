@@ -27,8 +27,18 @@ function(se_test_on_opencl target driver library)
     FAIL_REGULAR_EXPRESSION "Invalid (read|write) of size;OCLGRIND FATAL ERROR")
 endfunction()
 
-# se_test_on_devices(<target>): the CTest entries <target>.host, .pocl, .oclgrind and .cuda, for
-# those that this machine has. Each has its device's name as a label.
+# Sets `result` to the library of an installed OpenCL driver, such as pocl, or to nothing.
+function(se_find_opencl_driver result driver)
+  set(library "")
+  set(entry /etc/OpenCL/vendors/${driver}.icd)
+  if(EXISTS ${entry} AND (NOT driver STREQUAL "nvidia" OR EXISTS /dev/nvidiactl))
+    file(STRINGS ${entry} library LIMIT_COUNT 1)
+  endif()
+  set(${result} "${library}" PARENT_SCOPE)
+endfunction()
+
+# se_test_on_devices(<target>): the CTest entries <target>.host and .cuda, and for OpenCL .pocl,
+# .nvidia and .oclgrind, for those that this machine has. Each has that name as a label.
 function(se_test_on_devices target)
   set(platforms host)
   if(TARGET se_platform_cuda AND EXISTS /dev/nvidiactl)
@@ -41,10 +51,12 @@ function(se_test_on_devices target)
   if(NOT TARGET se_platform_opencl)
     return()
   endif()
-  if(EXISTS /etc/OpenCL/vendors/pocl.icd)
-    file(STRINGS /etc/OpenCL/vendors/pocl.icd pocl LIMIT_COUNT 1)
-    se_test_on_opencl(${target} pocl "${pocl}")
-  endif()
+  foreach(driver IN ITEMS pocl nvidia)
+    se_find_opencl_driver(library ${driver})
+    if(library)
+      se_test_on_opencl(${target} ${driver} "${library}")
+    endif()
+  endforeach()
   find_library(SE_OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind)
   if(SE_OCLGRIND_ICD)
     se_test_on_opencl(${target} oclgrind "${SE_OCLGRIND_ICD}")
