@@ -84,7 +84,7 @@ private:
     parameters.type = CU_GRAPH_NODE_TYPE_MEMCPY;
     parameters.memcpy.copyCtx = context_;
     parameters.memcpy.copyParams = *copy;
-    const Error error = add(node, parameters);
+    Error error = add(node, parameters);
     // Such as host memory that is only partly pinned, which a stream copies in pieces.
     if (error.getCode() == ErrorCode::InvalidArgument)
       return fail(ErrorCode::Unsupported, "the driver does not take this copy as one node");
