@@ -36,7 +36,8 @@ Expected<std::vector<ProbeAnswer>> readProbes(const Program &program, std::size_
     for (const ArgumentInfo &argument : *arguments) {
       long long a = 0;
       long long b = 0;
-      if (std::sscanf(argument.typeName.c_str(), "%*[^[][%lld][%lld]", &a, &b) == 2)
+      if (std::sscanf(argument.typeName.c_str(), "%*[^[][%lld][%lld]", &a, &b) == 2 && a > 0 &&
+          b > 0)
         answers.push_back({a - bias, b - bias});
     }
   }

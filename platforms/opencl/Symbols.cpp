@@ -12,7 +12,8 @@ using common::Symbol;
 using CallGraph = std::map<std::string, std::vector<std::string>>;
 
 std::string_view getTypeName(const Symbol &dispatcher) {
-  return std::string_view(dispatcher.name).substr(getDispatcherName("").size());
+  const std::string_view name = dispatcher.name;
+  return name.substr(std::min(getDispatcherName("").size(), name.size()));
 }
 
 CallGraph getCallGraph(std::span<const Symbol> symbols) {
@@ -98,6 +99,10 @@ Expected<std::string> bindFunctions(common::Product &product) {
   for (Symbol &function : product.functions) {
     function.value = ++value;
     const auto thunk = std::ranges::find(product.globals, function.symbol, &Symbol::name);
+    if (thunk == product.globals.end())
+      return make_error(ErrorCode::InvalidArgument,
+                        fmt::format("an object is damaged: it exports '{}' but has no code for it",
+                                    function.name));
     const Symbol *nearMiss = nullptr;
     bool isCallable = false;
     for (const Symbol *dispatcher : *dispatchers) {
