@@ -192,6 +192,10 @@ TEST(Sources, BadSettingsAreNamed) {
   SE_EXPECT_ERROR(showText(Source(source).define("2x")), InvalidArgument, "'2x'");
   SE_EXPECT_ERROR(showText(Source(source).define("a b")), InvalidArgument, "'a b'");
   SE_EXPECT_ERROR(showText(Source(source).addOption("-D")), InvalidArgument, "-D needs");
+  SE_EXPECT_ERROR(showText(Source(source).addOption("-U 'A B'")), InvalidArgument,
+                  "undefine 'A B'");
+  SE_EXPECT_ERROR(showText(Source(source).addOption("-include 'a\"b'")), InvalidArgument,
+                  "double quote");
   SE_EXPECT_ERROR(showText(Source(source).addOption("-I'a")), InvalidArgument, "quote");
   SE_EXPECT_ERROR(showText(Source(source).exportKernel("")), InvalidArgument, "empty");
   SE_EXPECT_ERROR(showText(Source::openCL("")), Unsupported, "opencl-c", "cuda-c++");

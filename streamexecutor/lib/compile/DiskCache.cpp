@@ -37,17 +37,6 @@ std::string getVariable(const char *name) {
   return value ? value : "";
 }
 
-/// A number of bytes, perhaps followed by K, M or G.
-std::optional<std::uint64_t> parseBytes(std::string_view text) {
-  std::uint64_t bytes = 0;
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), bytes);
-  const std::string_view unit = text.substr(end - text.data());
-  const std::size_t power = unit.empty() ? 0 : std::string_view("?KMG").find(unit);
-  if (fault != std::errc() || power == text.npos || bytes > UINT64_MAX >> 10 * power)
-    return std::nullopt;
-  return bytes << 10 * power;
-}
-
 void makePrivateDirectories(const std::string &path) {
   for (std::size_t end = 0; end != path.npos;) {
     end = path.find('/', end + 1);
@@ -123,6 +112,17 @@ std::optional<Product> decodeEntry(const Hash &key, std::string_view entry) {
                  std::string(body.substr(header.formatBytes))};
 }
 
+std::optional<std::uint64_t> parseByteCount(std::string_view text) {
+  std::uint64_t bytes = 0;
+  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), bytes);
+  const std::string_view unit = text.substr(end - text.data());
+  constexpr std::string_view units[] = {"", "K", "M", "G"};
+  const std::size_t power = std::ranges::find(units, unit) - units;
+  if (fault != std::errc() || power == std::size(units) || bytes > UINT64_MAX >> 10 * power)
+    return std::nullopt;
+  return bytes << 10 * power;
+}
+
 DiskCache DiskCache::fromEnvironment() {
   std::string directory = getVariable("SE_CACHE_DIR");
   if (directory.empty()) {
@@ -131,7 +131,7 @@ DiskCache DiskCache::fromEnvironment() {
     else if (const std::string home = getVariable("HOME"); home.starts_with('/'))
       directory = home + "/.cache/streamexecutor";
   }
-  return {directory, parseBytes(getVariable("SE_CACHE_MAX_BYTES")).value_or(defaultMaxBytes)};
+  return {directory, parseByteCount(getVariable("SE_CACHE_MAX_BYTES")).value_or(defaultMaxBytes)};
 }
 
 std::string DiskCache::getPath(const Hash &key) const {

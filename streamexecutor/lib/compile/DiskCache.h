@@ -19,6 +19,9 @@ std::string encodeEntry(const Hash &key, const Product &product);
 /// Nothing unless `entry` is, to the last byte, what encodeEntry gave for this key.
 std::optional<Product> decodeEntry(const Hash &key, std::string_view entry);
 
+/// A number of bytes, perhaps followed by K, M or G.
+std::optional<std::uint64_t> parseByteCount(std::string_view text);
+
 class DiskCache {
 public:
   /// In SE_CACHE_DIR, else the XDG cache folder, and bounded by SE_CACHE_MAX_BYTES.

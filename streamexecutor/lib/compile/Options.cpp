@@ -57,13 +57,13 @@ Error splitWords(std::string_view text, std::vector<std::string> &words) {
 Error addDefinition(std::string &directives, std::string_view name, std::string_view value) {
   const std::string_view macro = leadingIdentifier(name);
   const std::string_view parameters = name.substr(macro.size());
-  if (macro.empty() || name.find('\n') != name.npos ||
+  if (macro.empty() || name.find_first_of("\r\n") != name.npos ||
       !(parameters.empty() || (parameters.starts_with('(') && parameters.ends_with(')'))))
     return invalid("cannot define '{}': that is not a macro's name", name);
   Expected<std::string> lines = decodeSource(value);
   if (!lines)
     return addContext(fmt::format("the value of '{}'", name), lines.takeError());
-  directives += fmt::format("#undef {}\n#define {} ", macro, name);
+  directives += repairUtf8(fmt::format("#undef {}\n#define {} ", macro, name));
   for (const char c : *lines)
     directives += c == '\n' ? std::string_view(" \\\n") : std::string_view(&c, 1);
   directives += '\n';
@@ -78,12 +78,16 @@ Error apply(BuildSettings &settings, Meaning meaning, std::string_view value) {
                          equals == value.npos ? "1" : value.substr(equals + 1));
   }
   case Meaning::Undefine:
-    settings.directives += fmt::format("#undef {}\n", value);
+    if (leadingIdentifier(value) != value)
+      return invalid("cannot undefine '{}': that is not a macro's name", value);
+    settings.directives += fmt::format("#undef {}\n", repairUtf8(value));
     break;
   case Meaning::Directory:
     settings.includeDirectories.emplace_back(value);
     break;
   case Meaning::Include:
+    if (value.find_first_of("\"\r\n") != value.npos)
+      return invalid("cannot include '{}': its name has a double quote or a line break", value);
     settings.directives += fmt::format("#include \"{}\"\n", value);
     break;
   }
