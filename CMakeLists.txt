@@ -5,6 +5,7 @@ project(StreamExecutor VERSION 0.1.0 LANGUAGES C CXX
 option(SE_BUILD_TESTS "Build the tests and se-conformance" ${PROJECT_IS_TOP_LEVEL})
 option(SE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(SE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(SE_BUILD_FUZZERS "With the tests, build the libFuzzer programs; needs clang" OFF)
 option(SE_WITH_CUDA "Build the CUDA platform if the toolkit is found" ON)
 option(SE_WITH_OPENCL "Build the OpenCL platform if its headers and loader are found" ON)
 option(SE_UNITY_BUILD "Compile the library a folder at a time, which is faster from scratch" OFF)

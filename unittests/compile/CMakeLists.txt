@@ -19,22 +19,8 @@ target_link_libraries(se_fake_compiler PRIVATE StreamExecutor::Plugin)
 set_target_properties(se_fake_compiler PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" OUTPUT_NAME se_platform_fake)
 
-se_add_test(compile-tests CacheTest.cpp KernelTest.cpp TextTest.cpp Fuzzing.cpp)
+se_add_test(compile-tests CacheTest.cpp KernelTest.cpp TextTest.cpp)
 target_link_libraries(compile-tests PRIVATE se_compile_internals)
 target_compile_definitions(compile-tests PRIVATE
   SE_FAKE_PLUGIN="$<TARGET_FILE:se_fake_compiler>" SE_CXX_COMPILER="${CMAKE_CXX_COMPILER}")
 add_dependencies(compile-tests se_fake_compiler)
-
-# The libFuzzer programs se-fuzz-includes and se-fuzz-cache-entry, built only on request.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  foreach(pair IN ITEMS "includes;fuzzIncludes" "cache-entry;fuzzCacheEntry")
-    list(POP_FRONT pair name function)
-    add_executable(se-fuzz-${name} EXCLUDE_FROM_ALL Fuzzing.cpp ${text_sources})
-    se_configure_target(se-fuzz-${name})
-    target_include_directories(se-fuzz-${name} PRIVATE "${lib}" "${SE_XXHASH_INCLUDE_DIR}")
-    target_compile_definitions(se-fuzz-${name} PRIVATE SE_FUZZ_TARGET=${function})
-    target_compile_options(se-fuzz-${name} PRIVATE -fsanitize=fuzzer,address,undefined)
-    target_link_options(se-fuzz-${name} PRIVATE -fsanitize=fuzzer,address,undefined)
-    target_link_libraries(se-fuzz-${name} PRIVATE StreamExecutor::Plugin fmt::fmt)
-  endforeach()
-endif()

@@ -1,6 +1,5 @@
 // Decoding, and the expansion of includes.
 #include "Folder.h"
-#include "Fuzzing.h"
 #include "compile/Decode.h"
 #include "compile/Includes.h"
 #include "support/Assertions.h"
@@ -276,48 +275,6 @@ TEST_F(Includes, FileThatIsNoSourceIsRefusedByName) {
   SE_EXPECT_ERROR(Source::fromFile(folder.getPath()), InvalidArgument, "directory");
   SE_EXPECT_ERROR(Source::fromFile(folder.getPath() / "no.cu"), NotFound, "no.cu");
   SE_EXPECT_ERROR(Source::fromFile(folder.write("a.txt", "")), InvalidArgument, "a.txt", ".cu");
-}
-
-TEST(Fuzzing, SeededInputsKeepTheInvariants) {
-  const std::string pieces[] = {"\n#include \"a.h\"\n",
-                                "\n#include \"b.h\"\n",
-                                "\n#include \"c.h\"",
-                                "\n#include X\n",
-                                "\n#define X \"c.h\"\n",
-                                "\n#undef X\n",
-                                "\n#define Q(x) #x\n#define E(x) Q(x)\n",
-                                "\n#include E(X)\n",
-                                "\n#pragma once\n",
-                                "\n#line 7 \"x\"\n",
-                                "\n#ifdef X\n#include \"b.h\"\n#else\n#define X \"b.h\"\n#endif\n",
-                                "\n#if 0\n",
-                                "\n#endif\n",
-                                "\n#if __has_include(\"b.h\")\n#endif\n",
-                                "\1",
-                                "\1",
-                                "/*",
-                                "*/",
-                                "//",
-                                "R\"(",
-                                ")\"",
-                                "'",
-                                "\"",
-                                "\\\n",
-                                "\\",
-                                "\r",
-                                "\xe9",
-                                "\xff\xfe",
-                                "\0"s,
-                                "#",
-                                "x"};
-  std::mt19937 random(1);
-  for (int round = 0; round < 2000; ++round) {
-    std::string input;
-    for (unsigned count = random() % 16; count > 0; --count)
-      input += pieces[random() % std::size(pieces)];
-    ASSERT_TRUE(fuzzIncludes(input)) << testing::PrintToString(input);
-    ASSERT_TRUE(fuzzCacheEntry(input)) << testing::PrintToString(input);
-  }
 }
 
 } // namespace

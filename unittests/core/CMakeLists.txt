@@ -1,20 +1,6 @@
 include(../support/Tests.cmake)
 
-# The library hides its parser, so these programs compile their own copy.
-set(lib "${PROJECT_SOURCE_DIR}/streamexecutor/lib")
-set(name_fuzzer DeviceNameFuzz.cpp "${lib}/support/Errors.cpp")
-se_add_test(core_values ValueTest.cpp DeviceNameTest.cpp ${name_fuzzer})
-target_include_directories(core_values PRIVATE "${lib}")
-target_link_libraries(core_values PRIVATE fmt::fmt)
-
-if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  add_executable(fuzz-device-name EXCLUDE_FROM_ALL ${name_fuzzer})
-  se_configure_target(fuzz-device-name)
-  set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-  target_compile_options(fuzz-device-name PRIVATE ${sanitizers})
-  target_include_directories(fuzz-device-name PRIVATE "${lib}" ..)
-  target_link_libraries(fuzz-device-name PRIVATE StreamExecutor::Plugin fmt::fmt ${sanitizers})
-endif()
+se_add_test(core_values ValueTest.cpp)
 
 se_add_test(core_process PER_DEVICE ProcessTest.cpp)
 target_link_libraries(core_process PRIVATE se_conformance_suite)

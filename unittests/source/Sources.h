@@ -19,8 +19,4 @@ inline SeSource makeSource(const std::string &text) {
   return source;
 }
 
-/// Gives any text to all the code that reads source. The result names a promise that was broken,
-/// and is otherwise empty.
-std::string findBrokenPromise(const std::string &text);
-
 } // namespace streamexecutor::test

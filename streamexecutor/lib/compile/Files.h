@@ -33,6 +33,7 @@ using FileIdentity = std::pair<dev_t, ino_t>;
 
 /// Nothing if `path` does not exist or is a directory.
 std::optional<FileIdentity> identifyFile(const std::string &path);
+using FileIdentifier = decltype(&identifyFile);
 
 /// Reads from the start, up to `bytes` or the end.
 std::optional<std::string> readBytes(const FileDescriptor &file, std::size_t bytes);

@@ -17,10 +17,10 @@ Expected<ScannedFile> decodeAndScan(std::string_view bytes, const std::string &n
   return scanDirectives(std::move(*text), name);
 }
 
-std::optional<FileLocation> locate(const Path &directory, const Path &shownDirectory,
-                                   const std::string &header) {
+std::optional<FileLocation> locate(FileIdentifier identify, const Path &directory,
+                                   const Path &shownDirectory, const std::string &header) {
   const Path path = directory / header;
-  const std::optional<FileIdentity> identity = identifyFile(path);
+  const std::optional<FileIdentity> identity = identify(path);
   if (!identity)
     return std::nullopt;
   return FileLocation{path, (shownDirectory / header).lexically_normal(), *identity};
@@ -42,11 +42,11 @@ std::optional<FileLocation> HeaderFiles::search(const HeaderName &header,
                                                 const FileLocation &includer) const {
   if (header.isQuoted || header.text.starts_with('/')) {
     const Path shown = includer.path.empty() ? Path() : Path(includer.name).parent_path();
-    if (auto location = locate(includer.path.parent_path(), shown, header.text))
+    if (auto location = locate(identify_, includer.path.parent_path(), shown, header.text))
       return location;
   }
   for (const std::string &directory : directories_) {
-    if (auto location = locate(directory, directory, header.text))
+    if (auto location = locate(identify_, directory, directory, header.text))
       return location;
   }
   return std::nullopt;
@@ -65,7 +65,7 @@ const std::optional<FileLocation> &HeaderFiles::find(const HeaderName &header,
     entry->second = search(fromWindows, includer);
   }
   const auto holdsIt = [&](const Path &directory) {
-    return identifyFile(directory / header.text).has_value();
+    return identify_(directory / header.text).has_value();
   };
   compilerMayFindMore_ |=
       !entry->second && (holdsIt({}) || std::ranges::any_of(compilerDirectories_, holdsIt));

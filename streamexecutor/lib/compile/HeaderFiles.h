@@ -29,9 +29,9 @@ std::optional<HeaderName> parseHeaderName(std::string_view text);
 
 class HeaderFiles {
 public:
-  explicit HeaderFiles(std::span<const std::string> directories,
-                       std::span<const std::string> compilerDirectories = {})
-      : directories_(directories), compilerDirectories_(compilerDirectories) {}
+  HeaderFiles(std::span<const std::string> directories,
+              std::span<const std::string> compilerDirectories, FileIdentifier identify)
+      : directories_(directories), compilerDirectories_(compilerDirectories), identify_(identify) {}
 
   /// Looks beside `includer` for a quoted name, then in the include directories. Nothing means that
   /// the header is the compiler's own, or is missing.
@@ -51,6 +51,7 @@ private:
 
   std::span<const std::string> directories_;
   std::span<const std::string> compilerDirectories_;
+  FileIdentifier identify_;
   std::map<std::pair<std::string, std::string>, std::optional<FileLocation>> found_;
   std::map<FileIdentity, Expected<ScannedFile>> files_;
   bool compilerMayFindMore_ = false;

@@ -349,14 +349,14 @@ Error Expander::include(Frame &frame, const Directive &directive, const FileLoca
 Expected<ExpandedSource> expandIncludes(const IncludeRequest &request) {
   if (request.bytes.size() > Source::maxBytes)
     return sourceTooLarge(request.bytes.size());
-  HeaderFiles headers(request.directories, request.compilerDirectories);
+  HeaderFiles headers(request.directories, request.compilerDirectories, request.identify);
   const FileLocation preambleLocation{{}, "<preamble>"};
   const Expected<ScannedFile> preamble =
       scanDirectives(std::string(request.preamble), preambleLocation.name);
   if (!preamble)
     return preamble.takeError();
   const FileLocation location{request.path, request.name,
-                              identifyFile(request.path).value_or(FileIdentity{})};
+                              request.identify(request.path).value_or(FileIdentity{})};
   const Expected<ScannedFile> &file = headers.adopt(location, request.bytes);
   if (!file)
     return file.takeError();

@@ -18,6 +18,8 @@ struct IncludeRequest {
   std::span<const std::string> directories;
   /// Where the compiler looks of its own accord, and the user may keep headers.
   std::span<const std::string> compilerDirectories{};
+  /// Every path goes through this first, and a file that it does not find is never opened.
+  FileIdentifier identify = identifyFile;
 };
 
 struct ExpandedSource {
