@@ -14,7 +14,7 @@ find_program(SE_GXX g++)
 find_program(SE_CLANGXX clang++)
 foreach(compiler IN ITEMS "${SE_GXX}" "${SE_CLANGXX}")
   cmake_path(GET compiler FILENAME name)
-  set(command "${compiler}" -O3 -march=native -fopenmp -shared -fPIC
+  set(command "${compiler}" -O3 -march=native -falign-loops=32 -fopenmp -shared -fPIC
     "${CMAKE_CURRENT_SOURCE_DIR}/OpenMpLoop.cpp" -o)
   execute_process(COMMAND ${command} "${CMAKE_CURRENT_BINARY_DIR}/trial.so"
     RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)

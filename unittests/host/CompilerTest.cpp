@@ -82,6 +82,16 @@ TEST_P(HostCompiler, IsOneProgramAndNoShellCommand) {
   SE_EXPECT_ERROR(device.compile(empty), CompileFailed, "made nothing");
 }
 
+TEST_P(HostCompiler, IsNotALinkToCcache) {
+  const std::filesystem::path folder = testing::TempDir() + "se-ccache" + std::to_string(getpid());
+  std::filesystem::create_directory(folder);
+  std::filesystem::copy_file("/bin/sh", folder / "ccache");
+  std::filesystem::create_symlink("ccache", folder / "c++");
+  const ScopedVariable path("PATH", folder), chosen("SE_HOST_CXX", "");
+  SE_EXPECT_ERROR(device.compile(empty), Unavailable, "C++ compiler");
+  std::filesystem::remove_all(folder);
+}
+
 TEST_P(HostCompiler, LeavesNothingInATemporaryFolderOfAnyName) {
   const std::filesystem::path folder = testing::TempDir() + "se höst $" + std::to_string(getpid());
   const ScopedVariable temporary("TMPDIR", folder);

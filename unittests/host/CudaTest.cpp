@@ -1,5 +1,6 @@
 #include "HostTest.h"
 
+#include <algorithm>
 #include <map>
 
 namespace streamexecutor::test {
@@ -82,6 +83,41 @@ TEST_P(HostCuda, AVeryLongGridReachesItsLastThread) {
   stream.thenLaunch(3, blocks, get<Memory<std::size_t>, std::size_t>("lastThread"), last,
                     3 * blocks);
   EXPECT_EQ(read(last.asSlice()), std::vector{3 * blocks - 1});
+}
+
+TEST_P(HostCuda, EveryThreadRunsOnceWhateverTheLastIntegerIs) {
+  const auto mark = get<Memory<int>, bool, int>("mark");
+  for (const bool waits : {false, true})
+    for (const int n : {-1, 0, 63, 64, 65, 192, 1000}) {
+      auto out = allocateZeros<int>(192);
+      std::vector expected(192, 2);
+      std::fill_n(expected.begin(), std::clamp(n, 0, 192), 1);
+      stream.thenLaunch(64, 3, mark, out, waits, n);
+      EXPECT_EQ(read(out.asSlice()), expected) << n;
+    }
+}
+
+TEST_P(HostCuda, ABarrierOrdersAccessesThroughRestrictedPointers) {
+  auto values = allocateZeros<int>(9);
+  stream.thenLaunch(8, 1, get<Memory<int>>("broadcast"), values);
+  EXPECT_EQ(read(values.asSlice()), (std::vector{7, 7, 7, 7, 7, 7, 7, 7, 7}));
+}
+
+TEST_P(HostCuda, ModulesDoNotShareVariablesOfTheSameName) {
+  const auto compile = [&](const char *start) {
+    return take(device.compile(Source::cuda(R"(
+        template <class T> __device__ T counter = START;
+        inline __device__ int next() { static int count = START; return ++count; }
+        __global__ void count(int *out) { out[0] = ++counter<int>, out[1] = next(); })")
+                                   .define("START", start)));
+  };
+  auto out = allocateZeros<int>(2);
+  const Module modules[] = {compile("10"), compile("20")};
+  for (int expected = 11; const Module &module : modules) {
+    stream.thenLaunch(1, 1, take(module.getKernel<Kernel<Memory<int>>>("count")), out);
+    EXPECT_EQ(read(out.asSlice()), std::vector(2, expected));
+    expected += 10;
+  }
 }
 
 TEST_P(HostCuda, AFailedAssertNamesItsLineBlockAndThread) {

@@ -29,6 +29,11 @@ constexpr std::string_view objectFormat = "host-object";
 constexpr std::string_view predefined = "#define __CUDACC__ 1\n#define __CUDA_ARCH__ 700\n"
                                         "#define __SE_HOST__ 1\n";
 
+/// Clang takes it that no call changes what a restricted pointer reaches. At a barrier, the block's
+/// other threads do.
+constexpr std::string_view dropRestrict =
+    "\n#ifdef __clang__\n#define __restrict__\n#define __restrict\n#endif\n";
+
 /// Device code may pun types and never reads errno or floating-point flags. Its functions and
 /// variables are exported, for dlsym, but no other module can take their place.
 constexpr std::string_view compileOptions[] = {"-c",
@@ -36,6 +41,7 @@ constexpr std::string_view compileOptions[] = {"-c",
                                                "-std=c++17",
                                                "-O3",
                                                "-march=native",
+                                               "-falign-loops=32",
                                                "-ffp-contract=fast",
                                                "-fno-math-errno",
                                                "-fno-trapping-math",
@@ -57,6 +63,9 @@ constexpr std::string_view gccOptions[] = {
     // Once it has stored two fields of threadIdx as a vector, GCC believes that any pointer may
     // reach it, and vectorises no later kernel's loop.
     "-fno-tree-slp-vectorize",
+    // Otherwise the loader makes all modules share their template variables and the statics of
+    // their inline functions, and never unloads one that has any.
+    "-fno-gnu-unique",
 #ifdef __x86_64__
     // Makes finding the thread's state several times cheaper, which matters at each barrier.
     "-mtls-dialect=gnu2",
@@ -83,14 +92,21 @@ bool isProgram(const fs::path &path) {
   return fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
 }
 
-/// Empty if there is none. Relative entries of PATH are passed over.
+/// It would hide which compiler runs, and can never reuse work from a temporary folder.
+bool isCompilerCache(const fs::path &path) {
+  std::error_code ignored;
+  return fs::canonical(path, ignored).filename().native().ends_with("ccache");
+}
+
+/// Empty if there is none. Relative entries of PATH, and links to ccache, are passed over.
 fs::path findProgram(std::string_view name) {
   if (name.find('/') != std::string_view::npos)
     return isProgram(name) ? fs::absolute(name) : fs::path();
   for (std::string_view rest = getVariable("PATH"); !rest.empty();) {
     const std::string_view folder = rest.substr(0, rest.find(':'));
     rest.remove_prefix(std::min(folder.size() + 1, rest.size()));
-    if (fs::path path = fs::path(folder) / name; path.is_absolute() && isProgram(path))
+    if (fs::path path = fs::path(folder) / name;
+        path.is_absolute() && isProgram(path) && !isCompilerCache(path))
       return path;
   }
   return {};
@@ -157,8 +173,10 @@ Expected<std::string> preparePrelude(const Workspace &workspace, const SeSource 
 
   bool needsSystemHeaders = false;
   bool needsGroups = false;
+  bool mayWait = (source.flags & SE_COMPILE_OBJECT) != 0;
   for (const common::Token &token : preprocessed.tokens) {
     const std::string name = getIncludedName(token);
+    mayWait |= token.text.find("sync") != std::string_view::npos;
     // Read ahead of the source, its names are safe from the source's macros.
     needsGroups |= name.starts_with("cooperative_groups");
     // A branch that seems not to be taken may depend on a macro that only the compiler has.
@@ -169,11 +187,12 @@ Expected<std::string> preparePrelude(const Workspace &workspace, const SeSource 
   for (const Header &header : getHeaders())
     if (Error error = workspace.write(fmt::format("include/{}", header.name), header.text))
       return error;
-  return fmt::format(
-      "{}#define __SE_MAX_SHARED_BYTES {}\n{}{}#include <Prelude.cuh>\n{}{}", predefined,
-      maxSharedBytes, needsSystemHeaders ? "#define __SE_SYSTEM_HEADERS\n" : "",
-      source.flags & SE_COMPILE_OBJECT ? "#define __SE_OBJECT\n" : "",
-      needsGroups ? "#include <cooperative_groups.h>\n" : "", common::getProbeHeader());
+  return fmt::format("{}#define __SE_MAX_SHARED_BYTES {}\n{}{}#include <Prelude.cuh>\n{}{}{}",
+                     predefined, maxSharedBytes,
+                     needsSystemHeaders ? "#define __SE_SYSTEM_HEADERS\n" : "",
+                     source.flags & SE_COMPILE_OBJECT ? "#define __SE_OBJECT\n" : "",
+                     needsGroups ? "#include <cooperative_groups.h>\n" : "",
+                     common::getProbeHeader(), mayWait ? dropRestrict : "");
 }
 
 } // namespace

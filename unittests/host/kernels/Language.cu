@@ -130,6 +130,23 @@ __global__ void lastThread(size_t *out, size_t n) {
     *out = i;
 }
 
+__global__ void mark(int *out, bool waits, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (waits && threadIdx.x >= 5)
+    __syncthreads();
+  out[i] += i < n ? 1 : 2;
+}
+
+// A C++ compiler may assume that no call, such as a barrier, changes what `values` points to.
+__global__ void broadcast(int *__restrict__ values) {
+  const int before = values[8];
+  __syncthreads();
+  if (threadIdx.x == 3)
+    values[8] = 7;
+  __syncthreads();
+  values[threadIdx.x] = values[8] - before;
+}
+
 __global__ void failAt(unsigned thread, int barriersBefore) {
   for (int turn = 0; turn < 2; ++turn) {
     assert(blockIdx.x != 2 || threadIdx.x != thread || turn != barriersBefore);
