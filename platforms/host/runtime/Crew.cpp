@@ -10,6 +10,9 @@ namespace {
 
 /// How long a helper waits for the next job.
 constexpr std::chrono::microseconds patience{200};
+/// The same while others are still at the last one. That is slow while the cores are waking, and
+/// helpers that left then would keep the next job slow too.
+constexpr std::chrono::microseconds patienceDuringJob{2000};
 
 void relax() noexcept {
 #if defined(__x86_64__) || defined(__i386__)
@@ -39,6 +42,7 @@ void Crew::run(tbb::task_arena &arena, std::uint64_t count, RangeFunction functi
       continue;
     dismissed_ = false;
     seats_[seat].hasHelper = true;
+    ++awaited_;
     arena.enqueue([crew = shared_from_this(), seat] { crew->help(seat); });
   }
   count_ = count;
@@ -54,6 +58,7 @@ void Crew::run(tbb::task_arena &arena, std::uint64_t count, RangeFunction functi
   for (std::size_t seat = 1; seat < seats_.size(); ++seat)
     while (!poll([&] { return seats_[seat].state > job; })) {
     }
+  seats_[0].state.store(job + 1, std::memory_order_relaxed);
 }
 
 void Crew::dismiss() noexcept {
@@ -62,17 +67,17 @@ void Crew::dismiss() noexcept {
 }
 
 void Crew::help(std::size_t seat) noexcept {
-  // The other helpers may be asleep still.
-  std::uint64_t job = job_;
-  for (std::size_t i = 0; i + 1 < seats_.size(); ++i)
-    tryPiece(1 + (seat - 1 + i) % (seats_.size() - 1), job);
-
+  --awaited_;
   using Clock = std::chrono::steady_clock;
-  for (Clock::time_point last = Clock::now(); !dismissed_;) {
+  Clock::time_point last = Clock::now();
+  for (std::uint64_t job = 0; !dismissed_;) {
     if (poll([&] { return job_ != job; })) {
       tryPiece(seat, job = job_);
+      for (std::size_t i = 1; i + 1 < seats_.size() && awaited_ != 0; ++i)
+        tryPiece(1 + (seat - 1 + i) % (seats_.size() - 1), job);
       last = Clock::now();
-    } else if (Clock::now() - last > patience) {
+    } else if (const auto idle = Clock::now() - last;
+               idle > patience && (idle > patienceDuringJob || seats_[0].state > job)) {
       break;
     }
   }

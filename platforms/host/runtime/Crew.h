@@ -14,8 +14,8 @@ namespace streamexecutor::host {
 /// Runs one thread's brief jobs on all cores.
 ///
 /// Handing out tasks takes oneTBB as long as such a job lasts. So each core gets one task, a
-/// helper, that stays for as long as jobs keep coming and always takes the same piece. The owner
-/// does the pieces of helpers that are late, so it never waits for one to arrive.
+/// helper, that stays for as long as jobs keep coming and always takes the same piece. Those who
+/// are there do the pieces of helpers that are late, so a job never waits for one to arrive.
 class Crew : public std::enable_shared_from_this<Crew> {
 public:
   explicit Crew(unsigned size) : seats_(size) {}
@@ -31,7 +31,8 @@ public:
 
 private:
   struct alignas(cacheLineBytes) Seat {
-    /// A job's number once its piece is taken, and one more once that is done.
+    /// A job's number once its piece is taken, and one more once that is done. The owner's,
+    /// which is the first, follows the whole job.
     std::atomic<std::uint64_t> state{0};
     std::atomic<bool> hasHelper{false};
   };
@@ -44,6 +45,7 @@ private:
   /// Goes up by two for each job, after the fields below it are written.
   alignas(cacheLineBytes) std::atomic<std::uint64_t> job_{0};
   std::atomic<bool> dismissed_{false};
+  std::atomic<unsigned> awaited_{0}; ///< Helpers that have yet to arrive.
   std::uint64_t count_ = 0;
   RangeFunction function_ = nullptr;
   const void *context_ = nullptr;
