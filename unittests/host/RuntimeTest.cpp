@@ -194,6 +194,26 @@ TEST_P(HostBarriers, UnwindTheOtherThreadsWhenOneThrows) {
   EXPECT_EQ(passed, 16);
 }
 
+TEST_P(HostBarriers, LetNoThreadPassOnceTheBlockHasFailed) {
+  std::atomic<int> passed = 0, stopped = 0;
+  const auto kernel = createKernel<>([&](const HostThread &t) {
+    t.barrier();
+    if (t.threadIdx.x == 31)
+      throw std::runtime_error("no good");
+    for (int turn = 0; turn < 2; ++turn) {
+      try {
+        t.barrier();
+        ++passed;
+      } catch (...) {
+        ++stopped;
+      }
+    }
+  });
+  SE_EXPECT_ERROR(stream.thenLaunch(32, 1, kernel).reset(), DeviceFault, "no good");
+  EXPECT_EQ(passed, 0);
+  EXPECT_EQ(stopped, 2 * 31);
+}
+
 TEST_P(HostBarriers, RunOnManyStreamsAtOnce) {
   const auto count = createKernel<Memory<int>>([](const HostThread &t, int *out) {
     t.barrier();

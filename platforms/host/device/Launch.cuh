@@ -36,13 +36,15 @@ template <class Index> uint3 unflatten(Index index, unsigned width, unsigned hei
   if (index < width)
     return {(unsigned)index, 0, 0};
   const Index row = index / width;
+  if (row < height)
+    return {(unsigned)(index % width), (unsigned)row, 0};
   return {(unsigned)(index % width), (unsigned)(row % height), (unsigned)(row / height)};
 }
 
 // One call from the plugin.
 struct Launch : SeHostBlock {
   const void *const *arguments; // Without the shared ones, which are no parameters.
-  void (*callKernel)(const void *const *arguments);
+  SeStatus (*callKernel)(const void *const *arguments);
   // Runs blocks until `end`, or until one waits. It is the only code made for each kernel.
   void (*runBlocks)(Launch &launch);
   uint64_t end;
@@ -50,13 +52,8 @@ struct Launch : SeHostBlock {
 
 static SeStatus runOnFiber(SeHostBlock *block, uint32_t thread) {
   const Launch &launch = *static_cast<Launch *>(block);
-  jmp_buf exit;
-  if (const SeStatus status = setjmp(exit))
-    return status;
-  running.exit = &exit;
   setThread(unflatten(thread, blockDim.x, blockDim.y));
-  launch.callKernel(launch.arguments);
-  return SE_OK;
+  return launch.callKernel(launch.arguments);
 }
 
 static __attribute__((noinline)) SeStatus runUntilWait(Launch &launch) {
@@ -93,6 +90,7 @@ static SeStatus run(const SeHostCall &call, const void **arguments,
                 runBlocks,
                 call.firstBlock + call.blockCount};
   running.call = &call;
+  running.scheduler = call.scheduler;
   running.block = &launch;
   blockDim.x = call.block[0], blockDim.y = call.block[1], blockDim.z = call.block[2];
   gridDim.x = call.grid[0], gridDim.y = call.grid[1], gridDim.z = call.grid[2];
@@ -127,12 +125,55 @@ template <size_t... I> struct MakeIndices<0, I...> { using Type = Indices<I...>;
 template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I...>, P...> {
   static constexpr unsigned fastBlocks = (1U << 21) - 1;
 
-  static void callKernel(const void *const *arguments) {
+  static SeStatus callKernel(const void *const *arguments) {
     kernel(Argument<P>::load(arguments[I])...);
+    return SE_OK;
   }
 
   static void runBlocks(Launch &launch) {
-    runBlocksWith(launch, Argument<P>::load(launch.arguments[I])...);
+    if (blockDim.x % warpSize == 0 && (blockDim.y | blockDim.z | gridDim.y | gridDim.z) == 1)
+      runWholeWarps(launch, Argument<P>::load(launch.arguments[I])...);
+    if (!waited && launch.index < launch.end)
+      runBlocksWith(launch, Argument<P>::load(launch.arguments[I])...);
+  }
+
+  // The usual launch has one dimension and whole warps. For its blocks below the bound, the loop
+  // needs no remainder and next to nothing is done between one block and the next.
+  __SE_FLATTEN __attribute__((noinline)) static void runWholeWarps(Launch &launch, P... arguments) {
+    const unsigned width = (((blockDim.x / warpSize - 1) & 31) + 1) * warpSize;
+    auto bound = guessBound(NoBound(), arguments...);
+    const uint64_t end = launch.end < fastBlocks ? launch.end : fastBlocks;
+    blockIdx.y = blockIdx.z = 0;
+    uint64_t index = launch.index;
+    for (; index < end; ++index) {
+      const unsigned block = index & fastBlocks;
+      using Index = decltype(guessBound(0, bound));
+      const Index first = (Index)block * width, last = first + width;
+      if constexpr (isBound<decltype(bound)>) {
+        if (last > bound)
+          break;
+      }
+      blockIdx.x = block, blockDim.x = width;
+      waited = false;
+#ifdef __clang__
+      for (unsigned x = 0; x < width; ++x) {
+        assumeBelow(block, width, x, bound);
+        setThread({x, 0, 0});
+#else
+#pragma GCC unroll 4
+      for (Index i = first; i < last; ++i) {
+        setThread({(unsigned)i - block * width, 0, 0});
+        if constexpr (sizeof(Index) == 8)
+          wideThreadX = i - first;
+#endif
+        kernel(arguments...);
+        if (waited) {
+          launch.index = index;
+          return;
+        }
+      }
+    }
+    launch.index = index;
   }
 
   __SE_FLATTEN __attribute__((noinline)) static void runBlocksWith(Launch &launch, P... arguments) {
@@ -155,6 +196,14 @@ template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I.
 
 #ifdef __clang__
   template <class Bound>
+  static __SE_INLINE void assumeBelow(unsigned block, unsigned width, unsigned x, Bound bound) {
+    if constexpr (isBound<Bound>) {
+      __builtin_assume((Bound)(block * width + x) < bound);
+      __builtin_assume((uint64_t)block * width + x < (uint64_t)bound);
+    }
+  }
+
+  template <class Bound>
   static __SE_INLINE void runBlock(unsigned block, unsigned width, Bound bound,
                                    const P &...arguments) {
     if constexpr (isBound<Bound>) {
@@ -172,10 +221,7 @@ template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I.
     for (unsigned z = 0; z < depth; ++z)
       for (unsigned y = 0; y < height; ++y)
         for (unsigned x = 0; x < width; ++x) {
-          if constexpr (isBound<Bound>) {
-            __builtin_assume((Bound)(block * width + x) < bound);
-            __builtin_assume((uint64_t)block * width + x < (uint64_t)bound);
-          }
+          assumeBelow(block, width, x, bound);
           setThread({x, y, z});
           kernel(arguments...);
           if (waited)

@@ -30,8 +30,9 @@ namespace __se {
 // A cache line of its own also keeps ASan from mistaking the layout of the module's TLS.
 struct alignas(64) Running {
   const SeHostCall *call;
+  const SeHostScheduler *scheduler;
   SeHostBlock *block;
-  jmp_buf *exit;
+  jmp_buf *exit; // Of the thread that is on no fiber.
 };
 __SE_STATE Running running;
 // A thread of this block has called the scheduler.
@@ -66,25 +67,22 @@ inline void setThread(uint3 index) {
   wideThreadX = index.x;
 }
 
+[[noreturn]] static __attribute__((cold)) void quit(SeStatus status) {
+  running.scheduler->quit(running.scheduler, status);
+  longjmp(*running.exit, status);
+}
+
 // Other threads of the block run meanwhile. If the block fails, this does not return.
-static __SE_INLINE uint64_t waitInline(unsigned kind, unsigned line, uint64_t value,
-                                       unsigned mask = 0, unsigned sourceLane = 0) {
+static __attribute__((noinline)) uint64_t wait(unsigned kind, unsigned line, uint64_t value,
+                                               unsigned mask = 0, unsigned sourceLane = 0) {
   const uint3 own{threadIdx.x, threadIdx.y, threadIdx.z};
-  jmp_buf *const exit = running.exit;
-  const SeHostScheduler *scheduler = running.call->scheduler;
+  const SeHostScheduler *scheduler = running.scheduler;
   SeHostWait request{kind, line, mask, sourceLane, value};
   waited = true;
   if (const SeStatus status = scheduler->wait(scheduler, running.block, getThreadRank(), &request))
-    longjmp(*exit, status);
+    quit(status);
   setThread(own);
-  running.exit = exit;
   return request.value;
-}
-
-// Costs a little more, but a kernel with dozens of warp operations compiles much sooner.
-static __attribute__((noinline)) uint64_t wait(unsigned kind, unsigned line, uint64_t value,
-                                               unsigned mask = 0, unsigned sourceLane = 0) {
-  return waitInline(kind, line, value, mask, sourceLane);
 }
 
 [[noreturn]] static __attribute__((cold)) void fail(const char *file, unsigned line,
@@ -92,7 +90,7 @@ static __attribute__((noinline)) uint64_t wait(unsigned kind, unsigned line, uin
   __builtin_snprintf(running.call->message, running.call->messageCapacity,
                      "%s:%u: block (%u, %u, %u), thread (%u, %u, %u): %s%s", file, line, blockIdx.x,
                      blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z, what, detail);
-  longjmp(*running.exit, SE_DEVICE_FAULT);
+  quit(SE_DEVICE_FAULT);
 }
 
 } // namespace __se
@@ -108,7 +106,12 @@ extern "C" [[gnu::noreturn]] inline void __se_assert_fail(const char *condition,
 }
 
 __SE_INLINE void __syncthreads(unsigned line = __builtin_LINE()) {
-  __se::waitInline(SE_HOST_WAIT_BLOCK, line, 0);
+  const uint3 own{threadIdx.x, threadIdx.y, threadIdx.z};
+  if (!seHostTryBarrier(__se::running.scheduler, line)) {
+    __se::setThread(own);
+    __se::wait(SE_HOST_WAIT_BLOCK, line, 0);
+  }
+  __se::setThread(own);
 }
 inline int __syncthreads_count(int predicate, unsigned line = __builtin_LINE()) {
   return (int)__se::wait(SE_HOST_WAIT_BLOCK, line, predicate != 0);

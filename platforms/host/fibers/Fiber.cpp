@@ -13,17 +13,13 @@ constexpr std::size_t guardBytes = std::size_t{64} << 10;
 
 } // namespace
 
-Fiber::Fiber(std::size_t number, Entry entry, void *argument)
-    : needsCare_(true), entry_(entry), argument_(argument),
-      stack_(std::in_place, guardBytes + stackBytes, MAP_STACK) {
+Fiber::Fiber(std::size_t number) : stack_(std::in_place, guardBytes + stackBytes, MAP_STACK) {
   if (mprotect(stack_->data(), guardBytes, PROT_NONE) != 0)
     throw std::bad_alloc();
-  std::byte *bottom = stack_->data() + guardBytes;
-  bottom_ = bottom;
+  bottom_ = stack_->data() + guardBytes;
   bytes_ = stackBytes;
   // Stacks that all began at the same offset would fight over a few sets of the cache.
-  const std::size_t usable = stackBytes - number * 5 % 512 * cacheLineBytes;
-  context_ = boost::context::detail::make_fcontext(bottom + usable, usable, &start);
+  usableBytes_ = stackBytes - number * 5 % 512 * cacheLineBytes;
   if (hasThreadSanitizer())
     tsanFiber_ = __tsan_create_fiber(0);
 }
@@ -42,28 +38,38 @@ void Fiber::adoptCurrentStack() noexcept {
     tsanFiber_ = __tsan_get_current_fiber();
 }
 
-void Fiber::switchCarefully(Fiber &next) noexcept {
-  const boost::context::detail::fcontext_t target = next.context_;
-  next.needsCare_ = isSanitized();
-  next_ = &next;
+void Fiber::start(Fiber &next, Entry entry, void *argument) noexcept {
+  next.entry_ = entry;
+  next.argument_ = argument;
+  std::byte *top = next.stack_->data() + guardBytes + next.usableBytes_;
+  transfer(next, boost::context::detail::make_fcontext(top, next.usableBytes_, &enter), &next);
+}
+
+void Fiber::switchTo(Fiber &next, Context target, Context &place) noexcept {
+  transfer(next, target, &place);
+}
+
+void Fiber::transfer(Fiber &next, Context target, void *data) noexcept {
+  next.previous_ = this;
   void *fakeStack = nullptr;
   if (hasAddressSanitizer())
     __sanitizer_start_switch_fiber(&fakeStack, next.bottom_, next.bytes_);
   if (hasThreadSanitizer())
     __tsan_switch_to_fiber(next.tsanFiber_, 0);
-  arrive(boost::context::detail::jump_fcontext(target, this), fakeStack);
+  const Transfer back = boost::context::detail::jump_fcontext(target, data);
+  arrive(fakeStack);
+  land(convert(back));
 }
 
-void Fiber::arrive(Transfer transfer, void *fakeStack) noexcept {
-  Fiber &previous = *static_cast<Fiber *>(savePrevious(transfer).data);
+void Fiber::arrive(void *fakeStack) noexcept {
   if (hasAddressSanitizer())
-    __sanitizer_finish_switch_fiber(fakeStack, &previous.bottom_, &previous.bytes_);
+    __sanitizer_finish_switch_fiber(fakeStack, &previous_->bottom_, &previous_->bytes_);
 }
 
-void Fiber::start(Transfer transfer) noexcept {
-  arrive(transfer, nullptr);
-  const Fiber &self = *static_cast<Fiber *>(transfer.data)->next_;
-  self.entry_(self.argument_);
+void Fiber::enter(Transfer transfer) noexcept {
+  Fiber &self = *static_cast<Fiber *>(transfer.data);
+  self.arrive(nullptr);
+  self.entry_(self.argument_, transfer.fctx);
 }
 
 } // namespace streamexecutor::host

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <numeric>
-#include <utility>
 
 namespace streamexecutor::host {
 namespace {
@@ -27,28 +27,25 @@ std::uint32_t getLanesBelow(std::uint32_t warp, std::uint32_t thread) {
 void Rendezvous::begin(std::uint32_t first, std::uint32_t threadCount) noexcept {
   warpCount_ = (threadCount + warpSize - 1) / warpSize;
   live_ = threadCount - first;
-  atBarrier_ = votes_ = line_ = head_ = tail_ = 0;
+  votes_ = line_ = head_ = tail_ = 0;
   linesDiffer_ = false;
   for (std::uint32_t warp = 0; warp < warpCount_; ++warp) {
-    warps_[warp] = {getLanesBelow(warp, threadCount) & ~getLanesBelow(warp, first), 0, 0};
+    warps_[warp] = {getLanesBelow(warp, threadCount) & ~getLanesBelow(warp, first), 0};
     makeReady(warp, warps_[warp].live & ~getLanesBelow(warp, first + 1));
   }
 }
 
-void Rendezvous::leave(std::uint32_t thread) noexcept {
-  Warp &warp = warps_[thread / warpSize];
-  warp.live &= ~getBit(thread);
-  if (--live_ == atBarrier_ && live_ != 0)
-    releaseBarrier();
-  forEachThread(thread / warpSize, warp.atWarpWait,
+void Rendezvous::releaseCompleteWaits(std::uint32_t warp) noexcept {
+  forEachThread(warp, warps_[warp].atWarpWait,
                 [&](std::uint32_t waiter) { releaseWarpIfComplete(waiter); });
 }
 
 void Rendezvous::releaseAll() noexcept {
-  atBarrier_ = 0;
-  for (std::uint32_t warp = 0; warp < warpCount_; ++warp)
-    makeReady(warp,
-              std::exchange(warps_[warp].atBarrier, 0) | std::exchange(warps_[warp].atWarpWait, 0));
+  head_ = tail_ = 0;
+  for (std::uint32_t warp = 0; warp < warpCount_; ++warp) {
+    warps_[warp].atWarpWait = 0;
+    makeReady(warp, warps_[warp].live);
+  }
 }
 
 void Rendezvous::makeReady(std::uint32_t warp, std::uint32_t lanes) noexcept {
@@ -64,12 +61,17 @@ void Rendezvous::makeReady(std::uint32_t warp, std::uint32_t lanes) noexcept {
   });
 }
 
-void Rendezvous::releaseBarrier() noexcept {
+/// No thread is ready, so the barrier is complete unless some are at a warp operation instead.
+bool Rendezvous::releaseWaiting() noexcept {
+  if (std::any_of(warps_.begin(), warps_.begin() + warpCount_,
+                  [](const Warp &warp) { return warp.atWarpWait != 0; }))
+    return releaseActiveLanes();
   if (linesDiffer_)
-    return;
+    return false;
   barrierResult_ = std::uint64_t{live_} << 32 | votes_;
   votes_ = line_ = 0;
   releaseAll();
+  return true;
 }
 
 void Rendezvous::arriveInWarp(std::uint32_t thread, const SeHostWait &wait) noexcept {
@@ -144,7 +146,7 @@ bool Rendezvous::releaseActiveLanes() noexcept {
     warps_[warp].atWarpWait &= ~lanes;
     makeReady(warp, lanes);
   }
-  return head_ != tail_;
+  return hasReady();
 }
 
 std::array<std::uint32_t, 2> Rendezvous::findConflict() const noexcept {
@@ -161,7 +163,7 @@ std::array<std::uint32_t, 2> Rendezvous::findConflict() const noexcept {
   std::array<std::uint32_t, 2> found{};
   std::size_t count = 0;
   for (std::uint32_t warp = 0; warp < warpCount_; ++warp)
-    forEachThread(warp, warps_[warp].atBarrier, [&](std::uint32_t thread) {
+    forEachThread(warp, warps_[warp].live, [&](std::uint32_t thread) {
       const std::uint32_t line = lines_[thread];
       if (line != 0 && (count == 0 || (count == 1 && line != lines_[found[0]])))
         found[count++] = thread;
@@ -170,7 +172,7 @@ std::array<std::uint32_t, 2> Rendezvous::findConflict() const noexcept {
 }
 
 std::string Rendezvous::describeWait(std::uint32_t thread) const {
-  const bool atBarrier = (warps_[thread / warpSize].atBarrier & getBit(thread)) != 0;
+  const bool atBarrier = (warps_[thread / warpSize].atWarpWait & getBit(thread)) == 0;
   const SeHostWait wait =
       atBarrier ? SeHostWait{SE_HOST_WAIT_BLOCK, lines_[thread], 0, 0, 0} : waits_[thread];
   std::string text = wait.kind == SE_HOST_WAIT_BLOCK

@@ -22,30 +22,41 @@ public:
     if (wait.kind != SE_HOST_WAIT_BLOCK)
       return arriveInWarp(thread, wait);
     lines_[thread] = wait.line;
-    warps_[thread / warpSize].atBarrier |= getBit(thread);
     votes_ += wait.value != 0;
     if (wait.line != line_ && wait.line != 0) [[unlikely]] {
       linesDiffer_ |= line_ != 0;
       line_ = wait.line;
     }
-    if (++atBarrier_ == live_)
-      releaseBarrier();
+  }
+
+  /// The usual arrival: at the barrier where others wait already, while more are ready to run.
+  /// False, with nothing done, for any other.
+  bool tryJoinBarrier(std::uint32_t thread, std::uint32_t line) noexcept {
+    if (line != line_ || !hasReady())
+      return false;
+    lines_[thread] = line;
+    return true;
   }
 
   /// The running thread has returned, so nothing waits for it any more.
-  void leave(std::uint32_t thread) noexcept;
+  void leave(std::uint32_t thread) noexcept {
+    --live_;
+    Warp &warp = warps_[thread / warpSize];
+    warp.live &= ~getBit(thread);
+    if (warp.atWarpWait != 0) [[unlikely]]
+      releaseCompleteWaits(thread / warpSize);
+  }
 
-  /// Makes every waiting thread ready, with no result.
+  /// While no thread is running: makes all that are left ready, with no result.
   void releaseAll() noexcept;
 
   bool isFinished() const noexcept { return live_ == 0; }
-  /// False if every thread that is left waits for something that can never happen.
-  bool findReady() noexcept { return head_ != tail_ || releaseActiveLanes(); }
+  bool hasReady() const noexcept { return head_ != tail_; }
+  /// While no thread is running. False if all that are left wait for what can never happen.
+  bool findReady() noexcept { return hasReady() || releaseWaiting(); }
   std::uint32_t takeReady() noexcept { return ready_[head_++ % maxThreadsPerBlock]; }
-  /// The thread that takeReady gives next, or if there is none, some thread of the block.
-  std::uint32_t guessNext() const noexcept {
-    return ready_[(head_ != tail_ ? head_ : head_ - 1) % maxThreadsPerBlock];
-  }
+  /// The thread that takeReady gives next, or if there is none, any number below the limit.
+  std::uint32_t guessNext() const noexcept { return ready_[head_ % maxThreadsPerBlock]; }
   /// A barrier's result stands until all of its threads have run, so they can share one.
   std::uint64_t getResult(std::uint32_t thread, std::uint32_t kind) const noexcept {
     return kind == SE_HOST_WAIT_BLOCK ? barrierResult_ : waits_[thread].value;
@@ -57,17 +68,17 @@ public:
   std::string describeWait(std::uint32_t thread) const;
 
 private:
-  /// A bit for each lane.
+  /// A bit for each lane. A live one that is not ready, running or at a warp wait is at a barrier.
   struct Warp {
     std::uint32_t live;
-    std::uint32_t atBarrier;
     std::uint32_t atWarpWait;
   };
 
   static std::uint32_t getBit(std::uint32_t thread) noexcept { return 1U << thread % warpSize; }
 
   void makeReady(std::uint32_t warp, std::uint32_t lanes) noexcept;
-  void releaseBarrier() noexcept;
+  bool releaseWaiting() noexcept;
+  void releaseCompleteWaits(std::uint32_t warp) noexcept;
   void arriveInWarp(std::uint32_t thread, const SeHostWait &wait) noexcept;
   void releaseWarpIfComplete(std::uint32_t thread) noexcept;
   bool releaseActiveLanes() noexcept;
@@ -77,7 +88,6 @@ private:
 
   std::uint32_t warpCount_ = 0;
   std::uint32_t live_ = 0;
-  std::uint32_t atBarrier_ = 0;
   std::uint32_t votes_ = 0;
   std::uint32_t line_ = 0;
   bool linesDiffer_ = false;

@@ -71,7 +71,7 @@ private:
 
 SeStatus Scheduler::waitInBlock(const SeHostScheduler *scheduler, SeHostBlock *block,
                                 uint32_t thread, SeHostWait *request) noexcept {
-  const auto &self = *static_cast<const Scheduler *>(scheduler);
+  auto &self = *static_cast<Scheduler *>(const_cast<SeHostScheduler *>(scheduler));
   if (!self.team_ && !self.borrowTeam()) [[unlikely]]
     return SE_OUT_OF_MEMORY;
   if (!self.team_->isRunning()) [[unlikely]]
@@ -84,7 +84,18 @@ SeStatus Scheduler::finishBlock(const SeHostScheduler *scheduler, SeStatus statu
   return self.team_ ? self.team_->finish(status) : SE_OUT_OF_MEMORY;
 }
 
-[[gnu::noinline]] bool Scheduler::borrowTeam() const noexcept {
+SeHostSwitch Scheduler::declinePass(const SeHostScheduler *, uint32_t) noexcept { return {}; }
+
+SeHostSwitch Scheduler::passBarrier(const SeHostScheduler *scheduler, uint32_t line) noexcept {
+  return static_cast<const Scheduler *>(scheduler)->team_->pass(line);
+}
+
+void Scheduler::quitThread(const SeHostScheduler *scheduler, SeStatus status) noexcept {
+  if (Team *team = static_cast<const Scheduler *>(scheduler)->team_)
+    team->quit(status);
+}
+
+[[gnu::noinline]] bool Scheduler::borrowTeam() noexcept {
   const unsigned threadCount = call_.block[0] * call_.block[1] * call_.block[2];
   try {
     if (!outOfMemory_)
@@ -94,6 +105,10 @@ SeStatus Scheduler::finishBlock(const SeHostScheduler *scheduler, SeStatus statu
     std::snprintf(call_.message, call_.messageCapacity,
                   "there is no room for the stacks of %u threads that wait at a barrier",
                   threadCount);
+  }
+  if (team_ && !isSanitized()) {
+    pass = &passBarrier;
+    jump = Fiber::getJump();
   }
   return !outOfMemory_;
 }

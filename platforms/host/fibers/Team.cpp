@@ -17,15 +17,16 @@ std::string formatIndex(std::uint64_t index, const std::uint32_t (&size)[3]) {
 } // namespace
 
 void Team::reserve(std::size_t threadCount) {
-  for (std::size_t thread = fibers_.size(); thread < threadCount; ++thread)
-    seats_[thread] = fibers_.emplace_back(std::make_unique<Fiber>(thread, &runFiber, this)).get();
+  home_.adoptCurrentStack();
+  for (current_ = fibers_.size(); current_ < threadCount; ++current_)
+    home_.start(*fibers_.emplace_back(std::make_unique<Fiber>(current_)), &runFiber, this);
 }
 
 void Team::begin(const SeHostCall &call, SeHostBlock &block, std::uint32_t leader) noexcept {
   call_ = &call;
   block_ = &block;
-  leader_ = leader;
-  seats_[leader] = &home_;
+  leader_ = current_ = leader;
+  spare_ = contexts_[leader];
   status_ = SE_OK;
   home_.adoptCurrentStack();
   rendezvous_.begin(leader, call.block[0] * call.block[1] * call.block[2]);
@@ -38,11 +39,14 @@ void Team::begin(const SeHostCall &call, SeHostBlock &block, std::uint32_t leade
   } else {
     if (!rendezvous_.findReady()) [[unlikely]]
       reportDeadlock();
-    current_ = rendezvous_.takeReady();
-    seats_[rendezvous_.guessNext()]->prefetch();
+    takeTurn();
   }
-  if (current_ != thread)
-    seats_[thread]->switchTo(*seats_[current_]);
+  if (current_ == thread)
+    return;
+  if (isSanitized_) [[unlikely]]
+    return getFiber(thread).switchTo(getFiber(current_), contexts_[current_], contexts_[thread]);
+  // A thread that is given no place calls `wait`, and so learns of the failure.
+  Fiber::jumpAndReturn(contexts_[current_], contexts_[thread], status_ != SE_OK);
 }
 
 SeStatus Team::wait(std::uint32_t thread, SeHostWait &request) noexcept {
@@ -56,22 +60,45 @@ SeStatus Team::wait(std::uint32_t thread, SeHostWait &request) noexcept {
 
 SeStatus Team::finish(SeStatus leaderStatus) noexcept {
   leave(leader_, leaderStatus);
-  seats_[leader_] = fibers_[leader_].get();
+  contexts_[leader_] = spare_;
   block_ = nullptr;
   return status_;
 }
 
-void Team::runFiber(void *argument) noexcept {
+void Team::quit(SeStatus status) noexcept {
+  if (isRunning() && current_ != leader_)
+    std::longjmp(*exits_[current_], status);
+}
+
+void Team::runFiber(void *argument, Fiber::Context creator) noexcept {
   Team &team = *static_cast<Team *>(argument);
   const std::uint32_t thread = team.current_;
-  for (;;)
-    team.leave(thread, team.status_ == SE_OK ? team.block_->runThread(team.block_, thread) : SE_OK);
+  std::jmp_buf exit;
+  team.exits_[thread] = &exit;
+  if (const SeStatus status = setjmp(exit))
+    team.leave(thread, status);
+  else
+    team.fibers_[thread]->switchTo(team.home_, creator, team.contexts_[thread]);
+  team.runThreads(thread);
+}
+
+/// Runs `thread` of every block from now on. It is kept apart from setjmp, which slows its caller.
+[[gnu::noinline]] void Team::runThreads(std::uint32_t thread) noexcept {
+  for (;;) {
+    const SeStatus status = status_ == SE_OK ? block_->runThread(block_, thread) : SE_OK;
+    if (status != SE_OK || status_ != SE_OK || isSanitized_ || !rendezvous_.hasReady()) {
+      leave(thread, status);
+    } else {
+      rendezvous_.leave(thread);
+      Fiber::land(Fiber::getJump()(contexts_[takeTurn()], &contexts_[thread]));
+    }
+  }
 }
 
 void Team::leave(std::uint32_t thread, SeStatus status) noexcept {
+  rendezvous_.leave(thread);
   if (status != SE_OK && status_ == SE_OK)
     abandon(status);
-  rendezvous_.leave(thread);
   runOthers(thread);
 }
 

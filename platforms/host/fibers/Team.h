@@ -3,6 +3,7 @@
 #include "host/fibers/Fiber.h"
 #include "host/fibers/Rendezvous.h"
 
+#include <csetjmp>
 #include <memory>
 #include <vector>
 
@@ -22,9 +23,27 @@ public:
   /// These are SeHostScheduler's functions.
   SeStatus wait(std::uint32_t thread, SeHostWait &request) noexcept;
   SeStatus finish(SeStatus leaderStatus) noexcept;
+  void quit(SeStatus status) noexcept;
+  /// Only for a program with no sanitizer.
+  SeHostSwitch pass(std::uint32_t line) noexcept {
+    const std::uint32_t thread = current_;
+    if (status_ != SE_OK || !rendezvous_.tryJoinBarrier(thread, line)) [[unlikely]]
+      return {};
+    return {contexts_[takeTurn()], &contexts_[thread]};
+  }
 
 private:
-  static void runFiber(void *team) noexcept;
+  static void runFiber(void *team, Fiber::Context creator) noexcept;
+  [[noreturn]] void runThreads(std::uint32_t thread) noexcept;
+
+  std::uint32_t takeTurn() noexcept {
+    current_ = rendezvous_.takeReady();
+    Fiber::prefetch(contexts_[rendezvous_.guessNext()]);
+    return current_;
+  }
+  Fiber &getFiber(std::uint32_t thread) noexcept {
+    return thread == leader_ ? home_ : *fibers_[thread];
+  }
 
   void runOthers(std::uint32_t thread) noexcept;
   void leave(std::uint32_t thread, SeStatus status) noexcept;
@@ -36,10 +55,13 @@ private:
   std::uint32_t leader_ = 0;
   std::uint32_t current_ = 0;
   SeStatus status_ = SE_OK;
+  const bool isSanitized_ = isSanitized();
+  Rendezvous rendezvous_;
+  std::array<Fiber::Context, maxThreadsPerBlock> contexts_{}; ///< Of the suspended threads.
+  Fiber::Context spare_ = nullptr;                            ///< Of the leader's unused fiber.
+  std::array<std::jmp_buf *, maxThreadsPerBlock> exits_{};    ///< Where `quit` goes.
   Fiber home_;
   std::vector<std::unique_ptr<Fiber>> fibers_;
-  std::array<Fiber *, maxThreadsPerBlock> seats_{}; ///< Where each thread runs.
-  Rendezvous rendezvous_;
 };
 
 } // namespace streamexecutor::host

@@ -27,7 +27,7 @@ private:
                                          std::uint64_t end) const {
     std::array<char, 1024> message;
     message[0] = '\0';
-    const Scheduler scheduler(call);
+    Scheduler scheduler(call);
     call.firstBlock = begin;
     call.blockCount = end - begin;
     call.message = message.data();
@@ -46,9 +46,11 @@ private:
   float predictNanoseconds(const SeHostCall &call, std::uint64_t blockCount) const;
 
   SeHostFunction function_;
-  std::atomic<float> nanosecondsPerThread_{std::numeric_limits<float>::infinity()};
-  std::atomic<bool> costIsInDoubt_{false};
   std::string name_;
+  /// Kept away from the function, which every core reads.
+  alignas(cacheLineBytes) std::atomic<float> nanosecondsPerThread_{
+      std::numeric_limits<float>::infinity()};
+  std::atomic<bool> costIsInDoubt_{false};
 };
 
 } // namespace streamexecutor::host

@@ -38,6 +38,7 @@ public:
   /// Waits until every thread of the block has reached this barrier or returned. The launch fails
   /// if threads wait on different lines, or on a device that has no barriers. When a block fails,
   /// its waiting threads are unwound by an exception, so do not call this from `noexcept` code.
+  /// Nor call it from a `catch` handler, since a block's threads share the runtime's list of those.
   void barrier(std::uint32_t line = __builtin_LINE()) const {
     block_->barrier(detail::flattenIndex(threadIdx, blockDim), line);
   }

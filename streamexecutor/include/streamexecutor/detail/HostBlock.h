@@ -69,24 +69,27 @@ class HostBlock : protected SeHostBlock {
 public:
   void barrier(std::uint32_t thread, std::uint32_t line) {
     waited_ = true;
-    SeHostWait wait{SE_HOST_WAIT_BLOCK, line, 0, 0, 0};
     const SeHostScheduler *scheduler = call_.scheduler;
+    if (scheduler && seHostTryBarrier(scheduler, line))
+      return;
+    SeHostWait wait{SE_HOST_WAIT_BLOCK, line, 0, 0, 0};
     if (const SeStatus status =
             scheduler ? scheduler->wait(scheduler, this, thread, &wait) : refuseBarrier())
       throw HostAbort{status};
   }
 
-  /// Calls `body(Thread)` for each thread of the call's blocks, and stops at a failure. `bound` is
-  /// an integer that the body may compare globalX with, or else null. Any value is correct.
+  /// Calls `body(Thread)` for each thread of the call's blocks from `firstBlock` on, and stops at a
+  /// failure. `bound` is an integer that the body may compare globalX with, or else null. Any value
+  /// is correct.
   template <typename Thread, typename Body, typename Bound>
-  [[gnu::always_inline]] static SeStatus runAll(const SeHostCall &call, const Body &body,
-                                                Bound bound) noexcept {
+  [[gnu::always_inline]] static SeStatus runAll(const SeHostCall &call, std::uint64_t firstBlock,
+                                                const Body &body, Bound bound) noexcept {
     HostBlock block(call, &body, &runOnFiber<Thread, Body>);
     const HostIndex size = toHostIndex(call.block);
     const HostIndex grid = toHostIndex(call.grid);
-    HostIndex at = unflattenIndex(call.firstBlock, grid);
+    HostIndex at = unflattenIndex(firstBlock, grid);
     const std::uint64_t end = call.firstBlock + call.blockCount;
-    for (block.index = call.firstBlock; block.index < end; ++block.index) {
+    for (block.index = firstBlock; block.index < end; ++block.index) {
       if (const SeStatus status = block.runBlock<Thread>(body, bound, at, size, grid))
         return status;
       if (++at.x == grid.x)
@@ -95,7 +98,40 @@ public:
     return SE_OK;
   }
 
+  /// Whether the launch is of the usual kind: one dimension, and blocks of whole warps.
+  static bool hasWholeWarps(const SeHostCall &call) noexcept {
+    return call.block[0] % warpSize == 0 &&
+           (call.block[1] | call.block[2] | call.grid[1] | call.grid[2]) == 1;
+  }
+
+  /// As runAll for such a launch, with no remainder to the loop and next to nothing between one
+  /// block and the next. It leaves `next` at the first block that is not wholly below the bound.
+  template <typename Thread, typename Body, typename Bound>
+  [[gnu::always_inline]] static SeStatus runWholeWarps(const SeHostCall &call, std::uint64_t &next,
+                                                       const Body &body, Bound bound) noexcept {
+    HostBlock block(call, &body, &runOnFiber<Thread, Body>);
+    const HostIndex size{std::uint64_t{call.block[0] / warpSize} * warpSize, 1, 1};
+    const HostIndex grid{call.grid[0], 1, 1};
+    const std::uint64_t end = call.firstBlock + call.blockCount;
+    std::uint64_t index = next;
+    for (; index < end; ++index) {
+      const std::uint64_t first = index * size.x;
+      const std::uint64_t last = first + size.x;
+      if constexpr (std::is_integral_v<Bound>) {
+        if (bound <= 0 || last > static_cast<std::uint64_t>(bound))
+          break;
+      }
+      block.index = index;
+      if (const SeStatus status = block.runWarps<Thread>(body, bound, first, last, size, grid))
+        return status;
+    }
+    next = index;
+    return SE_OK;
+  }
+
 private:
+  static constexpr std::uint32_t warpSize = 32;
+
   HostBlock(const SeHostCall &call, const void *body, decltype(runThread) run) noexcept
       : SeHostBlock{0, run}, call_(call), body_(body) {}
 
@@ -114,18 +150,13 @@ private:
   }
 
   template <typename Thread, typename Body, typename Bound>
-  [[gnu::always_inline]] SeStatus runInLoop(const Body &body, [[maybe_unused]] Bound bound,
-                                            std::uint64_t first, std::uint64_t end, HostIndex at,
-                                            HostIndex size, HostIndex grid) noexcept {
+  [[gnu::always_inline]] SeStatus runInLoop(const Body &body, Bound bound, std::uint64_t first,
+                                            std::uint64_t end, HostIndex at, HostIndex size,
+                                            HostIndex grid) noexcept {
     for (std::uint64_t z = 0; z < size.z; ++z)
       for (std::uint64_t y = 0; y < size.y; ++y)
         for (std::uint64_t x = first; x < end; ++x) {
-#ifdef __clang__ // GCC works these out for itself.
-          if constexpr (std::is_integral_v<Bound>) {
-            __builtin_assume(x < static_cast<std::uint64_t>(bound));
-            __builtin_assume(static_cast<Bound>(x) < bound);
-          }
-#endif
+          assumeBelow(x, bound);
           const SeStatus status = runOne(body, Thread(*this, {x - first, y, z}, at, size, grid));
           if (waited_)
             return finish(status);
@@ -133,6 +164,36 @@ private:
             return status;
         }
     return SE_OK;
+  }
+
+  template <typename Thread, typename Body, typename Bound>
+  [[gnu::always_inline]] SeStatus runWarps(const Body &body, Bound bound, std::uint64_t first,
+                                           std::uint64_t end, HostIndex size,
+                                           HostIndex grid) noexcept {
+    const HostIndex at{index, 0, 0};
+#if defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__CUDACC__) // Clang needs no asking.
+#pragma GCC unroll 4
+#endif
+    for (std::uint64_t x = first; x < end; ++x) {
+      assumeBelow(x, bound);
+      const SeStatus status = runOne(body, Thread(*this, {x - first, 0, 0}, at, size, grid));
+      if (waited_)
+        return finish(status);
+      if (status != SE_OK)
+        return status;
+    }
+    return SE_OK;
+  }
+
+  template <typename Bound>
+  [[gnu::always_inline]] static void assumeBelow([[maybe_unused]] std::uint64_t x,
+                                                 [[maybe_unused]] Bound bound) noexcept {
+#ifdef __clang__ // GCC works these out for itself.
+    if constexpr (std::is_integral_v<Bound>) {
+      __builtin_assume(x < static_cast<std::uint64_t>(bound));
+      __builtin_assume(static_cast<Bound>(x) < bound);
+    }
+#endif
   }
 
   template <typename Thread, typename Body>

@@ -12,6 +12,17 @@
 #include <type_traits>
 #include <utility>
 
+// Most programs are built for any x86-64, whose vectors are half as wide as those of any recent
+// CPU. So the loop for the usual launch is built for AVX2. That brings no fused multiply-add, and
+// so changes no result.
+#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX2__) && !defined(__CUDACC__)
+#define SE_HOST_WIDE_TARGET __attribute__((target("avx2")))
+#define SE_HOST_HAS_WIDE_TARGET __builtin_cpu_supports("avx2")
+#else
+#define SE_HOST_WIDE_TARGET
+#define SE_HOST_HAS_WIDE_TARGET true
+#endif
+
 namespace streamexecutor::detail {
 
 template <typename P> constexpr ParameterInfo describeHostParameter() {
@@ -70,24 +81,55 @@ template <typename... Declared> struct HostSignature {
     // The blocks of one call run in turn, so they can all use the same bytes of this stack.
     auto *shared = static_cast<std::byte *>(__builtin_alloca_with_align(
         getHostSharedOffset(*call, sizeof...(Declared)) + 1, hostSharedAlignment * 8));
-    return load(*static_cast<F *>(context), *call, shared, std::index_sequence_for<Declared...>{});
+    F &function = *static_cast<F *>(context);
+    constexpr std::index_sequence_for<Declared...> indices;
+    std::uint64_t next = call->firstBlock;
+    // A pointer cannot be inlined, and AVX changes how a call passes a wide vector.
+    if constexpr (!std::is_pointer_v<F> && ((alignof(Declared) < 32) && ...)) {
+      if (HostBlock::hasWholeWarps(*call) && SE_HOST_HAS_WIDE_TARGET) {
+        const SeStatus status = runWholeWarps(function, *call, next, shared, indices);
+        if (status != SE_OK || next == call->firstBlock + call->blockCount)
+          return status;
+      }
+    }
+    return runAll(function, *call, next, shared, indices);
   }
 
 private:
   template <typename F, std::size_t... I>
-  static SeStatus load(F &function, const SeHostCall &call, [[maybe_unused]] std::byte *shared,
-                       std::index_sequence<I...>) noexcept {
-    return run(function, call, loadHostArgument<std::remove_cvref_t<Declared>>(call, I, shared)...);
+  [[gnu::flatten, gnu::noinline]] SE_HOST_WIDE_TARGET static SeStatus
+  runWholeWarps(F &function, const SeHostCall &call, std::uint64_t &next,
+                [[maybe_unused]] std::byte *shared, std::index_sequence<I...>) noexcept {
+    return run<true>(function, call, next,
+                     loadHostArgument<std::remove_cvref_t<Declared>>(call, I, shared)...);
+  }
+
+  template <typename F, std::size_t... I>
+  [[gnu::flatten, gnu::noinline]] static SeStatus
+  runAll(F &function, const SeHostCall &call, std::uint64_t next,
+         [[maybe_unused]] std::byte *shared, std::index_sequence<I...>) noexcept {
+    return run<false>(function, call, next,
+                      loadHostArgument<std::remove_cvref_t<Declared>>(call, I, shared)...);
   }
 
   /// The arguments are locals here, so no store in the kernel can seem to change them.
-  template <typename F>
-  [[gnu::flatten]] static SeStatus run(F &function, const SeHostCall &call,
+  template <bool wholeWarps, typename F>
+  [[gnu::flatten]] static SeStatus run(F &function, const SeHostCall &call, std::uint64_t &next,
                                        const std::remove_cvref_t<Declared>... arguments) noexcept {
-    const auto body = [&](const HostThread &thread) __attribute__((always_inline, flatten)) {
+    const auto body = makeBody(function, arguments...);
+    const auto bound = guessHostBound(nullptr, arguments...);
+    if constexpr (wholeWarps)
+      return HostBlock::runWholeWarps<HostThread>(call, next, body, bound);
+    else
+      return HostBlock::runAll<HostThread>(call, next, body, bound);
+  }
+
+  template <typename F>
+  [[gnu::always_inline]] static auto
+  makeBody(F &function, const std::remove_cvref_t<Declared> &...arguments) noexcept {
+    return [&](const HostThread &thread) __attribute__((always_inline, flatten)) {
       function(thread, arguments...);
     };
-    return HostBlock::runAll<HostThread>(call, body, guessHostBound(nullptr, arguments...));
   }
 };
 
@@ -128,3 +170,6 @@ template <typename F> HostCode makeHostFunction(F function) {
 }
 
 } // namespace streamexecutor::detail
+
+#undef SE_HOST_WIDE_TARGET
+#undef SE_HOST_HAS_WIDE_TARGET

@@ -39,6 +39,12 @@ struct SeHostBlock {
   SeStatus (*runThread)(SeHostBlock *block, uint32_t thread);
 };
 
+/// A suspended thread, and where to keep one.
+struct SeHostSwitch {
+  void *context;
+  void **place;
+};
+
 struct SeHostScheduler {
   uint64_t size;
   /// After a failure the block is being abandoned, and the thread must return that status.
@@ -46,4 +52,26 @@ struct SeHostScheduler {
                    SeHostWait *wait);
   /// Takes the status of the thread that waited first, and gives the block's once all have ended.
   SeStatus (*finish)(const SeHostScheduler *scheduler, SeStatus status);
+  /// These are for seHostTryBarrier.
+  SeHostSwitch (*pass)(const SeHostScheduler *scheduler, uint32_t line);
+  SeHostSwitch (*jump)(void *context, void **place);
+  /// Ends the running thread with a failure, without unwinding it. It returns only to a thread that
+  /// `runThread` did not start.
+  void (*quit)(const SeHostScheduler *scheduler, SeStatus status);
 };
+
+/// The quick way through a barrier that needs no result. If it gives false, call `wait`.
+///
+/// It is inlined so that a switch of fibers lands directly in the kernel. The CPU would mispredict
+/// a return to there whenever the two threads are at different barriers.
+__attribute__((always_inline)) inline bool seHostTryBarrier(const SeHostScheduler *scheduler,
+                                                            uint32_t line) {
+  const SeHostSwitch next = scheduler->pass(scheduler, line);
+  if (__builtin_expect(next.place == nullptr, 0))
+    return false;
+  const SeHostSwitch previous = scheduler->jump(next.context, next.place);
+  if (__builtin_expect(previous.place == nullptr, 0))
+    return false;
+  *previous.place = previous.context;
+  return true;
+}
