@@ -49,8 +49,9 @@ CudaOptions translateCudaOptions(const char *const *options) {
       value = *++options;
 
     if (isAnyOf(name, {"use_fast_math", "use-fast-math"})) {
-      // Not -cl-fast-relaxed-math: CUDA's fast math keeps infinities and NaNs.
-      result.driver += " -cl-unsafe-math-optimizations -cl-denorms-are-zero";
+      // CUDA's fast math keeps infinities, NaNs and the order of sums, which -cl-fast-relaxed-math
+      // and -cl-unsafe-math-optimizations do not.
+      result.driver += " -cl-mad-enable -cl-denorms-are-zero";
       result.preciseDivision = false;
     } else if (name == "ftz" && value == "true") {
       result.driver += " -cl-denorms-are-zero";
@@ -76,10 +77,10 @@ std::string getDriverOptions(const Context &context, const char *const *options,
     if (cuda.preciseDivision && (context.get<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) &
                                  CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
       text += " -cl-fp32-correctly-rounded-divide-sqrt";
-  } else {
-    for (; options && *options; ++options)
-      text += fmt::format(" {}", *options);
+    return text; // The translation turns warnings off itself.
   }
+  for (; options && *options; ++options)
+    text += fmt::format(" {}", *options);
   // Nobody would see the warnings, and drivers print their count to standard error.
   return text.find("-Werror") == std::string::npos ? text + " -w" : text;
 }

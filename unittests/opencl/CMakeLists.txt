@@ -3,7 +3,8 @@ if(NOT TARGET se_platform_opencl)
 endif()
 include(../support/Tests.cmake)
 
-se_add_test_program(opencl-tests CompilerTest.cpp PluginTest.cpp RuntimeTest.cpp SlabsTest.cpp
+se_add_test_program(opencl-tests CompilerTest.cpp PluginTest.cpp RuntimeTest.cpp
+  TranslationTest.cpp SlabsTest.cpp
   "${PROJECT_SOURCE_DIR}/platforms/opencl/Slabs.cpp")
 target_include_directories(opencl-tests PRIVATE "${PROJECT_SOURCE_DIR}/platforms")
 target_link_libraries(opencl-tests PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
@@ -18,14 +19,14 @@ endfunction()
 se_find_opencl_driver(pocl pocl)
 if(pocl)
   se_test_on_opencl(opencl-tests pocl "${pocl}")
-  se_test_on_buffers(opencl-tests pocl "${pocl}" "-OpenCLCompiler.*")
+  se_test_on_buffers(opencl-tests pocl "${pocl}" "-OpenCLCompiler.*:OpenCLTranslation.*")
   se_test_on_buffers(se-conformance pocl "${pocl}"
     "BadInput.*:Copies.*:Launches.*:HeldInPlugin/*:RandomPrograms.*")
 endif()
 se_find_opencl_driver(nvidia nvidia)
 if(nvidia)
   se_test_on_opencl(opencl-tests nvidia "${nvidia}")
-  se_test_on_buffers(opencl-tests nvidia "${nvidia}" "-OpenCLCompiler.*")
+  se_test_on_buffers(opencl-tests nvidia "${nvidia}" "-OpenCLCompiler.*:OpenCLTranslation.*")
   se_test_on_buffers(se-conformance nvidia "${nvidia}" "*")
   set_tests_properties(se-conformance.nvidia-buffers PROPERTIES RUN_SERIAL ON)
 endif()

@@ -78,13 +78,13 @@ void Parser::parseDeclaration(Context context, Record *record) {
       writeDeclarator(specifiers, declarator, Space::Private, repeats);
       declare(*declarator.name, Entity::Kind::Type).type = declarator.type;
     } else if (specifiers.storage == Space::Shared) {
-      const bool usesLocalType =
-          std::any_of(mentioned_.begin() + static_cast<std::ptrdiff_t>(mentionedBefore),
-                      mentioned_.end(), [](const Entity *entity) { return entity->scope > 0; });
-      if (!repeats || (usesLocalType && scopes_.size() > 2 && !specifiers.isExtern))
+      if (!repeats ||
+          (mentionsLocalName(mentionedBefore) && scopes_.size() > 2 && !specifiers.isExtern))
         refuse(*declarator.name, "this __shared__ variable of a local type",
                "declare the type outside the kernel");
       declareShared(specifiers, declarator);
+    } else if (specifiers.isStatic && needsStaticStorage(declarator)) {
+      declareStatic(specifiers, declarator, mentionedBefore);
     } else {
       declareVariable(specifiers, declarator, repeats);
     }
@@ -131,8 +131,8 @@ void Parser::declareField(const Specifiers &specifiers, Declarator &declarator, 
     refuse(*declarator.name, "a pointer to a pointer in a struct");
   unify(*declarator.name, type.pointee, Space::Global);
   record.fields[declarator.name->text] = type;
-  record.isLegalParameter &=
-      !type.isBool && type.countPointers() == 0 && (!type.record || type.record->isLegalParameter);
+  record.isLegalParameter &= !type.isBool() && type.countPointers() == 0 &&
+                             (!type.record || type.record->isLegalParameter);
 }
 
 void Parser::declareShared(const Specifiers &specifiers, Declarator &declarator) {
@@ -165,6 +165,7 @@ void Parser::declareShared(const Specifiers &specifiers, Declarator &declarator)
   writeDeclarator(specifiers, declarator, Space::Private);
   variable.spelling = fmt::format("((__local {} *){})", variable.spelling, dynamicSharedParameter);
   variable.isDynamicShared = true;
+  punsTypes_ |= std::exchange(hasDynamicShared_, true); // They all start at one address.
 }
 
 void Parser::declareVariable(const Specifiers &specifiers, Declarator &declarator, bool repeats) {
@@ -217,6 +218,41 @@ void Parser::declareVariable(const Specifiers &specifiers, Declarator &declarato
                              mentioned_.end());
   if (const Entity *typeName = find(specifiers.typeName))
     variable.valueNames.push_back(typeName);
+}
+
+bool Parser::mentionsLocalName(std::size_t mentionedBefore) const {
+  return std::any_of(mentioned_.begin() + static_cast<std::ptrdiff_t>(mentionedBefore),
+                     mentioned_.end(), [](const Entity *entity) { return entity->scope > 0; });
+}
+
+/// A function's static constant can be an ordinary one, unless a pointer to it may outlive its
+/// block.
+bool Parser::needsStaticStorage(const Declarator &declarator) const {
+  if (!function_ || !overload_)
+    return false;
+  const auto receivesPointer = [](const Type &type) { return type.countPointers() > 1; };
+  return result_.countPointers() > 0 ||
+         std::ranges::any_of(overload_->parameters, receivesPointer) ||
+         (scopes_.size() > 2 && !(declarator.type.isArithmetic && declarator.type.shape.empty()));
+}
+
+/// Moves the variable to constant memory, before its function.
+void Parser::declareStatic(const Specifiers &specifiers, Declarator &declarator,
+                           std::size_t mentionedBefore) {
+  const std::string spelling = fmt::format("{}{}_{}", namePrefix, declarator.name->text, ++serial_);
+  declarator.pieces[declarator.nameIndex].text = spelling;
+  const std::size_t start = output_.size();
+  emit("static", Space::Constant);
+  declareVariable(specifiers, declarator, true);
+  emit(";");
+  if (!isConstant_ || specifiers.hasBody || mentionsLocalName(mentionedBefore))
+    refuse(*declarator.name, "this static variable, which depends on other names",
+           "declare it outside the function");
+  Entity &variable = *find(declarator.name->text);
+  variable.spelling = spelling;
+  variable.storage = Space::Constant;
+  const Pieces pieces = output_.take(start);
+  kernel_.before.insert(kernel_.before.end(), pieces.begin(), pieces.end());
 }
 
 void Parser::writeDeclarator(const Specifiers &specifiers, const Declarator &declarator,

@@ -15,11 +15,11 @@ void EarlyExits::imply(Fact cause, Fact consequence) {
 }
 
 void EarlyExits::addReturn(const Token &token, std::size_t position, Fact isPartial) {
-  kernels_.back().returns.push_back({&token, position, isPartial});
+  functions_.back().returns.push_back({&token, position, isPartial});
 }
 
 void EarlyExits::addCall(const Token &token, std::size_t position, Fact hasBarrier) {
-  kernels_.back().calls.push_back({&token, position, hasBarrier});
+  functions_.back().calls.push_back({&token, position, hasBarrier});
 }
 
 void EarlyExits::check() const {
@@ -31,11 +31,11 @@ void EarlyExits::check() const {
       pending.insert(pending.end(), consequences_[fact].begin(), consequences_[fact].end());
     holds[fact] = true;
   }
-  for (const Kernel &kernel : kernels_) {
-    const auto barrier = std::find_if(kernel.calls.rbegin(), kernel.calls.rend(),
+  for (const Function &function : functions_) {
+    const auto barrier = std::find_if(function.calls.rbegin(), function.calls.rend(),
                                       [&](const Point &call) { return holds[call.fact]; });
-    for (const Point &exit : kernel.returns)
-      if (holds[exit.fact] && barrier != kernel.calls.rend() && exit.position < barrier->position)
+    for (const Point &exit : function.returns)
+      if (holds[exit.fact] && barrier != function.calls.rend() && exit.position < barrier->position)
         refuse(*exit.token,
                fmt::format("a return that only some threads take before the barrier of line {}",
                            barrier->token->line),

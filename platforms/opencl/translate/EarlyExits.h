@@ -19,7 +19,7 @@ public:
   /// `consequence` holds if `cause` does, wherever in the text the two are.
   void imply(Fact cause, Fact consequence);
 
-  void startKernel() { kernels_.emplace_back(); }
+  void startFunction() { functions_.emplace_back(); }
   /// Code from `position` on may run after the return. `isPartial`: only some threads may take it.
   void addReturn(const Token &token, std::size_t position, Fact isPartial);
   void addCall(const Token &token, std::size_t position, Fact hasBarrier);
@@ -33,12 +33,12 @@ private:
     std::size_t position;
     Fact fact;
   };
-  struct Kernel {
+  struct Function {
     std::vector<Point> returns;
     std::vector<Point> calls;
   };
   std::vector<std::vector<Fact>> consequences_{2};
-  std::vector<Kernel> kernels_;
+  std::vector<Function> functions_;
 };
 
 } // namespace streamexecutor::opencl::translate

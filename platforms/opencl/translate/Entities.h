@@ -1,11 +1,13 @@
 /// \file
-/// What the translator knows of types and names: enough to place address spaces. The OpenCL
-/// compiler checks everything else.
+/// What the translator knows of types and names: enough to place address spaces, and to see where C
+/// differs from C++. The OpenCL compiler checks everything else.
 #pragma once
 
 #include "opencl/translate/EarlyExits.h"
 #include "opencl/translate/Output.h"
+#include "opencl/translate/Scalars.h"
 
+#include <list>
 #include <map>
 
 namespace streamexecutor::opencl::translate {
@@ -19,10 +21,15 @@ struct Type {
   /// Where the innermost pointer points. Any others point to a thread's own memory.
   Space pointee = Space::None;
   Record *record = nullptr;
-  std::string_view name = {}; ///< That of what the pointers and arrays hold, if it has one.
+  std::string_view name = {};      ///< That of what the pointers and arrays hold, if it has one.
+  Scalar scalar = Scalar::Unknown; ///< That too.
+  Scalar lane = Scalar::Unknown;   ///< Of a vector's fields.
   bool isArithmetic = false;
-  bool isBool = false;
 
+  bool isBool() const { return scalar == Scalar::Bool; }
+  bool isEnum() const { return isArithmetic && record; }
+  /// Unknown for a pointer or an array.
+  Scalar getNumber() const { return shape.empty() ? scalar : Scalar::Unknown; }
   std::size_t countPointers() const { return std::ranges::count(shape, '*'); }
 };
 
@@ -30,6 +37,13 @@ struct Type {
 struct Record {
   std::map<std::string_view, Type> fields;
   bool isLegalParameter = true; ///< OpenCL takes none that holds a bool or a pointer.
+};
+
+/// One of the functions that share a name.
+struct Overload {
+  std::vector<Type> parameters;
+  std::string signature; ///< Equal for two declarations of one function.
+  std::vector<std::pair<const Overload *, const Token *>> calls; ///< Those that are certain.
 };
 
 /// What a name stands for.
@@ -53,11 +67,11 @@ struct Entity {
   std::vector<const Entity *> valueNames;
 
   // Functions. Overloads share one entity.
-  std::map<std::size_t, Space> pointees; ///< By parameter.
-  std::vector<std::size_t> heads;        ///< Where each declaration starts in the output.
-  std::map<std::size_t, bool> takesBool; ///< By parameter, for numbers.
-  std::string signature;
-  std::vector<std::pair<const Entity *, const Token *>> calls;
+  std::map<std::size_t, Space> pointees;     ///< By parameter.
+  std::vector<std::size_t> heads;            ///< Where each declaration starts in the output.
+  std::map<std::size_t, Fact> argumentsVary; ///< By parameter.
+  std::list<Overload> overloads;
+  std::string signature; ///< As it was last written.
   Fact hasBarrier = EarlyExits::never;
   bool isKernel = false;
   bool isInternal = false;
@@ -93,6 +107,7 @@ struct Value {
   Type type;
   Space storage = Space::None;     ///< Where it lives, if it is an object.
   Fact varies = EarlyExits::never; ///< That of the thread's own variable that it is part of.
+  bool isCopiedInC = false;        ///< A conditional, or part of one. C++ can assign to those.
 
   /// Where it points, as a pointer. None if it is neither a pointer nor an array.
   Space getTarget() const {
@@ -105,5 +120,7 @@ struct Value {
   /// What the `pointee` of a pointer must be for this to be assigned to it.
   Space getInnermostTarget() const { return type.countPointers() > 0 ? type.pointee : getTarget(); }
 };
+
+inline Value makeNumber(Scalar scalar) { return {Type{.shape = {}, .scalar = scalar}}; }
 
 } // namespace streamexecutor::opencl::translate

@@ -1,6 +1,8 @@
 // Expressions keep their order, so precedence matters only for following pointers.
 #include "opencl/translate/Parser.h"
 
+#include <fmt/core.h>
+
 namespace streamexecutor::opencl::translate {
 namespace {
 
@@ -8,8 +10,10 @@ Value dereference(Value value) {
   if (value.type.shape.empty())
     return {};
   value.storage = value.getTarget();
-  if (value.type.shape[0] == '*')
+  if (value.type.shape[0] == '*') {
     value.varies = EarlyExits::never;
+    value.isCopiedInC = false;
+  }
   value.type.shape.erase(0, 1);
   if (value.type.countPointers() == 0)
     value.type.pointee = Space::None;
@@ -23,17 +27,14 @@ Value takeAddress(Value value) {
   return {std::move(value.type)};
 }
 
-Value selectField(Value value, std::string_view name) {
-  const Record *const record = std::exchange(value.type, {}).record;
-  if (record && record->fields.contains(name))
-    value.type = record->fields.at(name);
+Value selectField(Value value, const Token &name) {
+  const Type whole = std::exchange(value.type, {});
+  value.type.scalar = whole.lane;
+  if (whole.record && whole.record->fields.contains(name.text))
+    value.type = whole.record->fields.at(name.text);
+  if (value.isCopiedInC && value.type.shape.starts_with('['))
+    refuse(name, "an array in the result of '?:', which C copies", "choose between pointers");
   return value;
-}
-
-bool isDoubleLiteral(std::string_view number) {
-  const bool isHexadecimal = number.starts_with("0x") || number.starts_with("0X");
-  return number.find_first_of(isHexadecimal ? "pP" : ".eE") != std::string_view::npos &&
-         !number.ends_with('f') && !number.ends_with('F');
 }
 
 } // namespace
@@ -65,28 +66,50 @@ Value Parser::parseAssignment() {
 }
 
 Value Parser::parseOperations() {
+  const std::size_t start = output_.size();
   Value value = parseUnary();
-  bool isComparison = false;
+  Scalar number = value.type.getNumber();
+  bool isComparison = false, hasLogic = false, hasRelation = false, hasBits = false;
   while (peek().isAnyOf({"+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "<", ">",
                          "<=", ">=", "==", "!=", "&&", "||"})) {
     const Token &operation = peek();
     copy();
     const Value right = parseUnary();
     const bool isPointer = !right.type.shape.empty();
+    hasLogic |= operation.isAnyOf({"&&", "||"});
+    hasRelation |= operation.isAnyOf({"<", ">", "<=", ">=", "==", "!="});
+    hasBits |= operation.isAnyOf({"&", "|", "^"});
+    number =
+        operation.isAnyOf({"<<", ">>"}) ? Scalar::Unknown : promote(number, right.type.getNumber());
     isComparison |= !operation.isAnyOf({"+", "-", "*", "/", "%"});
     if (isComparison || (isPointer && operation.is("-")))
       value = {};
     else if (isPointer)
       value = right;
+    if (value.type.shape.empty())
+      value = makeNumber(hasLogic || (hasRelation && !hasBits) ? Scalar::Bool
+                         : hasRelation                         ? Scalar::Unknown
+                                                               : number);
   }
   const Token &question = peek();
-  if (!copy("?"))
+  if (!question.is("?"))
     return value;
+  // OpenCL C takes no floating-point condition.
+  if (const Scalar type = value.type.getNumber();
+      type == Scalar::Unknown || type >= Scalar::Float) {
+    output_.insert(start, {{"!!(", output_[start].origin}});
+    emit(")");
+  }
+  copy();
   const Value first = parseExpression();
   expect(":");
   const Value second = parseAssignment();
   unify(question, first.getInnermostTarget(), second.getInnermostTarget());
-  return first.type.shape.empty() ? second : first;
+  Value result = first.type.shape.empty() ? second : first;
+  if (result.type.shape.empty() && first.type.scalar != second.type.scalar)
+    result.type.scalar = promote(first.type.scalar, second.type.scalar);
+  result.isCopiedInC = true;
+  return result;
 }
 
 Value Parser::parseUnary() {
@@ -103,19 +126,20 @@ Value Parser::parseUnary() {
     exits_.imply(control_, value.varies);
     return value;
   }
-  if (copy("+") || copy("-") || copy("!") || copy("~")) {
+  if (copy("+") || copy("-") || copy("~"))
+    return makeNumber(promote(parseUnary().type.getNumber()));
+  if (copy("!")) {
     parseUnary();
-    return {};
+    return makeNumber(Scalar::Bool);
   }
   if (peek().isAnyOf({"sizeof", "alignof"})) {
     emit(skip().is("sizeof") ? "sizeof" : "__alignof__");
-    if (peek().kind == TokenKind::Character || peek(1).kind == TokenKind::Character)
-      refuse(peek(), "the size of a character literal, which differs in C");
+    const std::size_t start = output_.size();
     if (peek().is("(") && startsType(1))
       parseTypeOrExpression();
     else
-      parseUnary();
-    return {};
+      keepNarrow(start, parseUnary());
+    return makeNumber(Scalar::ULong);
   }
   const bool isFunctional = peek(2).is("{") || (peek(2).is("(") && !peek(3).is("*"));
   if (peek().is("(") && startsType(1) && !(isFunctional && !peek(1).isAnyOf({"struct", "union"})))
@@ -130,6 +154,14 @@ void Parser::parseTypeOrExpression() {
   else
     parseExpression();
   expect(")");
+}
+
+void Parser::keepNarrow(std::size_t start, const Value &value) {
+  const bool isObject = value.storage != Space::None && !value.isCopiedInC;
+  if (isObject || !isNarrow(value.type.getNumber()))
+    return;
+  output_.insert(start, {{fmt::format("(({})(", spell(value.type.scalar)), output_[start].origin}});
+  emit("))");
 }
 
 Value Parser::parseCast() {
@@ -147,13 +179,14 @@ Value Parser::parseCast() {
 
 Value Parser::convert(const Token &at, const Type &type, Tokens words,
                       const std::function<Value()> &parseOperand) {
-  const bool isNull = peek().is("0") || (peek().is("(") && peek(1).is("0"));
+  const bool isNull = peek(peek().is("(") ? 1 : 0).isAnyOf({"0", "0L"});
   const Space target = parseOperand().getInnermostTarget();
   const bool isAnnotated = std::ranges::find(words, "__se_annotation", &Token::text) != words.end();
   if (type.pointee != Space::None && target == Space::None && !isNull && !isAnnotated)
     refuse(at, "a cast from an integer to a pointer",
            "add SE_GLOBAL if it points to global memory");
   unify(at, type.pointee, target);
+  punsTypes_ |= type.pointee != Space::None && (target != Space::None || !isNull);
   return {type};
 }
 
@@ -164,9 +197,9 @@ Value Parser::parsePostfix(Value value) {
       expect("]");
       value = dereference(std::move(value));
     } else if (copy(".")) {
-      value = selectField(std::move(value), copyName().text);
+      value = selectField(std::move(value), copyName());
     } else if (copy("->")) {
-      value = selectField(dereference(std::move(value)), copyName().text);
+      value = selectField(dereference(std::move(value)), copyName());
     } else if (copy("++") || copy("--")) {
       exits_.imply(control_, value.varies);
     } else if (peek().is("(")) {
@@ -191,10 +224,11 @@ Value Parser::parsePrimary() {
   }
   if (token.kind == TokenKind::Number || token.kind == TokenKind::Character ||
       token.isAnyOf({"true", "false"})) {
-    if (token.kind == TokenKind::Number && isDoubleLiteral(token.text) && !firstDouble_)
+    const Scalar type = getLiteralType(token);
+    if (type == Scalar::Double && !firstDouble_)
       firstDouble_ = &token;
     copy();
-    return {};
+    return makeNumber(type);
   }
   if (token.is("["))
     refuse(token, "a lambda");

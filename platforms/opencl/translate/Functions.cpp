@@ -8,30 +8,6 @@
 #include <fmt/core.h>
 
 namespace streamexecutor::opencl::translate {
-namespace {
-
-/// Searches depth first, with a stack of its own since a chain of calls may be long.
-void refuseRecursion(const Entity &root, std::map<const Entity *, bool> &isFinished) {
-  std::vector<std::pair<const Entity *, std::size_t>> path;
-  if (isFinished.emplace(&root, false).second)
-    path.emplace_back(&root, 0);
-  while (!path.empty()) {
-    auto &[function, next] = path.back();
-    // Which overload a call means is not known here.
-    if (function->isOverloaded || next == function->calls.size()) {
-      isFinished[function] = true;
-      path.pop_back();
-      continue;
-    }
-    const auto [callee, call] = function->calls[next++];
-    if (const auto [entry, isNew] = isFinished.emplace(callee, false); isNew)
-      path.emplace_back(callee, 0);
-    else if (!entry->second)
-      refuse(*call, fmt::format("recursion ('{}')", call->text));
-  }
-}
-
-} // namespace
 
 void Parser::parseFunction(const Specifiers &specifiers, Declarator &declarator) {
   Entity &function = declareFunction(specifiers, declarator);
@@ -40,6 +16,7 @@ void Parser::parseFunction(const Specifiers &specifiers, Declarator &declarator)
   function_ = &function;
   kernel_ = {};
   jumped_ = exits_.add();
+  exits_.startFunction();
   scopes_.emplace_back();
 
   const std::size_t head = output_.size();
@@ -54,13 +31,12 @@ void Parser::parseFunction(const Specifiers &specifiers, Declarator &declarator)
   const std::size_t parametersEnd = output_.size() - 1;
 
   if (!function.isKernel) {
-    function.heads.push_back(head);
     if (!copy(";"))
       parseBlock();
+    function.heads.push_back(head + kernel_.before.size());
   } else if (skip(";")) {
     output_.take(head);
   } else {
-    exits_.startKernel();
     const std::size_t body = output_.size() + 1;
     parseBlock();
     output_.insert(body, kernel_.prologue);
@@ -72,6 +48,7 @@ void Parser::parseFunction(const Specifiers &specifiers, Declarator &declarator)
   output_.insert(head, kernel_.before);
   scopes_.pop_back();
   function_ = nullptr;
+  overload_ = nullptr;
 }
 
 Entity &Parser::declareFunction(const Specifiers &specifiers, const Declarator &declarator) {
@@ -90,6 +67,8 @@ Entity &Parser::declareFunction(const Specifiers &specifiers, const Declarator &
   if (function->isKernel != specifiers.isKernel)
     refuse(name, fmt::format("a kernel and a function that are both called '{}'", name.text));
   unify(name, function->type.pointee, declarator.type.pointee);
+  if (function->type.record != declarator.type.record)
+    function->type.record = nullptr;
   result_ = declarator.type;
   return *function;
 }
@@ -98,6 +77,7 @@ void Parser::parseParameters(Entity &function, bool isPublic) {
   expect("(");
   position_ += peek().is("void") && peek(1).is(")");
   std::string signature = "(";
+  Overload overload;
   for (std::size_t index = 0; !copy(")"); ++index) {
     if (index > 0)
       expect(",");
@@ -108,12 +88,9 @@ void Parser::parseParameters(Entity &function, bool isPublic) {
     if (peek().isAnyOf({"=", "("}))
       refuse(peek(), peek().is("=") ? "a default argument" : "a function as a parameter");
     signature += joinPieces(specifiers.pieces) + declarator.type.shape + ',';
+    overload.parameters.push_back(declarator.type);
+    overload.signature += specifiers.isConst && !declarator.type.shape.empty() ? 'c' : '-';
 
-    // In C a comparison is an int, so it would choose the wrong one.
-    if (const Type &type = declarator.type;
-        type.isArithmetic && type.shape.empty() &&
-        function.takesBool.emplace(index, type.isBool).first->second != type.isBool)
-      refuse(peek(), "overloads that tell a bool from a number");
     if (const Space pointee = declarator.type.pointee; pointee != Space::None)
       unify(peek(), function.pointees.emplace(index, pointee).first->second, pointee);
     if (isPublic && !specifiers.isAnnotated)
@@ -122,6 +99,8 @@ void Parser::parseParameters(Entity &function, bool isPublic) {
       Entity &parameter = declare(*declarator.name, Entity::Kind::Variable);
       parameter.type = declarator.type;
       parameter.varies = exits_.add();
+      exits_.imply(function.argumentsVary.emplace(index, exits_.add()).first->second,
+                   parameter.varies);
     } else {
       declarator.pieces[declarator.nameIndex].text = fmt::format("{}unnamed_{}", namePrefix, index);
     }
@@ -132,6 +111,7 @@ void Parser::parseParameters(Entity &function, bool isPublic) {
   }
   function.isOverloaded |= !function.signature.empty() && function.signature != signature;
   function.signature = std::move(signature);
+  overload_ = &declareOverload(function, std::move(overload));
 }
 
 void Parser::writeKernelParameter(const Specifiers &specifiers, const Declarator &declarator) {
@@ -140,38 +120,35 @@ void Parser::writeKernelParameter(const Specifiers &specifiers, const Declarator
   if (type.countPointers() > 1)
     refuse(at, "a pointer to a pointer as a kernel's parameter", "put the pointer in a struct");
   unify(at, type.pointee, Space::Global);
-  if (!type.shape.empty() || !(type.isBool || (type.record && !type.record->isLegalParameter)))
+  if (!type.shape.empty() || !(type.isBool() || (type.record && !type.record->isLegalParameter)))
     return writeDeclarator(specifiers, declarator, Space::Private);
 
   // OpenCL refuses the type, so the same bytes arrive as another and are converted.
   const std::string &name = declarator.pieces[declarator.nameIndex].text;
   const std::string spelling = joinPieces(specifiers.pieces);
-  const std::string_view typeName = type.isBool ? "bool" : specifiers.typeName;
+  const std::string_view typeName = type.isBool() ? "bool" : specifiers.typeName;
   const std::string standIn = fmt::format("{}{}", standInPrefix, typeName);
   const std::string argument = fmt::format("{}argument_{}", namePrefix, ++serial_);
   const Token *const head = output_[output_.size() - 1].origin;
   emit(fmt::format("{} {}", standIn, argument));
   if (standIns_.insert(typeName).second)
     kernel_.before.push_back(
-        {type.isBool ? fmt::format("typedef uchar {};", standIn)
-                     : fmt::format("typedef struct __attribute__((aligned(__alignof__({0})))) "
-                                   "{{ uchar bytes[sizeof({0})]; }} {1};",
-                                   spelling, standIn),
+        {type.isBool() ? fmt::format("typedef uchar {};", standIn)
+                       : fmt::format("typedef struct __attribute__((aligned(__alignof__({0})))) "
+                                     "{{ uchar bytes[sizeof({0})]; }} {1};",
+                                     spelling, standIn),
          head});
   kernel_.prologue.push_back(
-      {type.isBool ? fmt::format("{} {} = {};", spelling, name, argument)
-                   : fmt::format("union {{ {0} bytes; {1} value; }} {2}_union = {{{2}}}; "
-                                 "{1} {3} = {2}_union.value;",
-                                 standIn, spelling, argument, name),
+      {type.isBool() ? fmt::format("{} {} = {};", spelling, name, argument)
+                     : fmt::format("union {{ {0} bytes; {1} value; }} {2}_union = {{{2}}}; "
+                                   "{1} {3} = {2}_union.value;",
+                                   standIn, spelling, argument, name),
        &at});
 }
 
 void Parser::finishFunctions() {
-  std::map<const Entity *, bool> isFinished;
+  refuseRecursion();
   for (const Entity &entity : entities_) {
-    if (entity.kind != Entity::Kind::Function)
-      continue;
-    refuseRecursion(entity, isFinished);
     for (const std::size_t head : entity.heads)
       output_[head].text += entity.isOverloaded ? " __attribute__((overloadable))" : "";
   }

@@ -20,7 +20,8 @@ constexpr std::string_view reservedWords =
     " isnotequal isordered isunordered length lgamma_r mad mad24 mad_hi mad_sat maxmag mem_fence"
     " minmag mix mul24 mul_hi nan normalize popcount pown powr prefetch radians read_mem_fence"
     " rhadd rootn rotate select shuffle shuffle2 sign smoothstep step sub_sat tanpi to_global"
-    " to_local to_private upsample wait_group_events write_mem_fence MAXFLOAT ";
+    " to_local to_private upsample wait_group_events write_mem_fence MAXFLOAT"
+    " kernel_exec remquo typeof ";
 
 constexpr std::string_view reservedPrefixes[] = {
     "CLK_",       "CL_",        "DBL_",     "FLT_",     "FP_",          "HALF_",        "M_",
@@ -73,9 +74,13 @@ std::string restoreNames(std::string_view translated) {
   for (std::size_t at = 0; (at = translated.find(translate::namePrefix)) != translated.npos;) {
     text += translated.substr(0, at);
     translated.remove_prefix(at);
-    translated.remove_prefix(translated.starts_with(translate::standInPrefix)
-                                 ? translate::standInPrefix.size()
-                                 : translate::namePrefix.size());
+    for (const std::string_view prefix :
+         {translate::standInPrefix, translate::aliasingPrefix, translate::namePrefix}) {
+      if (translated.starts_with(prefix)) {
+        translated.remove_prefix(prefix.size());
+        break;
+      }
+    }
   }
   return text.append(translated);
 }

@@ -2,6 +2,7 @@
 
 #include "opencl/translate/Library.h"
 #include "opencl/translate/Names.h"
+#include "opencl/translate/Punning.h"
 
 #include <fmt/core.h>
 
@@ -32,7 +33,7 @@ std::string Parser::run() {
       emit(fmt::format("typedef {} {};", entity.spelling, name));
   }
 
-  std::string text = writeLibrary(libraryNames_);
+  std::string text = allowPunning(output_, punsTypes_) + writeLibrary(libraryNames_);
   // Without the extension, a compiler would quietly make double constants float.
   if (firstDouble_)
     text += fmt::format("#ifndef cl_khr_fp64\n#line {} \"{}\"\n"

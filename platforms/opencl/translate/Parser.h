@@ -62,6 +62,7 @@ private:
   bool parseNamedType(Specifiers &specifiers);
   bool parseAttribute();
   void parseTagged(Specifiers &specifiers);
+  void checkMemberName(const Token &name) const;
   void parseEnumerators();
   Declarator parseDeclarator(const Specifiers &specifiers, bool isParameter = false);
   std::string parseShape(Declarator &declarator);
@@ -75,6 +76,10 @@ private:
   void declareField(const Specifiers &specifiers, Declarator &declarator, Record &record);
   void declareShared(const Specifiers &specifiers, Declarator &declarator);
   void declareVariable(const Specifiers &specifiers, Declarator &declarator, bool repeats);
+  bool needsStaticStorage(const Declarator &declarator) const;
+  void declareStatic(const Specifiers &specifiers, Declarator &declarator,
+                     std::size_t mentionedBefore);
+  bool mentionsLocalName(std::size_t mentionedBefore) const;
   void writeDeclarator(const Specifiers &specifiers, const Declarator &declarator, Space storage,
                        bool repeats = true);
   void parseInitializer(const Type &type);
@@ -82,7 +87,7 @@ private:
 
   // Functions.cpp
   struct KernelParts {
-    Pieces before;   ///< The kernel.
+    Pieces before;   ///< The function.
     Pieces prologue; ///< At the top of its body.
     bool usesDynamicShared = false;
   };
@@ -91,6 +96,12 @@ private:
   void parseParameters(Entity &function, bool isPublic);
   void writeKernelParameter(const Specifiers &specifiers, const Declarator &declarator);
   void finishFunctions();
+
+  // Overloads.cpp
+  Overload &declareOverload(Entity &function, Overload overload);
+  void passArguments(const Token &name, Entity &callee, std::span<const Value> arguments,
+                     std::span<const Token *const> starts);
+  void refuseRecursion() const;
 
   // Statements.cpp
   void parseBlock();
@@ -111,6 +122,8 @@ private:
   Value parsePostfix(Value value);
   Value parsePrimary();
   void parseTypeOrExpression();
+  /// Casts the expression that was written from `start` on, if C would make an int of it.
+  void keepNarrow(std::size_t start, const Value &value);
   void noteRead(Fact varies);
   /// Makes `fact` follow from all that `parse` reads, and from the conditions around it.
   template <typename Parse> auto track(Fact fact, Parse parse) {
@@ -135,6 +148,7 @@ private:
   bool isObject_;
   std::size_t position_ = 0;
   unsigned depth_ = 0;
+  unsigned recordDepth_ = 0;
   unsigned serial_ = 0; ///< For unique names.
   Output output_;
   AddressSpaces spaces_;
@@ -150,9 +164,12 @@ private:
   std::set<std::string_view> libraryNames_;
   std::set<std::string_view> standIns_;
   const Token *firstDouble_ = nullptr;
+  bool punsTypes_ = false;
+  bool hasDynamicShared_ = false;
 
   // The function being read.
   Entity *function_ = nullptr;
+  Overload *overload_ = nullptr;
   Type result_;
   KernelParts kernel_;
   Fact control_ = EarlyExits::never; ///< Only some threads reach this statement.

@@ -115,7 +115,7 @@ void Parser::parseJump() {
     exits_.imply(control_, jumped_);
   } else if (!keyword.is("return")) {
     exits_.imply(control_, loop_);
-  } else if (function_->isKernel) {
+  } else {
     exits_.addReturn(keyword, outermostLoop_.value_or(position_), control_);
     exits_.addReturn(keyword, outermostLoop_.value_or(position_), jumped_);
   }

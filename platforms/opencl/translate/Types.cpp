@@ -4,6 +4,7 @@
 #include "common/ConstantExpression.h"
 #include "opencl/translate/Library.h"
 #include "opencl/translate/Names.h"
+#include "opencl/translate/Punning.h"
 #include "opencl/translate/Words.h"
 
 #include <fmt/core.h>
@@ -41,6 +42,7 @@ Specifiers Parser::parseSpecifiers() {
   const Nesting nesting(*this);
   Specifiers specifiers;
   const std::size_t start = output_.size();
+  std::vector<std::string_view> words;
   bool hasType = false, hasLong = false;
   for (;;) {
     if (parseStorageWord(specifiers) || parseAttribute() || copy("volatile"))
@@ -52,9 +54,13 @@ Specifiers Parser::parseSpecifiers() {
       emit("restrict");
     } else if (peek().is("long") && std::exchange(hasLong, true)) {
       skip(); // OpenCL's long is CUDA's long long.
-    } else if (hasLong && peek().is("double")) {
-      refuse(peek(), "'long double'");
-    } else if (parseTypeWord(specifiers) || (!hasType && parseNamedType(specifiers))) {
+    } else if (const Token &word = peek(); parseTypeWord(specifiers)) {
+      words.push_back(word.text);
+      specifiers.type.scalar = readTypeWords(words);
+      if (hasLong && std::ranges::count(words, "double") != 0)
+        refuse(word, "'long double'");
+      hasType = true;
+    } else if (!hasType && parseNamedType(specifiers)) {
       hasType = true;
     } else {
       break;
@@ -90,7 +96,6 @@ bool Parser::parseTypeWord(Specifiers &specifiers) {
   if (!isTypeWord(peek()))
     return false;
   specifiers.type.isArithmetic = !peek().is("void");
-  specifiers.type.isBool = peek().is("bool");
   if (peek().is("double") && !firstDouble_)
     firstDouble_ = &peek();
   copy();
@@ -112,6 +117,8 @@ bool Parser::parseNamedType(Specifiers &specifiers) {
     mentioned_.push_back(entity);
   } else {
     specifiers.type.isArithmetic = findInLibrary(peek().text) == LibraryEntry::IntegerType;
+    (specifiers.type.isArithmetic ? specifiers.type.scalar : specifiers.type.lane) =
+        getLibraryScalar(peek().text);
     libraryNames_.insert(copyName().text);
   }
   if (specifiers.type.shape.empty())
@@ -162,6 +169,9 @@ void Parser::parseTagged(Specifiers &specifiers) {
   specifiers.hasBody = peek().is("{");
   specifiers.type.isArithmetic = isEnum;
 
+  if (tag && specifiers.hasBody)
+    checkMemberName(*tag);
+
   Record *record = nullptr;
   const std::size_t outermost = specifiers.hasBody ? scopes_.size() - 1 : 0;
   for (std::size_t i = scopes_.size(); tag && !record && i-- > outermost;)
@@ -185,30 +195,50 @@ void Parser::parseTagged(Specifiers &specifiers) {
     return;
   if (isEnum)
     return parseEnumerators();
+  ++recordDepth_;
   while (!copy("}"))
     parseDeclaration(Context::Record, record);
+  --recordDepth_;
   if (record->fields.empty())
     refuse(keyword, "an empty struct, whose size differs in C");
+  emit(std::string(mayAliasMacro));
+}
+
+/// In C, a type or an enumerator that a struct defines stays visible after the struct.
+void Parser::checkMemberName(const Token &name) const {
+  if (const Entity *hidden = find(name.text);
+      recordDepth_ > 0 && hidden && hidden->scope + 1 < scopes_.size())
+    refuse(name, fmt::format("a member '{}' that hides another name", name.text), "rename it");
 }
 
 void Parser::parseEnumerators() {
-  bool fitsInt = true;
+  std::vector<Entity *> enumerators;
+  std::string mayBeWide; // The enumerators that may not fit an int, ORed.
   while (!peek().is("}")) {
     const Token &name = copyName();
+    checkMemberName(name);
+    bool fitsInt = true;
     if (copy("=")) {
       const std::size_t start = position_;
       parseOperations();
       const auto value = evaluateConstant(tokens_.subspan(start, position_ - start));
-      fitsInt &= value.value_or(0) <= std::numeric_limits<int>::max();
+      fitsInt = value && *value >= 0 && *value <= std::numeric_limits<int>::max();
     }
-    declare(name, Entity::Kind::Enumerator);
+    enumerators.push_back(&declare(name, Entity::Kind::Enumerator));
+    if (!fitsInt)
+      mayBeWide += (mayBeWide.empty() ? "" : " | ") + enumerators.back()->spelling;
     if (!skip(","))
       require("}");
     emit(",");
   }
-  // C++ promotes an enum to int, but C makes it unsigned unless it has a negative value.
-  if (fitsInt)
-    emit(fmt::format("{}signed_{} = -1", namePrefix, ++serial_));
+  // C++ promotes an enum and all its enumerators to one type, which is int if they fit. C makes the
+  // enum unsigned unless it has a negative value, and each enumerator an int if that one fits.
+  const std::string widest = fmt::format("{}widest_{}", namePrefix, ++serial_);
+  emit(fmt::format("{0} = {1}, {0}_sign = {0} > 0x7fffffff ? 0 : -1", widest,
+                   mayBeWide.empty() ? "0" : mayBeWide));
+  if (!mayBeWide.empty())
+    for (Entity *enumerator : enumerators)
+      enumerator->spelling = fmt::format("({} + 0 * {})", enumerator->spelling, widest);
   copy();
 }
 

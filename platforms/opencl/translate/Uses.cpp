@@ -33,7 +33,12 @@ Value Parser::parseName() {
   if (entity->kind == Entity::Kind::Variable)
     return parseVariable(*entity);
   mentioned_.push_back(entity);
-  copyName();
+  if (entity->kind != Entity::Kind::Enumerator) {
+    copyName();
+    return {};
+  }
+  skip();
+  emit(entity->spelling);
   return {};
 }
 
@@ -72,10 +77,10 @@ Value Parser::parseBuiltin() {
     position_ += 3;
     emit(fmt::format("((uint){}({}))", function, axis));
     noteVariation(name.is("threadIdx") ? EarlyExits::always : EarlyExits::never);
-    return {};
+    return makeNumber(Scalar::UInt);
   }
   if (copy("INFINITY") || copy("NAN"))
-    return {};
+    return makeNumber(Scalar::Float);
   if (skip("__se_assert")) {
     if (peek(1).is("NDEBUG"))
       refuse(name, "an assertion ('assert')", "define NDEBUG to leave it out");
@@ -116,33 +121,38 @@ Value Parser::parseCall(Entity *callee) {
                             : name.is("__syncthreads") ? EarlyExits::always
                                                        : EarlyExits::never;
     exits_.imply(hasBarrier, function_->hasBarrier);
-    if (function_->isKernel)
-      exits_.addCall(name, position_, hasBarrier);
-    if (callee)
-      function_->calls.emplace_back(callee, &name);
+    exits_.addCall(name, position_, hasBarrier);
   }
 
   copy();
-  // The library's overloads take pointers to any memory.
-  const bool infers = callee && findInLibrary(name.text) == LibraryEntry::None;
+  std::vector<Value> arguments;
+  std::vector<const Token *> starts;
   for (std::size_t index = 0; !copy(")"); ++index) {
     if (index > 0)
       expect(",");
-    const Token &start = peek();
     if (index == 0 && name.is("SE_CALL")) {
       copyName();
       continue;
     }
-    const Value argument = parseAssignment();
+    starts.push_back(&peek());
+    const std::size_t start = output_.size();
+    const Fact varies = callee ? callee->argumentsVary.emplace(index, exits_.add()).first->second
+                               : EarlyExits::never;
+    const Value &argument =
+        arguments.emplace_back(track(varies, [&] { return parseAssignment(); }));
     if (argument.type.shape.starts_with('['))
       exits_.imply(EarlyExits::always, argument.varies);
-    if (infers && callee->pointees.contains(index))
-      unify(start, callee->pointees[index], argument.getInnermostTarget());
+    if (callee && callee->isOverloaded)
+      keepNarrow(start, argument);
   }
+  if (callee)
+    passArguments(name, *callee, arguments, starts);
   // Which overload was called is not known, nor then what its result is called.
   Type result = callee ? callee->type : Type{};
-  if (callee && callee->isOverloaded)
+  if (callee && callee->isOverloaded) {
     result.name = {};
+    result.scalar = result.lane = Scalar::Unknown;
+  }
   return {std::move(result), Space::Private};
 }
 

@@ -4,6 +4,7 @@
 #include "common/Lockstep.h"
 #include "common/Tokenizer.h"
 #include "opencl/translate/Refusal.h"
+#include "opencl/translate/Scalars.h"
 
 #include <fmt/core.h>
 
@@ -139,21 +140,47 @@ void simplifyNumber(Token &number, common::Preprocessed &source) {
   for (const std::string_view suffix : {"ll", "LL"})
     if (const std::size_t found = text.find(suffix); found != std::string::npos)
       text.erase(found, 1);
+  if (getLiteralType(number) == Scalar::Double && (text.ends_with('l') || text.ends_with('L')))
+    refuse(number, "a 'long double' literal");
   if (text != number.text)
     number.text = source.keep(std::move(text));
 }
 
-/// For the same reason, printf's %lld and %zu become %ld and %lu.
+/// For the same reason, printf's %lld and %zu become %ld and %lu. It has no %lf.
 void simplifyFormat(Token &format, common::Preprocessed &source) {
   std::string text(format.text);
   for (std::size_t at = 0; (at = text.find('%', at)) != std::string::npos; ++at) {
     at = std::min(text.find_first_not_of("-+ #0123456789.", at + 1), text.size());
     if (text.compare(at, 2, "ll") == 0)
       text.erase(at, 1);
-    else if (text[at] == 'z')
+    else if (text[at] == 'z' || text[at] == 't' || text[at] == 'j')
       text[at] = 'l';
+    else if (text[at] == 'l' && text.find_first_of("aAeEfFgG", at) == at + 1)
+      text.erase(at, 1);
+    else if (text[at] == '*')
+      refuse(format, "a '*' in a format of printf", "write the width in the format");
   }
   format.text = source.keep(std::move(text));
+}
+
+/// C still has trigraphs, which start with two question marks.
+void escapeTrigraphs(Token &literal, common::Preprocessed &source) {
+  std::string text(literal.text);
+  for (std::size_t at = 0; (at = text.find("??", at)) != std::string::npos; at += 2)
+    text.insert(at + 1, "\\");
+  if (text != literal.text)
+    literal.text = source.keep(std::move(text));
+}
+
+/// What is dropped must not change a layout.
+void checkDropped(Tokens dropped) {
+  for (const Token &token : dropped) {
+    if (dropped[0].is("[") && token.isAnyOf({"packed", "aligned", "__packed__", "__aligned__"}))
+      refuse(token, fmt::format("the attribute [[{}]]", token.text), "use __attribute__");
+    if (dropped[0].is("_Pragma") && token.kind == TokenKind::String &&
+        token.text.find("pack") != std::string_view::npos)
+      refuse(token, "'pack' in a _Pragma", "use #pragma pack");
+  }
 }
 
 void checkLiteral(const Token &literal) {
@@ -188,6 +215,7 @@ std::vector<Token> simplifyWords(common::Preprocessed &source) {
   bool inFormat = false;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (const std::size_t dropped = countDropped(tokens, i)) {
+      checkDropped(tokens.subspan(i, std::min(dropped, tokens.size() - i)));
       i += dropped - 1;
       continue;
     }
@@ -201,6 +229,8 @@ std::vector<Token> simplifyWords(common::Preprocessed &source) {
       simplifyNumber(token, source);
     if (token.kind == TokenKind::String || token.kind == TokenKind::Character)
       checkLiteral(token);
+    if (token.kind == TokenKind::String)
+      escapeTrigraphs(token, source);
     if (token.kind == TokenKind::String && inFormat)
       simplifyFormat(token, source);
     if (token.is("<<") && next.is("<"))

@@ -12,26 +12,26 @@
 
 // ---- Types ----
 
-typedef char __se_int8_t;
-typedef uchar __se_uint8_t;
-typedef short __se_int16_t;
-typedef ushort __se_uint16_t;
-typedef int __se_int32_t;
-typedef uint __se_uint32_t;
-typedef long __se_int64_t;
-typedef ulong __se_uint64_t;
-typedef long __se_intptr_t;
-typedef ulong __se_uintptr_t;
-typedef long __se_ptrdiff_t;
-typedef ulong __se_size_t;
-typedef uchar __se_uchar;
-typedef ushort __se_ushort;
-typedef uint __se_uint;
-typedef ulong __se_ulong;
+typedef char __SE_MAY_ALIAS __se_int8_t;
+typedef uchar __SE_MAY_ALIAS __se_uint8_t;
+typedef short __SE_MAY_ALIAS __se_int16_t;
+typedef ushort __SE_MAY_ALIAS __se_uint16_t;
+typedef int __SE_MAY_ALIAS __se_int32_t;
+typedef uint __SE_MAY_ALIAS __se_uint32_t;
+typedef long __SE_MAY_ALIAS __se_int64_t;
+typedef ulong __SE_MAY_ALIAS __se_uint64_t;
+typedef long __SE_MAY_ALIAS __se_intptr_t;
+typedef ulong __SE_MAY_ALIAS __se_uintptr_t;
+typedef long __SE_MAY_ALIAS __se_ptrdiff_t;
+typedef ulong __SE_MAY_ALIAS __se_size_t;
+typedef uchar __SE_MAY_ALIAS __se_uchar;
+typedef ushort __SE_MAY_ALIAS __se_ushort;
+typedef uint __SE_MAY_ALIAS __se_uint;
+typedef ulong __SE_MAY_ALIAS __se_ulong;
 
 // Structs, as in CUDA: OpenCL's own vectors differ in size, alignment and initialization.
 #define VECTOR(name, alignment, fields, parameters, ...)                                           \
-  typedef struct __attribute__((aligned(alignment))) { fields; } __se_##name;                      \
+  typedef struct __attribute__((aligned(alignment))) { fields; } __SE_MAY_ALIAS __se_##name;       \
   static inline __se_##name __se_make_##name parameters {                                          \
     __se_##name vector = {__VA_ARGS__};                                                            \
     return vector;                                                                                 \
@@ -113,6 +113,7 @@ UNARY_AS(nearbyint, rint(a)) UNARY_AS(rcbrt, 1 / cbrt(a))
 BINARY(atan2) BINARY(copysign) BINARY(fdim) BINARY(fmax) BINARY(fmin) BINARY(fmod) BINARY(hypot)
 BINARY(nextafter) BINARY(pow) BINARY(remainder)
 MIXED(atan2, int, float) MIXED(fmax, int, float) MIXED(fmin, int, float) MIXED(fmod, int, float)
+MIXED(hypot, int, float) MIXED(fdim, int, float) MIXED(remainder, int, float)
 DEFINE2(float, pow, float, int, pown(a, b))
 DEFINE2(double, pow, int, float, pow((double)a, (double)b))
 TYPED(int, ilogb, ilogb(a)) TYPED(long, lrint, (long)rint(a)) TYPED(long, llrint, (long)rint(a))
@@ -238,6 +239,9 @@ DEFINE1(ulong, __brevll, ulong, upsample(__se___brev((uint)a), __se___brev((uint
   ATOMIC(atomicAnd, T, space, atomic_and) ATOMIC(atomicOr, T, space, atomic_or)                    \
   ATOMIC(atomicXor, T, space, atomic_xor) ATOMIC(atomicExch, T, space, atomic_xchg)                \
   DEFINE3(T, atomicCAS, volatile space T *, T, T, atomic_cmpxchg(a, b, c))
+#define WIDE_EXTREMES(T, space)                                                                    \
+  RETRY(atomicMin, T, ulong, space, atom_cmpxchg, min(a, b))                                       \
+  RETRY(atomicMax, T, ulong, space, atom_cmpxchg, max(a, b))
 #define ATOMICS_IN(space)                                                                          \
   ATOMICS_OF(int, space) ATOMICS_OF(uint, space)                                                   \
   ATOMIC(atomicExch, float, space, atomic_xchg)                                                    \
@@ -246,5 +250,9 @@ DEFINE1(ulong, __brevll, ulong, upsample(__se___brev((uint)a), __se___brev((uint
   RETRY(atomicDec, uint, uint, space, atomic_cmpxchg, a == 0 || a > b ? b : a - 1)                 \
   ATOMIC(atomicAdd, ulong, space, atom_add) ATOMIC(atomicExch, ulong, space, atom_xchg)            \
   DEFINE3(ulong, atomicCAS, volatile space ulong *, ulong, ulong, atom_cmpxchg(a, b, c))           \
-  RETRY(atomicAdd, double, ulong, space, atom_cmpxchg, a + b)
+  RETRY(atomicAdd, double, ulong, space, atom_cmpxchg, a + b)                                      \
+  RETRY(atomicAnd, ulong, ulong, space, atom_cmpxchg, a & b)                                       \
+  RETRY(atomicOr, ulong, ulong, space, atom_cmpxchg, a | b)                                        \
+  RETRY(atomicXor, ulong, ulong, space, atom_cmpxchg, a ^ b)                                       \
+  WIDE_EXTREMES(long, space) WIDE_EXTREMES(ulong, space)
 ATOMICS_IN(__global) ATOMICS_IN(__local)

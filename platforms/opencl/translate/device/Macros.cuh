@@ -10,8 +10,9 @@
 #define SE_GLOBAL __se_annotation
 #define assert(...) __se_assert(NDEBUG)
 
-#define NULL 0
-#define nullptr 0
+// As wide as a pointer, and no exact match for an overload that takes an int.
+#define NULL 0L
+#define nullptr 0L
 #define __ldg(pointer) (*(pointer))
 #define __builtin_expect(value, expected) (value)
 

@@ -1,4 +1,11 @@
-// The start of every translation: what must ask about the device.
+// The start of every translation: what must ask about the device or instruct its compiler.
+
+// Nobody would see a warning. But C only warns of some things that C++ refuses, and would choose an
+// overload whose pointer is to another type. The option -w would hide those too.
+#pragma clang diagnostic ignored "-Weverything"
+#pragma clang diagnostic error "-Wincompatible-pointer-types"
+#pragma clang diagnostic ignored "-Wincompatible-pointer-types-discards-qualifiers"
+#pragma clang diagnostic error "-Wint-conversion"
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
