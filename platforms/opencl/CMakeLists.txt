@@ -13,7 +13,7 @@ se_add_platform(opencl
   Context.cpp Copy.cpp Device.cpp Flusher.cpp Interop.cpp Kernel.cpp Launch.cpp Memory.cpp
   Module.cpp Platform.cpp Slabs.cpp Status.cpp Stream.cpp Svm.cpp
   Compiler.cpp Declarations.cpp Functions.cpp Options.cpp Probes.cpp Program.cpp Symbols.cpp
-  Types.cpp Unit.cpp)
+  Types.cpp Unit.cpp UnitDescription.cpp)
 se_embed_text(se_platform_opencl Prelude.cl)
 target_link_libraries(se_platform_opencl PRIVATE
   se_opencl_translate se_platform_common OpenCL::OpenCL ${CMAKE_DL_LIBS})

@@ -14,7 +14,7 @@ namespace streamexecutor::opencl {
 namespace {
 
 /// Raise this when the generated code or the meaning of a product's fields changes.
-constexpr int productVersion = 1;
+constexpr int productVersion = 2;
 
 Expected<plugin::Code> pack(const Program &program, common::Product product,
                             std::string_view format) {
@@ -82,8 +82,9 @@ Expected<plugin::Code> Device::link(std::span<const std::string_view> objects) {
     linked.addSymbolsOf(*object);
     linked.globals.insert(linked.globals.end(), symbols.begin(), symbols.end());
   }
-  if (Error error = checkSymbols(linked.globals))
-    return make_error(error.getCode(), restoreNames(error.getMessage()));
+  for (const auto check : {checkSymbols, checkRecursion})
+    if (Error error = check(linked.globals))
+      return make_error(error.getCode(), restoreNames(error.getMessage()));
   const auto dispatchers = bindFunctions(linked);
   if (!dispatchers)
     return dispatchers.takeError();

@@ -34,7 +34,8 @@ bool isQualifier(const Token &token) {
 }
 
 bool isSpecifier(const Token &token) {
-  return isKeyword(token, {"kernel", "static", "extern", "inline", "inline__"});
+  return isKeyword(token, {"kernel", "static", "extern", "inline", "inline__"}) ||
+         token.is("__overloadable");
 }
 
 std::size_t findFirst(Tokens tokens, std::initializer_list<std::string_view> spellings) {
@@ -86,6 +87,7 @@ DeclaredType readType(Tokens tokens) {
   if (isArray)
     type.spelling += " *";
   type.pointerDepth = static_cast<int>(stars);
+  type.isOpaque = std::ranges::any_of(tokens, isOpaqueTypeName, &Token::text);
   if (stars != 0 && type.space.empty())
     type.space = "private";
   return type;
@@ -138,7 +140,7 @@ private:
         if (token.is("SE_FUNCTION_TYPE"))
           readFunctionType(common::splitAtCommas(inside));
         else if (hasKeyword(inside, {"overloadable", "overloadable__"}))
-          kept.emplace_back(token).text = "static"; // Its symbol is not its name.
+          kept.emplace_back(token).text = "__overloadable";
         i += inside.size() + 1;
       } else if (token.kind != common::TokenKind::Directive &&
                  token.kind != common::TokenKind::Skipped) {
@@ -166,7 +168,9 @@ private:
     if (isNew)
       result_.symbols.emplace_back().name = name.text;
     Declaration &declaration = result_.symbols[entry->second];
-    if (hasKeyword(specifiers, {"static", "inline", "inline__"}))
+    declaration.isOverloaded |= findFirst(specifiers, {"__overloadable"}) < specifiers.size();
+    // An overload's symbol is not its name.
+    if (declaration.isOverloaded || hasKeyword(specifiers, {"static", "inline", "inline__"}))
       declaration.isExternal = false;
     return declaration;
   }
@@ -176,7 +180,7 @@ private:
     if (open < 2 || open == head.size() || !head[open - 1].isIdentifier())
       return;
     const Tokens specifiers = head.first(open - 1);
-    Declaration &function = declare(head[open - 1], specifiers);
+    Declaration &function = declare(head[open - 1], head);
     function.isKernel |= hasKeyword(specifiers, {"kernel"});
     function.isDefined |= isDefined;
     function.signature = {readType(head.first(open))};
@@ -185,7 +189,7 @@ private:
       if (body[i].is("SE_CALL"))
         function.calledTypes.emplace(tokenAt(body, i + 2).text);
       else if (body[i].isIdentifier() && !tokenAt(body, i - 1).isAnyOf({".", "->"}))
-        function.uses.emplace(body[i].text);
+        (tokenAt(body, i + 1).is("(") ? function.calls : function.uses).emplace(body[i].text);
     }
   }
 
@@ -210,6 +214,12 @@ private:
 };
 
 } // namespace
+
+bool isOpaqueTypeName(std::string_view name) {
+  return name == "sampler_t" || name == "queue_t" ||
+         (name.starts_with("image") && name.ends_with("_t") && name.find_first_of("123") == 5 &&
+          name[6] == 'd');
+}
 
 Declarations findDeclarations(std::string_view text, std::string_view predefined) {
   return Scanner().scan(common::preprocess(text, {}, predefined).tokens);

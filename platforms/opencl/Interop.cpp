@@ -78,8 +78,8 @@ Expected<void *> Device::wrapNative(std::string_view type, void *native, std::ui
     if (Error error = checkQueue(*context_, queue))
       return error;
     clRetainCommandQueue(queue);
-    return static_cast<PlatformStream *>(
-        new Stream(*context_, flusher_, Owned<cl_command_queue>(queue)));
+    Owned<cl_command_queue> owned(queue);
+    return static_cast<PlatformStream *>(new Stream(*context_, flusher_, std::move(owned)));
   }
   if (type == "cl_mem") {
     auto *const buffer = static_cast<cl_mem>(native);

@@ -69,10 +69,11 @@ Expected<plugin::PlatformKernel *> Device::getKernel(PlatformModule &base, std::
   if (!found)
     return found.takeError();
   const common::Symbol &symbol = **found;
-  if (symbol.flags & KernelTakesImage)
+  if (symbol.flags & KernelTakesOpaqueType)
     return make_error(
         ErrorCode::Unsupported,
-        fmt::format("kernel '{}' takes an image or a sampler, which cannot be passed", name));
+        fmt::format("kernel '{}' takes an image, a sampler or a pipe, which cannot be passed",
+                    name));
 
   cl_program program = module.compiled.program.get();
   auto handle = create("clCreateKernel", clCreateKernel, program, symbol.symbol.c_str());

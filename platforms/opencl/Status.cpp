@@ -49,6 +49,18 @@ constexpr KnownStatus knownStatuses[] = {
     SE_STATUS(CL_INVALID_WORK_GROUP_SIZE, InvalidArgument),
     SE_STATUS(CL_INVALID_WORK_ITEM_SIZE, InvalidArgument),
     SE_STATUS(CL_INVALID_GLOBAL_WORK_SIZE, InvalidArgument),
+    SE_STATUS(CL_INVALID_HOST_PTR, InvalidArgument),
+    SE_STATUS(CL_MAP_FAILURE, OutOfMemory),
+    SE_STATUS(CL_KERNEL_ARG_INFO_NOT_AVAILABLE, Unsupported),
+    SE_STATUS(CL_INVALID_SAMPLER, SignatureMismatch),
+    SE_STATUS(CL_INVALID_PLATFORM, Internal),
+    SE_STATUS(CL_INVALID_DEVICE, Internal),
+    SE_STATUS(CL_INVALID_PROPERTY, Internal),
+    SE_STATUS(CL_INVALID_PROGRAM, Internal),
+    SE_STATUS(CL_INVALID_KERNEL, Internal),
+    SE_STATUS(CL_INVALID_KERNEL_DEFINITION, Internal),
+    SE_STATUS(CL_INVALID_WORK_DIMENSION, Internal),
+    SE_STATUS(CL_INVALID_EVENT_WAIT_LIST, Internal),
     {-9999, "an illegal memory access", ErrorCode::DeviceFault}, // NVIDIA's own.
 };
 #undef SE_STATUS

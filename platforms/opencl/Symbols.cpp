@@ -89,6 +89,40 @@ Error checkSymbols(std::span<const Symbol> symbols) {
                           : make_error(ErrorCode::CompileFailed, problems.substr(1));
 }
 
+Error checkRecursion(std::span<const Symbol> symbols) {
+  CallGraph graph = getCallGraph(symbols);
+  std::set<std::string_view> defined;
+  for (const Symbol &symbol : symbols)
+    if ((symbol.flags & SymbolIsOverloaded) ||
+        ((symbol.flags & SymbolIsDefined) && !defined.insert(symbol.name).second))
+      graph.erase(symbol.name);
+
+  // Depth first, using up each function's calls. It has a stack of its own, since a chain may be
+  // long.
+  std::set<std::string_view> onPath;
+  for (auto &root : graph) {
+    for (std::vector path{&root}; !path.empty();) {
+      auto &[caller, callees] = *path.back();
+      if (callees.empty()) {
+        onPath.erase(caller);
+        path.pop_back();
+        continue;
+      }
+      onPath.insert(caller);
+      const auto callee = graph.find(callees.back());
+      callees.pop_back();
+      if (callee == graph.end())
+        continue;
+      if (onPath.contains(callee->first))
+        return make_error(
+            ErrorCode::Unsupported,
+            fmt::format("function '{}' is recursive, which OpenCL forbids", callee->first));
+      path.push_back(&*callee);
+    }
+  }
+  return Error::success();
+}
+
 Expected<std::string> bindFunctions(common::Product &product) {
   const auto dispatchers = findDispatchers(product.globals);
   if (!dispatchers)

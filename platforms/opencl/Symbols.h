@@ -17,6 +17,7 @@ enum SymbolFlags : std::uint64_t {
   SymbolIsDefined = 1 << 0,
   SymbolIsExternal = 1 << 1,
   SymbolIsDispatcher = 1 << 2, ///< Declared by every object that has its type, and defined by none.
+  SymbolIsOverloaded = 1 << 3,
 };
 
 /// The names that are used but not defined, apart from the compiler's own.
@@ -24,6 +25,10 @@ std::vector<std::string> findUndefined(std::span<const common::Symbol> symbols);
 
 /// Fails with CompileFailed, naming every symbol that is undefined or defined twice.
 Error checkSymbols(std::span<const common::Symbol> symbols);
+
+/// Fails with Unsupported if a function calls itself, directly or not. OpenCL forbids that, and
+/// PoCL ends the process over it. A name that several functions have is not followed.
+Error checkRecursion(std::span<const common::Symbol> symbols);
 
 /// Gives each of the product's functions its value, and returns the text of all dispatchers. Fails
 /// if one could call itself, which OpenCL forbids, or would pass over a function by mistake.

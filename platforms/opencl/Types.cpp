@@ -49,6 +49,8 @@ std::optional<Parameter> findBuiltin(const std::string &name) {
 /// From __builtin_classify_type, whose numbers are GCC's.
 std::uint16_t toTypeClass(std::int64_t classification, std::int64_t bytes) {
   constexpr int integer = 1, boolean = 4, pointerOrArray = 5, real = 8;
+  if (classification == 0)
+    return SE_TYPE_VOID;
   if (classification >= integer && classification <= boolean)
     return SE_TYPE_INTEGER;
   if (classification == pointerOrArray && bytes == sizeof(void *))
@@ -80,9 +82,14 @@ void Types::need(const Declaration &function) {
 
 std::string Types::ask(std::span<const std::string> names) {
   std::vector<ProbeQuestion> questions;
-  for (const std::string &name : names)
-    questions.push_back(
-        {fmt::format("sizeof({})", name), fmt::format("__builtin_classify_type(*({} *)0)", name)});
+  for (const std::string &name : names) {
+    // OpenCL C gives void no size, so a char stands in for it.
+    const std::string isVoid = fmt::format("__builtin_types_compatible_p({}, void)", name);
+    const std::string value =
+        fmt::format("*__builtin_choose_expr({}, (char *)0, ({} *)0)", isVoid, name);
+    questions.push_back({fmt::format("!{} * sizeof({})", isVoid, value),
+                         fmt::format("!{} * __builtin_classify_type({})", isVoid, value)});
+  }
   return writeProbes(questions);
 }
 
@@ -123,6 +130,9 @@ DeclaredType toDeclaredType(const ArgumentInfo &argument) {
     type.base = fmt::format("__typeof__({})", type.base);
   if (argument.space == CL_KERNEL_ARG_ADDRESS_LOCAL)
     type.space = "local";
+  // Behind a typedef, an image or a pipe still shows as global memory that is no pointer.
+  type.isOpaque = type.pointerDepth == 0 &&
+                  (argument.space == CL_KERNEL_ARG_ADDRESS_GLOBAL || isOpaqueTypeName(type.base));
   return type;
 }
 

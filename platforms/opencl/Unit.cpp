@@ -30,31 +30,6 @@ std::string makePrefix(const SeSource &source, std::string_view text, std::strin
   return fmt::format("se_{:x}_", hash(text) * 31 + hash(options));
 }
 
-/// PoCL's macros rename a kernel that has a built-in function's name, such as `step`.
-std::string_view getSourceName(std::string_view kernel) {
-  constexpr std::string_view renamed = "_cl_";
-  return kernel.substr(kernel.starts_with(renamed) ? renamed.size() : 0);
-}
-
-/// NVIDIA's compiler writes bad PTX for the argument information of a kernel with no parameters. So
-/// such a kernel gets one, which a launch treats as it does CUDA's dynamic shared memory.
-bool needsPlaceholder(const Context &context, const Declaration &symbol) {
-  return context.nvidia && symbol.isKernel && symbol.signature.size() == 1;
-}
-
-std::string writePlaceholders(const Context &context, const Declarations &declarations) {
-  std::string text;
-  for (const Declaration &symbol : declarations.symbols)
-    if (needsPlaceholder(context, symbol))
-      text += fmt::format("#define {0}(nothing) {0}(__local char *se_unused)\n", symbol.name);
-  return text;
-}
-
-bool isImageOrSampler(const DeclaredType &type) {
-  return type.base == "sampler_t" || (type.base.starts_with("image") && type.base.ends_with("_t") &&
-                                      type.base.find_first_of("123") == 5);
-}
-
 } // namespace
 
 std::string_view getPrelude() {
@@ -69,8 +44,8 @@ Unit::Unit(const Context &context, const SeSource &source, bool isCuda, std::str
       declarations_(findDeclarations(text, getPredefinedMacros(context, options_))),
       types_(declarations_.functionTypes), prefix_(makePrefix(source, text, options_)),
       text_(fmt::format("#define SE_UNIT {}call_\n{}{}#line 1 {}\n{}\n\n#line 1 \"<generated>\"\n",
-                        prefix_, getPrelude(), writePlaceholders(context, declarations_),
-                        quoteFileName(source.name), regroupFunctionMacros(text))) {
+                        prefix_, getPrelude(), writePlaceholders(), quoteFileName(source.name),
+                        regroupFunctionMacros(text))) {
   for (const Declaration &type : declarations_.functionTypes)
     text_ += writeCaller(type);
 }
@@ -86,6 +61,8 @@ Expected<Unit> Unit::read(const Context &context, const SeSource &source) {
     return text.takeError();
 
   Unit unit(context, source, isCuda, *text);
+  if (const Error error = checkRecursion(unit.describeFunctions().globals))
+    return make_error(error.getCode(), unit.toUserSpelling(error.getMessage()));
   const std::vector<Declaration> &symbols = unit.declarations_.symbols;
   for (const char *const *name = source.functions; name && *name; ++name) {
     const auto found =
@@ -205,136 +182,18 @@ Expected<Program> Unit::buildAlone(std::string_view probes) const {
   return build(stubs + std::string(probes), Kind::Executable);
 }
 
-// A type with no size, such as an opaque struct, fails the whole build. Halving isolates it, and it
-// stays unknown.
-void Unit::learnTypes(const std::vector<std::string> &names) {
-  if (names.empty())
-    return;
-  if (const auto program = buildAlone(Types::ask(names)))
-    return consumeError(types_.learn(names, *program));
-  if (names.size() == 1 || !buildAlone({}))
-    return;
-  const auto middle = names.begin() + static_cast<std::ptrdiff_t>(names.size() / 2);
-  learnTypes({names.begin(), middle});
-  learnTypes({middle, names.end()});
+// NVIDIA's compiler writes bad PTX for the argument information of a kernel with no parameters. So
+// such a kernel gets one, which a launch treats as it does CUDA's dynamic shared memory.
+bool Unit::needsPlaceholder(const Declaration &symbol) const {
+  return context_.nvidia && symbol.isKernel && symbol.signature.size() == 1;
 }
 
-void Unit::needSignatureTypes() {
+std::string Unit::writePlaceholders() const {
+  std::string text;
   for (const Declaration &symbol : declarations_.symbols)
-    if (symbol.isKernel && std::ranges::none_of(symbol.signature, isImageOrSampler))
-      types_.need(symbol);
-  for (const Declaration &function : exports_)
-    types_.need(function);
-  for (const Declaration &type : declarations_.functionTypes)
-    types_.need(type);
-}
-
-bool Unit::isDispatchUndecided() const {
-  for (const Declaration &type : declarations_.functionTypes)
-    for (const Declaration &function : exports_)
-      if (compareShapes(getShape(type, types_), getShape(function, types_)) ==
-          ShapeMatch::Undecided)
-        return true;
-  return false;
-}
-
-common::Product Unit::describeFunctions() const {
-  std::set<std::string_view> names;
-  for (const Declaration &symbol : declarations_.symbols)
-    names.insert(symbol.name);
-
-  common::Product product;
-  for (const Declaration &symbol : declarations_.symbols) {
-    std::string uses;
-    for (const std::string &name : symbol.uses)
-      uses += names.contains(name) ? name + ' ' : "";
-    for (const std::string &type : symbol.calledTypes)
-      uses += getDispatcherName(type) + ' ';
-    const std::uint64_t flags = (symbol.isDefined ? SymbolIsDefined : SymbolFlags{}) |
-                                (symbol.isExternal ? SymbolIsExternal : SymbolFlags{});
-    product.globals.push_back({symbol.name, uses, {}, flags});
-  }
-  for (const Declaration &type : declarations_.functionTypes) {
-    product.globals.push_back(
-        {getDispatcherName(type.name), {}, getShape(type, types_), SymbolIsDispatcher});
-    product.globals.push_back(
-        {fmt::format("{}call_{}", prefix_, type.name), {}, {}, SymbolIsDefined | SymbolIsExternal});
-  }
-  for (const Declaration &function : exports_) {
-    const std::string thunk = getThunkName(function);
-    product.globals.push_back(
-        {thunk, function.name, getShape(function, types_), SymbolIsDefined | SymbolIsExternal});
-    product.functions.push_back(
-        {toUserSpelling(function.name), thunk, describe(function.signature)});
-  }
-  return product;
-}
-
-std::vector<Symbol> Unit::describeKernels(const Program *program) {
-  std::vector<Symbol> kernels;
-  std::vector<std::vector<DeclaredType>> signatures;
-  const auto add = [&](const std::string &name, std::vector<DeclaredType> signature, bool isKnown,
-                       bool hasPlaceholder) {
-    Symbol &kernel = kernels.emplace_back(Symbol{toUserSpelling(getSourceName(name)), name, {}});
-    if (isKnown)
-      kernel.flags |= SE_KERNEL_HAS_SIGNATURE;
-    if (isCuda_)
-      kernel.flags |= SE_KERNEL_IMPLICIT_SHARED;
-    // CUDA source can have no other parameter in local memory.
-    if ((isCuda_ || hasPlaceholder) && !signature.empty() && signature.back().space == "local") {
-      kernel.flags |= KernelTakesDynamicShared;
-      signature.pop_back();
-    }
-    if (std::ranges::any_of(signature, isImageOrSampler)) {
-      kernel.flags |= KernelTakesImage;
-      signature.clear();
-    }
-    for (const DeclaredType &type : signature)
-      types_.need(type.base);
-    signatures.push_back(std::move(signature));
-  };
-
-  const std::vector<Declaration> &symbols = declarations_.symbols;
-  std::vector<std::string> names = program ? program->getKernelNames() : std::vector<std::string>();
-  for (const Declaration &symbol : symbols) {
-    if (!program && symbol.isKernel)
-      names.push_back(symbol.name);
-    if (!symbol.isDefined)
-      std::erase(names, symbol.name); // A stub.
-  }
-  std::erase_if(names, isProbeKernel);
-  for (const std::string &name : names) {
-    const auto declared = std::ranges::find(symbols, getSourceName(name), &Declaration::name);
-    const auto reported = program ? program->getArguments(name) : make_error("no program");
-    std::vector<DeclaredType> signature;
-    const bool isDeclared = declared != symbols.end() && declared->isKernel;
-    if (reported)
-      std::ranges::transform(*reported, std::back_inserter(signature), toDeclaredType);
-    else if (isDeclared)
-      signature.assign(declared->signature.begin() + 1, declared->signature.end());
-    const bool hasPlaceholder = isDeclared && needsPlaceholder(context_, *declared);
-    if (hasPlaceholder)
-      signature = {{.spelling = "char *", .base = "char", .space = "local", .pointerDepth = 1}};
-    add(name, std::move(signature), reported || isDeclared, hasPlaceholder);
-  }
-
-  learnTypes(types_.takeNeeded());
-  for (std::size_t k = 0; k < kernels.size(); ++k) {
-    kernels[k].parameters = describe(signatures[k]);
-    for (std::size_t i = 0; i < signatures[k].size(); ++i)
-      if (signatures[k][i].space == "local")
-        kernels[k].parameters[i].kind = SE_ARGUMENT_SHARED;
-  }
-  return kernels;
-}
-
-std::vector<plugin::Parameter> Unit::describe(std::span<const DeclaredType> types) const {
-  std::vector<plugin::Parameter> parameters;
-  for (const DeclaredType &type : types) {
-    plugin::Parameter &parameter = parameters.emplace_back(types_.describe(type));
-    parameter.typeName = toUserSpelling(parameter.typeName);
-  }
-  return parameters;
+    if (needsPlaceholder(symbol))
+      text += fmt::format("#define {0}(nothing) {0}(__local char *se_unused)\n", symbol.name);
+  return text;
 }
 
 std::string Unit::getThunkName(const Declaration &function) const {

@@ -16,7 +16,7 @@ inline constexpr std::string_view objectFormat = "opencl-object";
 /// In a kernel's `flags`, beside SE_KERNEL_...
 enum KernelFlags : std::uint64_t {
   KernelTakesDynamicShared = std::uint64_t{1} << 32,
-  KernelTakesImage = std::uint64_t{1} << 33,
+  KernelTakesOpaqueType = std::uint64_t{1} << 33,
 };
 
 std::string_view getPrelude();
@@ -43,18 +43,21 @@ private:
   Expected<Program> build(std::string_view generated, Program::Kind kind) const;
   /// Builds with stubs for all that other objects would define.
   Expected<Program> buildAlone(std::string_view probes) const;
+  bool needsPlaceholder(const Declaration &symbol) const;
+  std::string writePlaceholders() const;
+  std::string getThunkName(const Declaration &function) const;
+  std::string writeThunks() const;
+  std::string toUserSpelling(std::string_view text) const;
+
+  // UnitDescription.cpp
   void learnTypes(const std::vector<std::string> &names);
   void needSignatureTypes();
   bool isDispatchUndecided() const;
-
   /// The symbols and exported functions, with the types as far as they are known.
   common::Product describeFunctions() const;
   /// From the driver's report on `program`, or from the declarations if that is null.
   std::vector<common::Symbol> describeKernels(const Program *program);
   std::vector<plugin::Parameter> describe(std::span<const DeclaredType> types) const;
-  std::string getThunkName(const Declaration &function) const;
-  std::string writeThunks() const;
-  std::string toUserSpelling(std::string_view text) const;
 
   const Context &context_;
   bool isCuda_;

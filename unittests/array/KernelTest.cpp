@@ -89,11 +89,9 @@ TEST_P(Kernels, SnippetsRefuseVoidMemory) {
   SE_EXPECT_ERROR(
       (ReductionKernel<int, const int *>::create(device, "void const* x", "1", "a + b", 0)),
       InvalidArgument, "parameter 1 ('x')", "void *");
-  // OpenCL does not report what such a typedef stands for. Elsewhere the compiler may refuse first.
-  if (!takes("opencl-c")) {
-    EXPECT_FALSE(
-        Scale::create(device, "int *c, const Raw *a, int k", "c[i] = k", "typedef void Raw;"));
-  }
+  // The compiler may refuse first.
+  EXPECT_FALSE(
+      Scale::create(device, "int *c, const Raw *a, int k", "c[i] = k", "typedef void Raw;"));
   SE_EXPECT_OK(Scale::create(device, "int *c, const int /* not void */ *a, int k", "c[i] = k"));
 }
 

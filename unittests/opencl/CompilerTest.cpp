@@ -140,6 +140,29 @@ TEST_P(OpenCLCompiler, ImageParameterIsRefused) {
   SE_EXPECT_ERROR(
       compile("kernel void k(read_only image2d_t i) {}").getKernel<Kernel<Memory<int>>>("k"),
       Unsupported, "image");
+  SE_EXPECT_ERROR(compile("typedef read_only image2d_t Picture; kernel void k(Picture p) {}")
+                      .getKernel<Kernel<std::uint64_t>>("k"),
+                  Unsupported, "image");
+  SE_EXPECT_ERROR(compile("kernel void k(sampler_t s) {}").getKernel<Kernel<std::uint64_t>>("k"),
+                  Unsupported, "sampler");
+}
+
+TEST_P(OpenCLCompiler, RecursionIsRefusedBeforeTheDriverSeesIt) {
+  SE_EXPECT_ERROR(device.compile(Source::openCL("int f(int n) { return n < 2 ? n : f(n - 1) + "
+                                                "f(n - 2); }\n"
+                                                "kernel void k(global int *x) { *x = f(*x); }")),
+                  Unsupported, "'f'", "recursive");
+  const Object even = compileObject(
+      Source::openCL("int odd(int); int even(int n) { return n ? 2 * odd(n - 1) : 1; }"));
+  const Object odd = compileObject(
+      Source::openCL("int even(int); int odd(int n) { return n ? 2 * even(n - 1) : 0; }\n"
+                     "kernel void k(global int *x) { *x = odd(*x); }"));
+  SE_EXPECT_ERROR(device.link({even, odd}), Unsupported, "recursive");
+  SE_EXPECT_OK(device.compile(Source::openCL(R"(
+      int sum(int a) { int sum = a; return sum; }
+      int __attribute__((overloadable)) f(int a) { return sum(a); }
+      __attribute__((overloadable)) int f(float a) { return f((int)a); }
+      kernel void k(global int *x) { *x = f(1.5f); })")));
 }
 
 TEST_P(OpenCLCompiler, BadFunctionValueCallsNothing) {

@@ -5,6 +5,7 @@
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
+#include <streamexecutor/interop/OpenCL.h>
 
 #include <dlfcn.h>
 
@@ -173,6 +174,54 @@ TEST_P(OpenCLPlugin, WrappedQueueAndBufferWorkAndSurviveTheirWrappers) {
   EXPECT_EQ(values, std::vector(count, 6));
   EXPECT_EQ(clReleaseMemObject(buffer), CL_SUCCESS);
   EXPECT_EQ(clReleaseCommandQueue(queue), CL_SUCCESS);
+}
+
+TEST_P(OpenCLPlugin, SliceOfAWrappedSubBufferIsCutFromItsParent) {
+  cl_uint alignmentBits = 0;
+  clGetDeviceInfo(take(interop::opencl::getDeviceId(device)), CL_DEVICE_MEM_BASE_ADDR_ALIGN,
+                  sizeof alignmentBits, &alignmentBits, nullptr);
+  const std::size_t step = alignmentBits / 8 / sizeof(int);
+  std::vector<int> values(4 * step);
+  auto *const parent =
+      clCreateBuffer(take(interop::opencl::getContext(device)), CL_MEM_COPY_HOST_PTR,
+                     values.size() * sizeof(int), values.data(), nullptr);
+  const cl_buffer_region region{step * sizeof(int), 2 * step * sizeof(int)};
+  auto *const part = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr);
+  {
+    const auto set = take(compile("kernel void set(global int *x) { *x = 7; }")
+                              .getKernel<Kernel<Memory<int>>>("set"));
+    const auto wrapped = take(interop::opencl::wrapBuffer<int>(device, part, 2 * step));
+    SE_EXPECT_OK(stream.thenLaunch(1, 1, set, wrapped.asSlice().slice(step)).blockHostUntilDone());
+  }
+  values[2 * step] = 7;
+  EXPECT_EQ(download(take(interop::opencl::wrapBuffer<int>(device, parent, values.size()))),
+            values);
+  clReleaseMemObject(part);
+  clReleaseMemObject(parent);
+}
+
+TEST_P(OpenCLPlugin, FailedForeignDependencyIsTheStreamsError) {
+  if (!info().driver.starts_with("Portable Computing Language"))
+    GTEST_SKIP() << "OpenCL leaves it to the driver what a failed command does to its context";
+  auto *const gate = clCreateUserEvent(getNative<cl_context>("cl_context"), nullptr);
+  cl_event barrier = nullptr; // PoCL aborts when a command fails whose event nobody holds.
+  ASSERT_EQ(clEnqueueBarrierWithWaitList(getNative<cl_command_queue>("cl_command_queue", first), 1,
+                                         &gate, &barrier),
+            CL_SUCCESS);
+  SeEvent *event = nullptr;
+  require(check(plugin.device->createEvent(own, 0, &event)));
+  require(check(plugin.device->recordEvent(own, first, event)));
+  ASSERT_EQ(clSetUserEventStatus(gate, CL_INVALID_OPERATION), CL_SUCCESS);
+
+  std::uint32_t done = 0;
+  SE_EXPECT_ERROR(check(plugin.stream->blockOnEvent(own, event)), DeviceFault, "failed");
+  SE_EXPECT_ERROR(check(plugin.device->queryEvent(own, event, &done)), DeviceFault, "failed");
+  SE_EXPECT_ERROR(check(plugin.device->waitEvent(own, second, event)), DeviceFault, "failed");
+  fill(second, memory, 9);
+  EXPECT_EQ(read(second, memory), std::vector(count, 9));
+  plugin.device->destroyEvent(own, event);
+  clReleaseEvent(barrier);
+  clReleaseEvent(gate);
 }
 
 TEST_P(OpenCLPlugin, HandlesThatWouldBreakOrderingAreRefused) {

@@ -164,6 +164,25 @@ TEST_P(OpenCLRuntime, LocalArgumentsMayBeEmptyButNotOversized) {
   SE_EXPECT_ERROR(stream.reset(), InvalidArgument, "shared");
 }
 
+TEST_P(OpenCLRuntime, OversizedLocalArrayIsAnError) {
+  const auto module = device.compile(Source::openCL(R"(
+      kernel void k(global int *x) {
+        local char tile[BYTES];
+        tile[x[0]] = 1;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        x[0] = tile[x[1]];
+      })")
+                                         .define("BYTES", 2 * info().maxSharedBytes));
+  if (!module) { // A GPU's compiler knows the limit.
+    EXPECT_EQ(module.takeError().getCode(), ErrorCode::CompileFailed);
+    return;
+  }
+  const auto kernel = module->getKernel<Kernel<Memory<int>>>("k");
+  const Error error = kernel ? stream.thenLaunch(1, 1, *kernel, upload(std::vector{0, 0})).reset()
+                             : kernel.takeError();
+  EXPECT_NE(error.getMessage().find("shared"), std::string::npos) << error.getMessage();
+}
+
 TEST_P(OpenCLRuntime, RequiredBlockIsChosenAndEnforced) {
   const auto four = take(compile(kernels).getKernel<Kernel<Memory<int>>>("four"));
   auto data = allocate<int>(8);
