@@ -37,8 +37,8 @@ TEST(Translation, InfersWherePointersPoint) {
   EXPECT_TRUE(writes(inKernel("float a[2], *p = g + 1, *q = 2 + s, *r = &a[n], b;"),
                      "float a[2]; __global float *p = g + 1; __local float *q = 2 + s; "
                      "float *r = &a[n]; float b;"));
-  EXPECT_TRUE(writes(inKernel("int *p; p = (int *)(n ? s : s + (g - g));"),
-                     "__local int *p; p = (__local int *)"));
+  EXPECT_TRUE(writes(inKernel("char *p; p = (char *)(n ? s : s + (g - g));"),
+                     "__local char *p; p = (__local char *)"));
   EXPECT_TRUE(writes(inKernel("float *rows[] = {g, g + n};"), "__global float *rows[]"));
   EXPECT_TRUE(writes(inKernel("__shared__ float *p; p = g;"), "__global float *__local p"));
   EXPECT_TRUE(writes("__device__ float *at(float *p) { return p + 1; }\n" + inKernel("*at(s) = 0;"),

@@ -68,6 +68,7 @@ Value Parser::parseAssignment() {
 Value Parser::parseOperations() {
   const std::size_t start = output_.size();
   Value value = parseUnary();
+  Space leftTarget = value.getInnermostTarget();
   Scalar number = value.type.getNumber();
   bool isComparison = false, hasLogic = false, hasRelation = false, hasBits = false;
   while (peek().isAnyOf({"+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "<", ">",
@@ -76,6 +77,10 @@ Value Parser::parseOperations() {
     copy();
     const Value right = parseUnary();
     const bool isPointer = !right.type.shape.empty();
+    // Only pointers to one kind of memory compare, which tells a cast of NULL where it points.
+    if (operation.isAnyOf({"==", "!="}) && !peek().is("-"))
+      unify(operation, leftTarget, right.getInnermostTarget());
+    leftTarget = operation.is("-") ? Space::None : right.getInnermostTarget();
     hasLogic |= operation.isAnyOf({"&&", "||"});
     hasRelation |= operation.isAnyOf({"<", ">", "<=", ">=", "==", "!="});
     hasBits |= operation.isAnyOf({"&", "|", "^"});
