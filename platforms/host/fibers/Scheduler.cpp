@@ -17,6 +17,7 @@ public:
   /// Never destroyed, since kernels may still run when static objects are.
   static TeamPool &get() {
     static auto *const pool = new TeamPool;
+    noteAcquire(pool);
     return *pool;
   }
 
@@ -51,7 +52,11 @@ public:
 
 private:
   /// With room for every team there can be, so that giveBack cannot fail.
-  TeamPool() { idle_.reserve(maxFibers_); }
+  TeamPool() {
+    idle_.reserve(maxFibers_);
+    // Unless it built the plugin, TSan does not see the guard of a static variable.
+    noteRelease(this);
+  }
 
   Team &create(std::size_t threadCount) {
     auto team = std::make_unique<Team>();
