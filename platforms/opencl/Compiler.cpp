@@ -82,9 +82,11 @@ Expected<plugin::Code> Device::link(std::span<const std::string_view> objects) {
     linked.addSymbolsOf(*object);
     linked.globals.insert(linked.globals.end(), symbols.begin(), symbols.end());
   }
-  for (const auto check : {checkSymbols, checkRecursion})
-    if (Error error = check(linked.globals))
-      return make_error(error.getCode(), restoreNames(error.getMessage()));
+  if (Error error = checkSymbols(linked.globals))
+    return make_error(error.getCode(), restoreNames(error.getMessage()));
+  if (const auto name = findRecursive(linked.globals))
+    return make_error(ErrorCode::Unsupported,
+                      fmt::format("OpenCL cannot run recursion ('{}')", restoreNames(*name)));
   const auto dispatchers = bindFunctions(linked);
   if (!dispatchers)
     return dispatchers.takeError();

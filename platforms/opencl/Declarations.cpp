@@ -168,6 +168,8 @@ private:
     if (isNew)
       result_.symbols.emplace_back().name = name.text;
     Declaration &declaration = result_.symbols[entry->second];
+    declaration.file = name.file;
+    declaration.line = name.line;
     declaration.isOverloaded |= findFirst(specifiers, {"__overloadable"}) < specifiers.size();
     // An overload's symbol is not its name.
     if (declaration.isOverloaded || hasKeyword(specifiers, {"static", "inline", "inline__"}))

@@ -3,6 +3,7 @@
 /// only after a build.
 #pragma once
 
+#include <cstdint>
 #include <set>
 #include <string>
 #include <string_view>
@@ -22,6 +23,8 @@ struct DeclaredType {
 /// A function, a function type, or a variable at program scope.
 struct Declaration {
   std::string name;
+  std::string file; ///< Of its last declaration. Empty before any #line names one.
+  std::uint32_t line = 0;
   std::vector<DeclaredType> signature; ///< The result, then the parameters. None for a variable.
   std::set<std::string> uses;          ///< The identifiers in its body, apart from those it calls.
   std::set<std::string> calls;

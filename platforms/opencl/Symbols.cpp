@@ -89,7 +89,7 @@ Error checkSymbols(std::span<const Symbol> symbols) {
                           : make_error(ErrorCode::CompileFailed, problems.substr(1));
 }
 
-Error checkRecursion(std::span<const Symbol> symbols) {
+std::optional<std::string> findRecursive(std::span<const Symbol> symbols) {
   CallGraph graph = getCallGraph(symbols);
   std::set<std::string_view> defined;
   for (const Symbol &symbol : symbols)
@@ -114,13 +114,11 @@ Error checkRecursion(std::span<const Symbol> symbols) {
       if (callee == graph.end())
         continue;
       if (onPath.contains(callee->first))
-        return make_error(
-            ErrorCode::Unsupported,
-            fmt::format("function '{}' is recursive, which OpenCL forbids", callee->first));
+        return callee->first;
       path.push_back(&*callee);
     }
   }
-  return Error::success();
+  return std::nullopt;
 }
 
 Expected<std::string> bindFunctions(common::Product &product) {

@@ -10,6 +10,8 @@
 
 #include "common/Product.h"
 
+#include <optional>
+
 namespace streamexecutor::opencl {
 
 /// A symbol's `flags`.
@@ -26,9 +28,9 @@ std::vector<std::string> findUndefined(std::span<const common::Symbol> symbols);
 /// Fails with CompileFailed, naming every symbol that is undefined or defined twice.
 Error checkSymbols(std::span<const common::Symbol> symbols);
 
-/// Fails with Unsupported if a function calls itself, directly or not. OpenCL forbids that, and
-/// PoCL ends the process over it. A name that several functions have is not followed.
-Error checkRecursion(std::span<const common::Symbol> symbols);
+/// A function that calls itself, directly or not. OpenCL forbids that, and PoCL ends the process
+/// over it. A name that several functions have is not followed.
+std::optional<std::string> findRecursive(std::span<const common::Symbol> symbols);
 
 /// Gives each of the product's functions its value, and returns the text of all dispatchers. Fails
 /// if one could call itself, which OpenCL forbids, or would pass over a function by mistake.

@@ -61,9 +61,14 @@ Expected<Unit> Unit::read(const Context &context, const SeSource &source) {
     return text.takeError();
 
   Unit unit(context, source, isCuda, *text);
-  if (const Error error = checkRecursion(unit.describeFunctions().globals))
-    return make_error(error.getCode(), unit.toUserSpelling(error.getMessage()));
   const std::vector<Declaration> &symbols = unit.declarations_.symbols;
+  if (const auto name = findRecursive(unit.describeFunctions().globals)) {
+    const Declaration &function = *std::ranges::find(symbols, *name, &Declaration::name);
+    return make_error(ErrorCode::Unsupported,
+                      fmt::format("{}:{}: error: OpenCL cannot run recursion ('{}')",
+                                  function.file.empty() ? source.name : function.file,
+                                  function.line, unit.toUserSpelling(*name)));
+  }
   for (const char *const *name = source.functions; name && *name; ++name) {
     const auto found =
         std::ranges::find(symbols, isCuda ? translateNames(*name) : *name, &Declaration::name);

@@ -151,13 +151,13 @@ TEST_P(OpenCLCompiler, RecursionIsRefusedBeforeTheDriverSeesIt) {
   SE_EXPECT_ERROR(device.compile(Source::openCL("int f(int n) { return n < 2 ? n : f(n - 1) + "
                                                 "f(n - 2); }\n"
                                                 "kernel void k(global int *x) { *x = f(*x); }")),
-                  Unsupported, "'f'", "recursive");
+                  Unsupported, ":1: error", "recursion ('f')");
   const Object even = compileObject(
       Source::openCL("int odd(int); int even(int n) { return n ? 2 * odd(n - 1) : 1; }"));
   const Object odd = compileObject(
       Source::openCL("int even(int); int odd(int n) { return n ? 2 * even(n - 1) : 0; }\n"
                      "kernel void k(global int *x) { *x = odd(*x); }"));
-  SE_EXPECT_ERROR(device.link({even, odd}), Unsupported, "recursive");
+  SE_EXPECT_ERROR(device.link({even, odd}), Unsupported, "recursion");
   SE_EXPECT_OK(device.compile(Source::openCL(R"(
       int sum(int a) { int sum = a; return sum; }
       int __attribute__((overloadable)) f(int a) { return sum(a); }

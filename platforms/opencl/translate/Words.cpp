@@ -151,12 +151,10 @@ void simplifyFormat(Token &format, common::Preprocessed &source) {
   std::string text(format.text);
   for (std::size_t at = 0; (at = text.find('%', at)) != std::string::npos; ++at) {
     at = std::min(text.find_first_not_of("-+ #0123456789.", at + 1), text.size());
-    if (text.compare(at, 2, "ll") == 0)
+    if (text[at] == 'l' && text.find_first_of("laAeEfFgG", at + 1) == at + 1)
       text.erase(at, 1);
     else if (text[at] == 'z' || text[at] == 't' || text[at] == 'j')
       text[at] = 'l';
-    else if (text[at] == 'l' && text.find_first_of("aAeEfFgG", at) == at + 1)
-      text.erase(at, 1);
     else if (text[at] == '*')
       refuse(format, "a '*' in a format of printf", "write the width in the format");
   }
