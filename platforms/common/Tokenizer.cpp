@@ -17,8 +17,11 @@ bool isSpace(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\f' ||
 std::size_t measureSplice(std::string_view text, std::size_t position) {
   if (position >= text.size() || text[position] != '\\')
     return 0;
-  text.remove_prefix(position);
-  return text.starts_with("\\\n") ? 2 : text.starts_with("\\\r\n") ? 3 : 0;
+  // Compilers allow blanks after the backslash, and so does the expansion of includes.
+  std::size_t end = position + 1;
+  while (end < text.size() && isSpace(text[end]))
+    ++end;
+  return end < text.size() && text[end] == '\n' ? end + 1 - position : 0;
 }
 
 } // namespace

@@ -53,6 +53,10 @@ TEST(Tokenizer, FollowsLinesThroughSplicesAndLineDirectives) {
   EXPECT_EQ(places, (Strings{"k.cu:1", "k.cu:3", "a b.h:40", "c.h:8", "c.h:3"}));
 }
 
+TEST(Tokenizer, AllowsBlanksAfterTheBackslashOfASplice) {
+  EXPECT_EQ(expand("#define A 1 \\ \t\n + 2\nA \\ b"), "1 + 2 \\ b");
+}
+
 TEST(Tokenizer, MarksDirectives) {
   std::string marked;
   for (const Token &token : tokenize("a # b\n /**/ # c \\\n d\ne"))
