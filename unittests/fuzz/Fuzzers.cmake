@@ -72,7 +72,7 @@ if(TARGET se_platform_opencl)
 endif()
 
 set(opencl opencl translate common)
-se_add_fuzzer(source checkSource "Source.cpp;${fake_driver}" host ${opencl})
+se_add_fuzzer(source checkSource "Source.cpp;TokenMutator.cpp;${fake_driver}" host ${opencl})
 se_add_fuzzer(includes checkIncludes Includes.cpp compile support)
 se_add_fuzzer(cache-entry checkCacheEntry CacheEntry.cpp ${opencl} compile kernel support)
 se_add_fuzzer(names checkNames "Names.cpp;${fake_driver}" host ${opencl} compile kernel support)

@@ -14,6 +14,12 @@ const test::Folder &getScratchFolder() {
   return folder;
 }
 
+std::string writeScratchFile(const char *name, std::string_view bytes) {
+  // ext4 sends a file to the disk at once if it was overwritten, but not if it is new.
+  std::filesystem::remove(getScratchFolder().getPath() / name);
+  return getScratchFolder().write(name, bytes);
+}
+
 /// Finds nothing by a path that starts outside the scratch folder or ever leaves it. The folder has
 /// no links.
 std::optional<detail::FileIdentity> identifyScratchFile(const std::string &path) {
@@ -35,9 +41,9 @@ void checkIncludes(std::string_view input) {
   using namespace detail;
   const test::Folder &folder = getScratchFolder();
   const std::string_view bytes = takePart(input);
-  const std::string path = folder.write("a.h", bytes);
-  folder.write("b.h", takePart(input));
-  folder.write("sub/c.h", takePart(input));
+  const std::string path = writeScratchFile("a.h", bytes);
+  writeScratchFile("b.h", takePart(input));
+  writeScratchFile("sub/c.h", takePart(input));
 
   if (const Expected<std::string> text = decodeSource(bytes))
     require(repairUtf8(*text) == *text && text->find('\r') == std::string::npos &&

@@ -45,11 +45,11 @@ void checkProbes(const SeSource &source, std::string_view text) {
 }
 
 #ifdef SE_FUZZ_OPENCL
-void checkOpenCLUnit(SeSource source, std::string_view text) {
+void checkOpenCLUnit(SeSource source, std::string_view text, bool isCuda) {
   requireSameLines(text, opencl::regroupFunctionMacros(text));
   setDriverReplies({"OpenCL 1.2 cl_khr_fp64", {}, "k", {"float*", "char[6][3]*"}});
   const opencl::Context context;
-  source.language = opencl::openclLanguage.data();
+  source.language = (isCuda ? opencl::cudaLanguage : opencl::openclLanguage).data();
   Expected<opencl::Unit> unit = opencl::Unit::read(context, source);
   if (!unit)
     return requireLine(unit.takeError());
@@ -71,14 +71,15 @@ void checkSource(std::string_view input) {
 
   checkTokens(text);
   checkProbes(source, text);
-  requireLine(opencl::translateCuda(source).takeError());
+  const Error refusal = opencl::translateCuda(source).takeError();
+  requireLine(refusal);
   require(opencl::translateNames(text).empty() == text.empty(), "renaming keeps the text");
 #ifdef SE_FUZZ_HOST
   requireLine(host::checkSupported(common::preprocess(text).tokens));
   requireSameLines(text, host::rewriteForHost(text));
 #endif
 #ifdef SE_FUZZ_OPENCL
-  checkOpenCLUnit(source, text);
+  checkOpenCLUnit(source, text, !refusal);
 #endif
 }
 
