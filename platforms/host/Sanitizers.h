@@ -13,6 +13,7 @@ extern "C" {
                                                   std::size_t bytes);
 [[gnu::weak]] void __sanitizer_finish_switch_fiber(void *fakeStack, const void **oldBottom,
                                                    std::size_t *oldBytes);
+[[gnu::weak]] void __lsan_ignore_object(const void *address);
 [[gnu::weak]] void __tsan_acquire(void *address);
 [[gnu::weak]] void __tsan_release(void *address);
 [[gnu::weak]] void *__tsan_get_current_fiber();
@@ -27,6 +28,12 @@ namespace streamexecutor::host {
 inline bool hasAddressSanitizer() noexcept { return __asan_init != nullptr; }
 inline bool hasThreadSanitizer() noexcept { return __tsan_acquire != nullptr; }
 inline bool isSanitized() noexcept { return hasAddressSanitizer() || hasThreadSanitizer(); }
+
+/// For an object that may be reachable only from memory that LeakSanitizer does not scan.
+inline void noteReachable(const void *object) noexcept {
+  if (__lsan_ignore_object != nullptr) [[unlikely]]
+    __lsan_ignore_object(object);
+}
 
 /// What this thread has done comes before whatever follows a later noteAcquire of `object`.
 inline void noteRelease(void *object) noexcept {

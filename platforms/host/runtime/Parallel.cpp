@@ -16,7 +16,8 @@ namespace {
 /// What one stream's thread shares its work with.
 class Workers {
 public:
-  Workers() = default;
+  /// A helper that has not started when the process ends holds the crew from oneTBB's own heap.
+  Workers() { noteReachable(crew_.get()); }
   Workers(const Workers &) = delete;
   Workers &operator=(const Workers &) = delete;
   ~Workers() { crew_->dismiss(); }
