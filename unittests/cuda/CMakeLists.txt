@@ -19,6 +19,8 @@ set_target_properties(cuda_old_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
   CXX_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/old-driver")
 se_add_test(cuda_old_driver_tests OldDriverTest.cpp)
 target_link_libraries(cuda_old_driver_tests PRIVATE cuda_old_driver)
+set_tests_properties(cuda_old_driver_tests PROPERTIES ENVIRONMENT_MODIFICATION
+  "LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/old-driver")
 se_embed_kernels(cuda_old_driver_tests Kernels.cu OPTIONAL)
 
 # These skip without a GPU. One of them fills it.

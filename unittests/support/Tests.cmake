@@ -23,7 +23,7 @@ function(se_test_on_opencl target driver library)
   add_test(NAME ${target}.${driver} COMMAND ${target} --device opencl)
   # Oclgrind prints a kernel's bad access and carries on.
   set_tests_properties(${target}.${driver} PROPERTIES LABELS ${driver} TIMEOUT 600
-    ENVIRONMENT "OCL_ICD_VENDORS=${vendors}"
+    ENVIRONMENT "OCL_ICD_VENDORS=${vendors};OCL_ICD_FILENAMES="
     FAIL_REGULAR_EXPRESSION "Invalid (read|write) of size;OCLGRIND FATAL ERROR")
 endfunction()
 
@@ -31,8 +31,13 @@ endfunction()
 function(se_find_opencl_driver result driver)
   set(library "")
   set(entry /etc/OpenCL/vendors/${driver}.icd)
-  if(EXISTS ${entry} AND (NOT driver STREQUAL "nvidia" OR EXISTS /dev/nvidiactl))
+  if(EXISTS ${entry})
     file(STRINGS ${entry} library LIMIT_COUNT 1)
+  elseif("$ENV{OCL_ICD_FILENAMES}" MATCHES "[^:]*${driver}[^:]*")
+    set(library "${CMAKE_MATCH_0}")
+  endif()
+  if(driver STREQUAL "nvidia" AND NOT EXISTS /dev/nvidiactl)
+    set(library "")
   endif()
   set(${result} "${library}" PARENT_SCOPE)
 endfunction()
