@@ -1,21 +1,33 @@
 #include "FailingHeap.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 namespace {
 
 std::atomic<long> remaining{0};
 
-void *allocate(std::size_t bytes, std::align_val_t alignment = {}) noexcept {
+/// oneTBB's workers allocate as they start one another, and end the process if they cannot.
+bool isInTbb(const void *code) noexcept {
+  Dl_info place{};
+  return dladdr(code, &place) != 0 && std::strstr(place.dli_fname, "libtbb") != nullptr;
+}
+
+void *allocate(std::size_t bytes, std::align_val_t alignment = {},
+               const void *caller = nullptr) noexcept {
   long left = remaining;
   while (left > 0 && !remaining.compare_exchange_weak(left, left - 1)) {
   }
+  if (left == 1 && !isInTbb(caller))
+    return nullptr;
   void *memory = nullptr;
   const std::size_t boundary = std::max(static_cast<std::size_t>(alignment), std::size_t{16});
-  return left == 1 || posix_memalign(&memory, boundary, bytes) != 0 ? nullptr : memory;
+  return posix_memalign(&memory, boundary, bytes) != 0 ? nullptr : memory;
 }
 
 void *orThrow(void *memory) { return memory ? memory : throw std::bad_alloc(); }
@@ -27,7 +39,9 @@ bool streamexecutor::test::stopFailingAllocations() { return remaining.exchange(
 
 // A sanitizer has its own version of each form, so all are replaced.
 #define SE_REPLACE(make, destroy)                                                                  \
-  void *operator make(std::size_t bytes) { return orThrow(allocate(bytes)); }                      \
+  void *operator make(std::size_t bytes) {                                                         \
+    return orThrow(allocate(bytes, {}, __builtin_return_address(0)));                              \
+  }                                                                                                \
   void *operator make(std::size_t bytes, std::align_val_t a) {                                     \
     return orThrow(allocate(bytes, a));                                                            \
   }                                                                                                \
