@@ -10,8 +10,8 @@ endif()
 add_subdirectory(translate)
 
 se_add_platform(opencl
-  Context.cpp Copy.cpp Device.cpp Flusher.cpp Interop.cpp Kernel.cpp Launch.cpp Memory.cpp
-  Module.cpp Platform.cpp Slabs.cpp Status.cpp Stream.cpp Svm.cpp
+  Context.cpp Copy.cpp Device.cpp Flusher.cpp GridWidths.cpp Interop.cpp Kernel.cpp Launch.cpp
+  Memory.cpp Module.cpp Platform.cpp QueuePool.cpp Slabs.cpp Status.cpp Stream.cpp Svm.cpp
   Compiler.cpp Declarations.cpp Functions.cpp Options.cpp Probes.cpp Program.cpp Symbols.cpp
   Types.cpp Unit.cpp UnitDescription.cpp)
 se_embed_text(se_platform_opencl Prelude.cl)

@@ -7,8 +7,6 @@
 namespace streamexecutor::opencl {
 namespace {
 
-constexpr cl_uint nvidiaVendorId = 0x10de;
-
 /// A simulator claims every type at once.
 std::uint32_t getKind(cl_device_type type) {
   switch (type & ~cl_device_type{CL_DEVICE_TYPE_DEFAULT}) {
@@ -46,10 +44,12 @@ Expected<std::unique_ptr<Context>> Context::open(cl_device_id device) {
   context->kind = getKind(context->get<cl_device_type>(CL_DEVICE_TYPE));
   context->discrete =
       context->kind == SE_DEVICE_GPU && !context->get<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY);
-  context->nvidia = context->get<cl_uint>(CL_DEVICE_VENDOR_ID) == nvidiaVendorId;
   const std::string driver = queryText(clGetPlatformInfo, platform, CL_PLATFORM_NAME);
-  context->needsFlush = driver != "NVIDIA CUDA" &&
-                        (driver != "Portable Computing Language" || context->kind != SE_DEVICE_CPU);
+  const bool poclOnCpu = driver == "Portable Computing Language" && context->kind == SE_DEVICE_CPU;
+  context->nvidia = driver == "NVIDIA CUDA";
+  context->needsFlush = !context->nvidia && !poclOnCpu;
+  context->watchesGridWidths =
+      poclOnCpu && std::strtol(context->getText(CL_DRIVER_VERSION).c_str(), nullptr, 10) < 6;
   context->serial = driver == "Oclgrind";
   return context;
 }

@@ -38,8 +38,9 @@ public:
   std::optional<SvmApi> svm;     ///< Empty if memory is made of buffers.
   std::size_t baseAlignment = 0; ///< In bytes, of an allocation and of a sub-buffer's origin.
   std::uint32_t kind = SE_DEVICE_OTHER;
-  bool discrete = false; ///< A GPU with memory of its own.
-  bool nvidia = false;
+  bool discrete = false;          ///< A GPU with memory of its own.
+  bool nvidia = false;            ///< NVIDIA's own driver.
+  bool watchesGridWidths = false; ///< See GridWidths.h.
   bool needsFlush = true; ///< NVIDIA's driver and PoCL's CPU devices start work by themselves.
   /// The driver (Oclgrind) is not thread-safe, and runs commands inside the call that flushes or
   /// waits for them. Such a call spins for as long as a user event holds them back.

@@ -5,6 +5,7 @@
 #include "Context.h"
 #include "Flusher.h"
 #include "Memory.h"
+#include "QueuePool.h"
 
 #include <map>
 
@@ -83,6 +84,8 @@ private:
   /// For commands that belong to no stream. Nothing on it ever waits for one.
   const Owned<cl_command_queue> serviceQueue_;
   Flusher flusher_;
+  QueuePool queues_{*context_, 0};
+  QueuePool clockQueues_{*context_, CL_QUEUE_PROFILING_ENABLE};
   Slabs slabs_{[this](std::size_t bytes) { return allocateUsableSvm(bytes); }};
   ReachableMemory reachable_{*context_};
   std::mutex pinnedMutex_;

@@ -79,7 +79,8 @@ Expected<void *> Device::wrapNative(std::string_view type, void *native, std::ui
       return error;
     clRetainCommandQueue(queue);
     Owned<cl_command_queue> owned(queue);
-    return static_cast<PlatformStream *>(new Stream(*context_, flusher_, std::move(owned)));
+    return static_cast<PlatformStream *>(
+        new Stream(*context_, flusher_, clockQueues_, std::move(owned)));
   }
   if (type == "cl_mem") {
     auto *const buffer = static_cast<cl_mem>(native);

@@ -33,6 +33,8 @@ Kernel::Kernel(const Context &context, cl_program program, std::string name,
   requiredBlock = get(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, requiredBlock);
   info.preferredThreadsPerBlock =
       requiredBlock[0] != 0 ? requiredBlock[0] : std::min(maxThreads, goodBlockThreads);
+  if (context.watchesGridWidths)
+    widths = GridWidths::of(name_);
   adopt(first_, std::move(handle));
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Context.h"
+#include "GridWidths.h"
 
 #include <atomic>
 #include <vector>
@@ -62,6 +63,7 @@ public:
   std::array<std::size_t, 3> requiredBlock{};
   /// Whether a last, unlisted parameter stands for CUDA's `extern __shared__`.
   bool takesDynamicShared = false;
+  std::shared_ptr<GridWidths> widths; ///< Null unless the driver needs it.
 
 private:
   Expected<Lease> acquireAnother();

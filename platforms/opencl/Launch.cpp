@@ -1,5 +1,5 @@
 /// \file
-/// The launch path. It neither allocates nor locks, slices of buffers aside.
+/// The launch path. It neither allocates nor locks, slices of buffers and old PoCL aside.
 #include "Device.h"
 #include "Kernel.h"
 #include "Stream.h"
@@ -174,9 +174,15 @@ Error Device::launch(PlatformStream &stream, const SeLaunch &launch) {
     return error;
   if (Error error = reachable_.declareTo(instance.handle.get(), instance.reachableVersion))
     return error;
-  return Stream::from(stream).enqueue("clEnqueueNDRangeKernel", clEnqueueNDRangeKernel,
-                                      instance.handle.get(), dimensions, nullptr, global.data(),
-                                      local.data());
+  Stream &on = Stream::from(stream);
+  cl_kernel handle = instance.handle.get();
+  // The caller may be the one who is to release a hold on another stream.
+  const cl_int status =
+      kernel.widths ? kernel.widths->enqueue(on.getSharedQueue(), context_->holds == 0, handle,
+                                             dimensions, global, local)
+                    : clEnqueueNDRangeKernel(on.getQueue(), handle, dimensions, nullptr,
+                                             global.data(), local.data(), 0, nullptr, nullptr);
+  return on.noteEnqueued("clEnqueueNDRangeKernel", status);
 }
 
 } // namespace streamexecutor::opencl

@@ -139,7 +139,7 @@ void Stream::flush() {
 Expected<Owned<cl_event>> Stream::takeTimeAfter(cl_event marker) {
   const cl_uint zero = 0;
   if (!clockQueue_) {
-    auto queue = context_.createQueue(CL_QUEUE_PROFILING_ENABLE);
+    auto queue = clockQueues_.take();
     auto target = create("clCreateBuffer", clCreateBuffer, context_.handle.get(), CL_MEM_READ_WRITE,
                          sizeof zero, nullptr);
     if (!queue || !target)
@@ -194,18 +194,20 @@ Error Stream::waitFor(cl_event event, const Gates &gates) {
 
 Expected<std::unique_ptr<PlatformStream>> Device::createStream(std::uint32_t /*priority*/) {
   const auto turn = context_->takeTurn();
-  auto queue = context_->createQueue();
+  auto queue = queues_.take();
   if (!queue)
     return queue.takeError();
-  return std::make_unique<Stream>(*context_, flusher_, std::move(*queue));
+  return std::make_unique<Stream>(*context_, flusher_, clockQueues_, std::move(*queue));
 }
 
-// clFinish would also wait for work queued meanwhile, and hides a failure on PoCL.
 Error Device::blockHostUntilDone(PlatformStream &stream) {
-  Event end(*context_, false);
-  if (Error error = Stream::from(stream).record(end))
-    return make_error(ErrorCode::DeviceFault, error.getMessage());
-  return end.wait();
+  // clFinish saves 3 us on NVIDIA. Elsewhere it is a last resort: it may also wait for work that is
+  // queued meanwhile, and it hides a failure on PoCL.
+  if (Event end(*context_, false); !context_->nvidia && !Stream::from(stream).record(end))
+    return end.wait();
+  const auto turn = context_->takeTurn();
+  const cl_int status = clFinish(Stream::from(stream).getQueue());
+  return status == CL_SUCCESS ? Error::success() : makeFault(status);
 }
 
 Expected<std::unique_ptr<plugin::PlatformHold>> Device::holdStream(PlatformStream &stream) {
@@ -233,7 +235,10 @@ Error Device::recordEvent(PlatformStream &stream, PlatformEvent &event) {
 
 Error Device::waitEvent(PlatformStream &stream, PlatformEvent &event) {
   const auto turn = context_->takeTurn();
-  return Stream::from(stream).waitFor(Event::from(event).marker.get(), Event::from(event).gates);
+  const Event &awaited = Event::from(event);
+  if (Error error = Stream::from(stream).waitFor(awaited.marker.get(), awaited.gates))
+    return error;
+  return Stream::from(stream).countCommand();
 }
 
 Expected<bool> Device::queryEvent(PlatformEvent &event) { return Event::from(event).query(); }

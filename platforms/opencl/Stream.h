@@ -4,6 +4,7 @@
 
 #include "Context.h"
 #include "Flusher.h"
+#include "QueuePool.h"
 
 #include <atomic>
 #include <vector>
@@ -47,17 +48,23 @@ class Stream final : public plugin::PlatformStream {
 public:
   static Stream &from(plugin::PlatformStream &stream) { return static_cast<Stream &>(stream); }
 
-  Stream(const Context &context, Flusher &flusher, Owned<cl_command_queue> queue)
+  Stream(const Context &context, Flusher &flusher, QueuePool &clockQueues, SharedQueue queue)
       : state_(context.needsFlush ? State::Unwatched : State::Unflushed), queue_(std::move(queue)),
-        context_(context), flusher_(flusher) {}
+        context_(context), flusher_(flusher), clockQueues_(clockQueues) {}
   ~Stream() override;
 
   cl_command_queue getQueue() const { return queue_.get(); }
+  const SharedQueue &getSharedQueue() const { return queue_; }
 
   /// Calls a clEnqueue... function with this queue, `arguments` and no events.
   template <typename Enqueue, typename... Arguments>
-  Error enqueue(std::string_view call, Enqueue function, Arguments... arguments) {
-    if (const cl_int status = function(getQueue(), arguments..., 0, nullptr, nullptr)) [[unlikely]]
+  Error enqueue(const char *call, Enqueue function, Arguments... arguments) {
+    return noteEnqueued(call, function(getQueue(), arguments..., 0, nullptr, nullptr));
+  }
+
+  /// Must follow any other call that puts a command on the queue.
+  Error noteEnqueued(const char *call, cl_int status) {
+    if (status != CL_SUCCESS) [[unlikely]]
       return makeError(status, call);
     if (state_.load() != State::Unflushed) [[unlikely]]
       markUnflushed();
@@ -95,11 +102,12 @@ private:
   /// Where no flush is needed this stays Unflushed, so the flusher never hears of the stream.
   std::atomic<State> state_;
   std::uint32_t commands_ = 0;
-  Owned<cl_command_queue> queue_;
+  SharedQueue queue_;
   const Context &context_;
   Flusher &flusher_;
+  QueuePool &clockQueues_;
   /// Takes the times of timed events. Profiling the main queue would slow every launch.
-  Owned<cl_command_queue> clockQueue_;
+  SharedQueue clockQueue_;
   Owned<cl_mem> clockTarget_;
   Event milestone_{context_, false};
   Gates gates_;

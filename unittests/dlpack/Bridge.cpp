@@ -51,6 +51,7 @@ SE_API DLManagedTensor *exportFrom(std::size_t start) {
   return getOrDie(dlpack::exportArray(held.slice(start)));
 }
 SE_API void dropHeld() { held = se::DeviceArray<float>(); }
+SE_API void releaseDropped() { dieIfError(stream.getDevice().trimMemory()); }
 
 #ifdef DLPACK_MAJOR_VERSION
 SE_API const char *holdVersionedImport(DLManagedTensorVersioned *tensor) {

@@ -1,5 +1,6 @@
 """Exchanges arrays with a framework, both ways: exchange_test.py BRIDGE numpy|torch"""
 
+import atexit
 import ctypes
 import importlib
 import sys
@@ -37,6 +38,8 @@ if HAS_VERSIONS:
     declare(bridge.holdVersionedImport, c_char_p, c_void_p)
     declare(bridge.exportVersionedFrom, c_void_p, c_size_t)
 bridge.openDevice(b"cuda:0" if ON_GPU else b"host")
+# A framework's deleter needs the interpreter, so none may be left to run while that shuts down.
+atexit.register(bridge.releaseDropped)
 
 
 class Export:

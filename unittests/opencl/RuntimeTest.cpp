@@ -153,6 +153,29 @@ TEST_P(OpenCLRuntime, WorkRunsThoughNobodyWaitsOrAsks) {
   }
 }
 
+// PoCL 5 aborts if these overlap.
+TEST_P(OpenCLRuntime, AWiderGridMayStartWhileTheKernelRunsOnAnotherStream) {
+  using Count = Kernel<Memory<int>, int>;
+  const auto count = take(compile(R"(
+    kernel void count(volatile global int *counts, int times) {
+      for (int i = 0; i < times; ++i)
+        ++counts[get_global_id(0)];
+    })")
+                              .getKernel<Count>("count"));
+  const int times = isSimulator() ? 10 : info().kind == DeviceKind::GPU ? 1000 : 2'000'000;
+  Stream other = take(device.createStream());
+  auto slow = upload(std::vector{0});
+  auto quick = upload(std::vector(50, 0));
+  std::vector<int> expected;
+  for (int blocks = 1; blocks <= 50; ++blocks) {
+    stream.thenLaunch(1, 1, count, slow, times);
+    SE_ASSERT_OK(other.thenLaunch(1, blocks, count, quick, 1).blockHostUntilDone());
+    expected.push_back(51 - blocks);
+  }
+  EXPECT_EQ(download(slow), std::vector{50 * times});
+  EXPECT_EQ(download(quick), expected);
+}
+
 TEST_P(OpenCLRuntime, LocalArgumentsMayBeEmptyButNotOversized) {
   const auto reverse =
       take(compile(kernels).getKernel<Kernel<Memory<int>, Shared, Shared>>("reverse"));
