@@ -15,5 +15,6 @@ se_add_platform(opencl
   Compiler.cpp Declarations.cpp Functions.cpp Options.cpp Probes.cpp Program.cpp Symbols.cpp
   Types.cpp Unit.cpp UnitDescription.cpp)
 se_embed_text(se_platform_opencl Prelude.cl)
+target_compile_options(se_platform_opencl PRIVATE -fno-plt)
 target_link_libraries(se_platform_opencl PRIVATE
   se_opencl_translate se_platform_common OpenCL::OpenCL ${CMAKE_DL_LIBS})

@@ -128,8 +128,8 @@ private:
   bool needsNewKernel_ = false;
 };
 
-Error setArguments(const Context &context, const Kernel &kernel, KernelInstance &instance,
-                   const SeLaunch &launch) {
+[[gnu::noinline]] Error setArguments(const Context &context, const Kernel &kernel,
+                                     KernelInstance &instance, const SeLaunch &launch) {
   ArgumentSetter setter(context, instance);
   for (std::uint32_t i = 0; i < launch.argumentCount; ++i) {
     cl_int status = CL_SUCCESS;
@@ -154,6 +154,42 @@ Error setArguments(const Context &context, const Kernel &kernel, KernelInstance 
   return Error::success();
 }
 
+/// The usual launch again: numbers and whole memory or SVM, where the last launch had the same. The
+/// driver's own code pushes ours out of the CPU's caches, so this is short. If it gives false,
+/// setArguments must do them all.
+bool updateArguments(const Context &context, KernelInstance &instance, const SeLaunch &launch) {
+  if (launch.argumentCount != instance.arguments.size())
+    return false;
+  for (cl_uint i = 0; i < launch.argumentCount; ++i) {
+    ArgumentKey &last = instance.arguments[i];
+    const void *const address = launch.addresses[i];
+    if (!last.isKnown || last.kind != launch.kinds[i])
+      return false;
+    std::array<std::uint64_t, 2> bits{};
+    const Memory *memory = nullptr;
+    if (last.kind == SE_ARGUMENT_MEMORY && (memory = load<const Memory *>(address)))
+      bits = {memory->getSerial(), launch.offsets[i]};
+    else if (last.bytes == sizeof(std::uint32_t) && launch.sizes[i] == last.bytes)
+      bits[0] = load<std::uint32_t>(address);
+    else if (last.bytes == sizeof(std::uint64_t) && launch.sizes[i] == last.bytes)
+      bits[0] = load<std::uint64_t>(address);
+    else
+      return false;
+    if (bits[0] == last.bits[0] && bits[1] == last.bits[1])
+      continue;
+    if (memory && (!memory->getPointer() || instance.bindings[i] != Binding::Svm ||
+                   bits[1] >= memory->getByteCount()))
+      return false;
+    cl_kernel kernel = instance.handle.get();
+    last.bits = bits;
+    last.isKnown = (memory ? context.svm->setArgument(kernel, i, memory->getPointer() + bits[1])
+                           : clSetKernelArg(kernel, i, last.bytes, address)) == CL_SUCCESS;
+    if (!last.isKnown)
+      return false;
+  }
+  return true;
+}
+
 } // namespace
 
 Error Device::launch(PlatformStream &stream, const SeLaunch &launch) {
@@ -170,8 +206,9 @@ Error Device::launch(PlatformStream &stream, const SeLaunch &launch) {
   if (!lease) [[unlikely]]
     return lease.takeError();
   KernelInstance &instance = **lease;
-  if (Error error = setArguments(*context_, kernel, instance, launch)) [[unlikely]]
-    return error;
+  if (!updateArguments(*context_, instance, launch)) [[unlikely]]
+    if (Error error = setArguments(*context_, kernel, instance, launch))
+      return error;
   if (Error error = reachable_.declareTo(instance.handle.get(), instance.reachableVersion))
     return error;
   Stream &on = Stream::from(stream);

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 
 namespace streamexecutor::opencl {
 namespace {
@@ -23,10 +24,20 @@ Error makeOutOfMemory(std::size_t bytes) {
   return make_error(ErrorCode::OutOfMemory, fmt::format("the driver has no {} bytes", bytes));
 }
 
+/// The machine's, or its container's if that is less.
+std::size_t getHostMemoryBytes() {
+  const auto installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  std::size_t allowed = 0;
+  std::ifstream("/sys/fs/cgroup/memory.max") >> allowed; // It says "max" if there is no limit.
+  return allowed != 0 ? std::min(installed, allowed) : installed;
+}
+
 /// NVIDIA keeps a copy of all SVM in host memory, and a GPU can have more memory than its host.
 Error checkHostBacking(const Context &context, std::size_t bytes) {
-  static const std::size_t limit = sysconf(_SC_PHYS_PAGES) / 4 * 3 * sysconf(_SC_PAGESIZE);
-  if (!context.nvidia || context.svmBytes + bytes <= limit)
+  if (!context.nvidia)
+    return Error::success();
+  static const std::size_t limit = getHostMemoryBytes() / 4 * 3;
+  if (context.svmBytes + bytes <= limit)
     return Error::success();
   return make_error(ErrorCode::OutOfMemory,
                     fmt::format("this driver backs SVM with host memory, and may take {} bytes of "

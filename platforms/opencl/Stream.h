@@ -63,7 +63,7 @@ public:
   }
 
   /// Must follow any other call that puts a command on the queue.
-  Error noteEnqueued(const char *call, cl_int status) {
+  [[gnu::always_inline]] Error noteEnqueued(const char *call, cl_int status) {
     if (status != CL_SUCCESS) [[unlikely]]
       return makeError(status, call);
     if (state_.load() != State::Unflushed) [[unlikely]]
