@@ -96,12 +96,16 @@ Error Device::copyPitched(PlatformStream &stream, const SeCopy &copy) {
 Error Device::fill(PlatformStream &stream, const SeFill &fill) {
   const auto turn = context_->takeTurn();
   Stream &on = Stream::from(stream);
-  const Memory &memory = Memory::from(fill.memory);
-  if (memory.getPointer())
+  Memory &memory = Memory::from(fill.memory);
+  // NVIDIA's driver loses 720 bytes of host memory in each fill of SVM.
+  if (memory.getPointer() && !context_->nvidia)
     return on.enqueue("clEnqueueSVMMemFill", context_->svm->fill, memory.getPointer() + fill.offset,
                       fill.pattern, fill.patternBytes, fill.bytes);
-  return on.enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, memory.getPlainBuffer(),
-                    fill.pattern, fill.patternBytes, fill.offset, fill.bytes);
+  const Expected<cl_mem> buffer = memory.getBuffer();
+  if (!buffer)
+    return buffer.takeError();
+  return on.enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, *buffer, fill.pattern,
+                    fill.patternBytes, fill.offset, fill.bytes);
 }
 
 } // namespace streamexecutor::opencl

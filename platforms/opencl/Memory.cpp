@@ -14,8 +14,8 @@ namespace streamexecutor::opencl {
 namespace {
 
 constexpr std::size_t promisedAlignment = 256;
-/// Bounds what a program that walks through a buffer leaves in the driver.
-constexpr std::size_t maxCachedViews = 4096;
+/// On NVIDIA, each call on a buffer takes longer for every sub-buffer that it has.
+constexpr std::size_t maxCachedViews = 32;
 /// With other threads at work, about one of NVIDIA's SVM allocations in 70 fails though there is
 /// room.
 constexpr int nvidiaSvmTries = 8;
@@ -69,9 +69,9 @@ Expected<Owned<cl_mem>> createAlignedHostBuffer(const Context &context, std::siz
 }
 
 /// GPU drivers find room for memory at its first use, which is too late to report that it is full.
-/// So a byte is filled at once.
-Error finishFirstUse(cl_int fillStatus, cl_command_queue queue) {
-  return check(fillStatus == CL_SUCCESS ? clFinish(queue) : fillStatus,
+/// So a byte is written at once.
+Error finishFirstUse(cl_int writeStatus, cl_command_queue queue) {
+  return check(writeStatus == CL_SUCCESS ? clFinish(queue) : writeStatus,
                "the first use of new memory");
 }
 
@@ -177,7 +177,8 @@ Expected<SvmStorage> Device::allocateUsableSvm(std::size_t bytes) const {
   const cl_uchar zero = 0;
   cl_command_queue queue = serviceQueue_.get();
   if (Error error = finishFirstUse(
-          context_->svm->fill(queue, storage->get(), &zero, 1, 1, 0, nullptr, nullptr), queue))
+          context_->svm->copy(queue, CL_TRUE, storage->get(), &zero, 1, 0, nullptr, nullptr),
+          queue))
     return error;
   return storage;
 }

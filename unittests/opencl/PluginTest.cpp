@@ -117,11 +117,8 @@ TEST_P(OpenCLPlugin, HoldStopsItsStreamAndThoseThatWaitForIt) {
   require(check(plugin.device->holdStream(own, first, &hold)));
   fill(first, memory, 2);
   require(check(plugin.device->recordEvent(own, first, held)));
-  // Other memory, since NVIDIA's driver orders all commands that name one buffer.
-  SeMemory *other = nullptr;
-  require(check(plugin.device->allocate(own, bytes, &other)));
-  fill(second, other, 1);
-  EXPECT_EQ(read(second, other), std::vector(count, 1));
+  fill(second, memory, 1);
+  EXPECT_EQ(read(second, memory), std::vector(count, 1));
 
   require(check(plugin.device->waitEvent(own, second, held)));
   require(check(plugin.device->recordEvent(own, second, follower)));
@@ -135,7 +132,6 @@ TEST_P(OpenCLPlugin, HoldStopsItsStreamAndThoseThatWaitForIt) {
   EXPECT_GE(nanoseconds, 0);
   plugin.device->destroyEvent(own, held);
   plugin.device->destroyEvent(own, follower);
-  plugin.device->free(own, other);
 }
 
 TEST_P(OpenCLPlugin, AnyMemoryIsAlsoABufferForForeignCommands) {
