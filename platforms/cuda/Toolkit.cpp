@@ -1,9 +1,9 @@
 #include "cuda/Toolkit.h"
 
+#include "common/FileStamp.h"
 #include "cuda/Status.h"
 
 #include <dlfcn.h>
-#include <sys/stat.h>
 
 namespace streamexecutor::cuda {
 namespace {
@@ -68,13 +68,6 @@ Paths findIncludeDirectories(const fs::path &libraryDirectory) {
   return isPresent(include / "cccl") ? Paths{include / "cccl", include} : Paths{include};
 }
 
-std::string describeFile(const fs::path &path) {
-  struct stat status {};
-  stat(path.c_str(), &status);
-  return fmt::format("{} {} {}.{}\n", path.native(), status.st_size, status.st_mtim.tv_sec,
-                     status.st_mtim.tv_nsec);
-}
-
 fs::path getOwnFile() {
   Dl_info info{};
   dladdr(reinterpret_cast<void *>(&getOwnFile), &info);
@@ -108,9 +101,10 @@ Toolkit Toolkit::find(int driverMajor) {
 }
 
 std::string Toolkit::getIdentity() const {
-  std::string identity = describeFile(getOwnFile()) + describeFile(nvrtc) + describeFile(jitLink);
+  std::string identity = common::describeFile(getOwnFile()) + common::describeFile(nvrtc) +
+                         common::describeFile(jitLink);
   for (const fs::path &directory : includeDirectories)
-    identity += describeFile(directory);
+    identity += common::describeFile(directory);
   return identity;
 }
 

@@ -1,5 +1,6 @@
 #include "host/compiler/Compiler.h"
 
+#include "common/FileStamp.h"
 #include "common/KernelFinder.h"
 #include "common/Preprocessor.h"
 #include "common/Probes.h"
@@ -13,7 +14,6 @@
 #include <fmt/core.h>
 
 #include <dlfcn.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <charconv>
@@ -112,19 +112,11 @@ fs::path findProgram(std::string_view name) {
   return {};
 }
 
-/// Changes when the file is replaced, and takes no process to find out.
-std::string describeFile(const char *path) {
-  struct stat status {};
-  stat(path, &status);
-  return fmt::format("{} {} {}.{}\n", path, status.st_size, status.st_mtim.tv_sec,
-                     status.st_mtim.tv_nsec);
-}
-
 /// This plugin, which has the prelude and the rewriting, and what -march=native means.
 std::string describeTarget() {
   Dl_info plugin{};
   dladdr(&predefined, &plugin);
-  std::string text = describeFile(plugin.dli_fname ? plugin.dli_fname : "");
+  std::string text = common::describeFile(plugin.dli_fname ? plugin.dli_fname : "");
   text.erase(0, text.rfind('/') + 1);
   for (const Header &header : getHeaders())
     text += fmt::format("{:x} ", std::hash<std::string_view>()(header.text));
@@ -224,7 +216,7 @@ Expected<Compiler> Compiler::find() {
 
 std::string Compiler::getIdentity() const {
   static const auto *const target = new std::string(describeTarget());
-  return fmt::format("{}{}{}:{}", describeFile(path_.c_str()), *target, getVariable("CPATH"),
+  return fmt::format("{}{}{}:{}", common::describeFile(path_), *target, getVariable("CPATH"),
                      getVariable("CPLUS_INCLUDE_PATH"));
 }
 
