@@ -12,17 +12,6 @@
 #include <type_traits>
 #include <utility>
 
-// Most programs are built for any x86-64, whose vectors are half as wide as those of any recent
-// CPU. So the loop for the usual launch is built for AVX2. That brings no fused multiply-add, and
-// so changes no result.
-#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX2__) && !defined(__CUDACC__)
-#define SE_HOST_WIDE_TARGET __attribute__((target("avx2")))
-#define SE_HOST_HAS_WIDE_TARGET __builtin_cpu_supports("avx2")
-#else
-#define SE_HOST_WIDE_TARGET
-#define SE_HOST_HAS_WIDE_TARGET true
-#endif
-
 namespace streamexecutor::detail {
 
 template <typename P> constexpr ParameterInfo describeHostParameter() {
@@ -84,9 +73,9 @@ template <typename... Declared> struct HostSignature {
     F &function = *static_cast<F *>(context);
     constexpr std::index_sequence_for<Declared...> indices;
     std::uint64_t next = call->firstBlock;
-    // A pointer cannot be inlined, and AVX changes how a call passes a wide vector.
-    if constexpr (!std::is_pointer_v<F> && ((alignof(Declared) < 32) && ...)) {
-      if (HostBlock::hasWholeWarps(*call) && SE_HOST_HAS_WIDE_TARGET) {
+    // A pointer cannot be inlined, so a tighter loop would gain nothing.
+    if constexpr (!std::is_pointer_v<F>) {
+      if (HostBlock::hasWholeWarps(*call)) {
         const SeStatus status = runWholeWarps(function, *call, next, shared, indices);
         if (status != SE_OK || next == call->firstBlock + call->blockCount)
           return status;
@@ -97,7 +86,7 @@ template <typename... Declared> struct HostSignature {
 
 private:
   template <typename F, std::size_t... I>
-  [[gnu::flatten, gnu::noinline]] SE_HOST_WIDE_TARGET static SeStatus
+  [[gnu::flatten, gnu::noinline]] static SeStatus
   runWholeWarps(F &function, const SeHostCall &call, std::uint64_t &next,
                 [[maybe_unused]] std::byte *shared, std::index_sequence<I...>) noexcept {
     return run<true>(function, call, next,
@@ -170,6 +159,3 @@ template <typename F> HostCode makeHostFunction(F function) {
 }
 
 } // namespace streamexecutor::detail
-
-#undef SE_HOST_WIDE_TARGET
-#undef SE_HOST_HAS_WIDE_TARGET
