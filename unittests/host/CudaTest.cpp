@@ -133,8 +133,8 @@ TEST_P(HostCuda, AFailedAssertNamesItsLineBlockAndThread) {
 TEST_P(HostCuda, ABarrierThatCanNeverCompleteIsAnError) {
   const char *const causes[] = {"a barrier on line", "mask 0xffffffff", "its own lane"};
   for (int kind = 0; kind < 3; ++kind)
-    SE_EXPECT_ERROR(stream.thenLaunch(64, 1, get<int>("deadlock"), kind).reset(), DeviceFault,
-                    "can never complete", "block (0, 0, 0)", "thread (37, 0, 0)", causes[kind]);
+    SE_EXPECT_ERROR(stream.thenLaunch(64, 3000, get<int>("deadlock"), kind).reset(), DeviceFault,
+                    "can never complete", "block (1000, 0, 0)", "thread (37, 0, 0)", causes[kind]);
 }
 
 TEST_P(HostCuda, PrintfPrintsAndLaunchBoundsBind) {

@@ -154,6 +154,7 @@ template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I.
           break;
       }
       blockIdx.x = block, blockDim.x = width;
+      launch.index = index;
       waited = false;
 #ifdef __clang__
       for (unsigned x = 0; x < width; ++x) {
@@ -167,10 +168,8 @@ template <auto kernel, size_t... I, class... P> struct Kernel<kernel, Indices<I.
           wideThreadX = i - first;
 #endif
         kernel(arguments...);
-        if (waited) {
-          launch.index = index;
+        if (waited)
           return;
-        }
       }
     }
     launch.index = index;

@@ -155,6 +155,8 @@ __global__ void failAt(unsigned thread, int barriersBefore) {
 }
 
 __global__ void deadlock(int kind) {
+  if (blockIdx.x != gridDim.x / 3)
+    return;
   if (kind == 0 && threadIdx.x == 37)
     __syncthreads();
   else if (kind == 1 && threadIdx.x == 37)
