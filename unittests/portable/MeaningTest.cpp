@@ -15,7 +15,7 @@ protected:
 SE_INSTANTIATE_ON_DEVICES(Meaning);
 
 TEST_P(Meaning, ExpressionsHaveTheirCppTypes) {
-  const std::vector expected = {1, 1, 2, 4, 3, 4, 4, 14, 4, 4, 12, 1, 1, 7, 8};
+  const std::vector expected = {1, 1, 2, 4, 3, 4, 4, 14, 4, 4, 12, 1, 1, 7, 8, 1};
   const auto out = allocate<int>(expected.size());
   launch("findTypes", 1, 1, 1, out);
   EXPECT_EQ(download(out), expected);

@@ -213,17 +213,19 @@ void Parser::checkMemberName(const Token &name) const {
 
 void Parser::parseEnumerators() {
   std::vector<Entity *> enumerators;
-  std::string mayBeWide; // The enumerators that may not fit an int, ORed.
+  std::string mayBeWide;                  // The enumerators that may not fit an int, ORed.
+  std::optional<std::int64_t> value = -1; // The last one's, if it is known.
   while (!peek().is("}")) {
     const Token &name = copyName();
     checkMemberName(name);
-    bool fitsInt = true;
     if (copy("=")) {
       const std::size_t start = position_;
       parseOperations();
-      const auto value = evaluateConstant(tokens_.subspan(start, position_ - start));
-      fitsInt = value && *value >= 0 && *value <= std::numeric_limits<int>::max();
+      value = evaluateConstant(tokens_.subspan(start, position_ - start));
+    } else if (value && *value <= std::numeric_limits<int>::max()) {
+      ++*value;
     }
+    const bool fitsInt = value && *value >= 0 && *value <= std::numeric_limits<int>::max();
     enumerators.push_back(&declare(name, Entity::Kind::Enumerator));
     if (!fitsInt)
       mayBeWide += (mayBeWide.empty() ? "" : " | ") + enumerators.back()->spelling;

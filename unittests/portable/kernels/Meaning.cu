@@ -4,6 +4,7 @@
 enum Mask { Low = 1, All = ~0u };
 enum Bits { Shift = 31, Top = 1u << Shift };
 enum Signed { Negative = -1, Next };
+enum Past { Largest = 0x7fffffff, Beyond };
 
 __device__ int pick(char) { return 1; }
 __device__ int pick(unsigned char) { return 2; }
@@ -32,6 +33,7 @@ __global__ void findTypes(int one, int *out) {
   *out++ = Next - one < 0;
   *out++ = one * 0.5f ? 7 : 8;
   *out++ = sizeof(nullptr) + (out == (int *)NULL);
+  *out++ = Largest - Beyond > 0;
 }
 
 __device__ const int *getPrimes() {
