@@ -60,14 +60,15 @@ cl_int GridWidths::followOthers(const SharedQueue &queue) {
 }
 
 cl_int GridWidths::enqueue(const SharedQueue &queue, bool mayWait, cl_kernel kernel,
-                           cl_uint dimensions, const Sizes &global, const Sizes &local) {
+                           Widest &byBlock, cl_uint dimensions, const Sizes &global,
+                           const Sizes &local) {
   const std::lock_guard lock(mutex_);
   User &user = findUser(queue);
-  std::size_t &widest = widest_[local];
+  std::size_t &widest = byBlock[local];
   const std::size_t width = std::ranges::max(global);
   const bool isWider = width > widest;
   cl_int status = CL_SUCCESS;
-  if (mayWait && isWider && widest != 0)
+  if (mayWait && isWider)
     status = followOthers(queue);
   if (mayWait && status == CL_SUCCESS && user.followed != widerLaunches_)
     status = followIfRunning(queue.get(), lastWider_.get());

@@ -17,12 +17,15 @@ class GridWidths {
 public:
   using Sizes = std::array<std::size_t, 3>;
 
-  /// PoCL knows a kernel by its code, so all kernels of one name share an object.
+  /// One kernel's widest grid so far, for each block.
+  using Widest = std::map<Sizes, std::size_t>;
+
+  /// PoCL knows a kernel by its code, which any two of one name may share. So they share an object.
   static std::shared_ptr<GridWidths> of(const std::string &name);
 
   /// Calls clEnqueueNDRangeKernel. Without `mayWait` it adds no wait for another queue.
-  cl_int enqueue(const SharedQueue &queue, bool mayWait, cl_kernel kernel, cl_uint dimensions,
-                 const Sizes &global, const Sizes &local);
+  cl_int enqueue(const SharedQueue &queue, bool mayWait, cl_kernel kernel, Widest &byBlock,
+                 cl_uint dimensions, const Sizes &global, const Sizes &local);
 
 private:
   struct User {
@@ -33,7 +36,6 @@ private:
   cl_int followOthers(const SharedQueue &queue);
 
   std::mutex mutex_;
-  std::map<Sizes, std::size_t> widest_; ///< By block.
   std::vector<User> users_;
   std::uint64_t widerLaunches_ = 0;
   Owned<cl_event> lastWider_;

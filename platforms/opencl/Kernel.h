@@ -64,6 +64,7 @@ public:
   /// Whether a last, unlisted parameter stands for CUDA's `extern __shared__`.
   bool takesDynamicShared = false;
   std::shared_ptr<GridWidths> widths; ///< Null unless the driver needs it.
+  GridWidths::Widest widest;          ///< Guarded by `widths`.
 
 private:
   Expected<Lease> acquireAnother();

@@ -216,7 +216,7 @@ Error Device::launch(PlatformStream &stream, const SeLaunch &launch) {
   // The caller may be the one who is to release a hold on another stream.
   const cl_int status =
       kernel.widths ? kernel.widths->enqueue(on.getSharedQueue(), context_->holds == 0, handle,
-                                             dimensions, global, local)
+                                             kernel.widest, dimensions, global, local)
                     : clEnqueueNDRangeKernel(on.getQueue(), handle, dimensions, nullptr,
                                              global.data(), local.data(), 0, nullptr, nullptr);
   return on.noteEnqueued("clEnqueueNDRangeKernel", status);

@@ -163,6 +163,8 @@ TEST_P(OpenCLRuntime, AWiderGridMayStartWhileTheKernelRunsOnAnotherStream) {
     })")
                               .getKernel<Count>("count"));
   const int times = isSimulator() ? 10 : info().kind == DeviceKind::GPU ? 1000 : 2'000'000;
+  const auto namesake = take(compile("kernel void count() {}").getKernel<Kernel<>>("count"));
+  stream.thenLaunch(1, 100, namesake);
   Stream other = take(device.createStream());
   auto slow = upload(std::vector{0});
   auto quick = upload(std::vector(50, 0));
