@@ -55,6 +55,17 @@ TEST_F(CudaFault, AnIllegalAddressReachesEveryWaiter) {
   runAlone([&] { checkFault(illegalAddress, "ILLEGAL_ADDRESS", false); });
 }
 
+TEST_F(CudaFault, DebugBlamesTheKernelThatFaulted) {
+  setenv("SE_DEBUG", "1", 1);
+  runAlone([&] {
+    const auto harmless = compile<Kernel<>>("harmless", "__global__ void harmless() {}");
+    const auto fault = compile<Kernel<Ints>>("fault", illegalAddress);
+    stream.thenLaunch(1, 1, harmless).thenLaunch(1, 1, fault, zeros(1)).thenLaunch(1, 1, harmless);
+    SE_EXPECT_ERROR(stream.blockHostUntilDone(), DeviceFault, "'fault'", "ILLEGAL_ADDRESS");
+  });
+  unsetenv("SE_DEBUG");
+}
+
 TEST_F(CudaFault, AFaultAheadOfAHeldStreamDoesNotHang) {
   runAlone([&] { checkFault(illegalAddress, "ILLEGAL_ADDRESS", true); });
 }

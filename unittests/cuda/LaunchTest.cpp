@@ -99,6 +99,24 @@ TEST_F(CudaLaunch, AFirstLaunchDoesNotWaitForAHeldStream) {
   EXPECT_EQ(read(y)[0], 1);
 }
 
+TEST_F(CudaLaunch, AGraphsBranchesRunAtTheSameTime) {
+  const auto meet = compile<Kernel<Ints, int>>("meet", R"(
+    __global__ void meet(int *x, int self) {
+      atomicAdd(x, 1);
+      for (int patience = 5000000; atomicAdd(x, 0) < 2 && patience > 0; --patience) {
+      }
+      x[self] = atomicAdd(x, 0);
+    })");
+  const Ints x = zeros(3);
+  const Graph graph = take(device.createGraph([&](Stream &s) {
+    Stream branch = s.fork();
+    branch.thenLaunch(1, 1, meet, x, 1);
+    s.thenLaunch(1, 1, meet, x, 2).thenJoin(branch);
+  }));
+  stream.thenLaunchGraph(graph);
+  EXPECT_EQ(read(x), (std::vector{2, 2, 2}));
+}
+
 TEST_F(CudaLaunch, CooperativeBlocksWaitForEachOther) {
   const auto kernel = take(compile<Kernel<Ints>>("count", R"(
     #include <cooperative_groups.h>

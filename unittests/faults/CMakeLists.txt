@@ -17,7 +17,7 @@ add_test(NAME faults COMMAND faults --device host)
 
 # The core stages copies only for a device that pins, and a machine with no GPU has no other.
 add_test(NAME faults.pinning COMMAND se-conformance --device faulty
-  "--gtest_filter=*Cop*:*Ordering*:*Lifetime*:*Random*:*Failure*")
+  "--gtest_filter=*Cop*:*Ordering*:*Drops*:Pool.*:*Random*:*Failure*-*FullDevice*")
 set_tests_properties(faults faults.pinning PROPERTIES TIMEOUT 600 LABELS host
   ENVIRONMENT "SE_PLUGIN_PATH=${folder}")
 
