@@ -67,7 +67,7 @@ if(TARGET se_platform_host)
 endif()
 if(TARGET se_platform_opencl)
   se_add_fuzzed_code(opencl "${platforms}/opencl"
-    Declarations Functions Options Probes Program Status Symbols Types Unit)
+    Declarations Functions Options Probes Program Status Symbols Types Unit UnitDescription)
   se_embed_text(se_fuzzed_opencl "${platforms}/opencl/Prelude.cl")
 endif()
 
