@@ -97,15 +97,24 @@ Error Device::fill(PlatformStream &stream, const SeFill &fill) {
   const auto turn = context_->takeTurn();
   Stream &on = Stream::from(stream);
   Memory &memory = Memory::from(fill.memory);
-  // NVIDIA's driver loses 720 bytes of host memory in each fill of SVM.
-  if (memory.getPointer() && !context_->nvidia)
+  // NVIDIA's driver loses 720 bytes of host memory in each fill of SVM, and in a fill of a buffer
+  // it cuts the offset to 32 bits.
+  const bool isFar = fill.offset > UINT32_MAX;
+  if (memory.getPointer() && (!context_->nvidia || isFar))
     return on.enqueue("clEnqueueSVMMemFill", context_->svm->fill, memory.getPointer() + fill.offset,
                       fill.pattern, fill.patternBytes, fill.bytes);
+  const auto fillBuffer = [&](cl_mem buffer, std::size_t offset) {
+    return on.enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, buffer, fill.pattern,
+                      fill.patternBytes, offset, fill.bytes);
+  };
+  if (context_->nvidia && isFar) {
+    const std::size_t within = fill.offset & UINT32_MAX;
+    cl_int status = CL_SUCCESS;
+    const Owned<cl_mem> view = memory.getView(fill.offset - within, status);
+    return view ? fillBuffer(view.get(), within) : makeError(status, "clCreateSubBuffer");
+  }
   const Expected<cl_mem> buffer = memory.getBuffer();
-  if (!buffer)
-    return buffer.takeError();
-  return on.enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, *buffer, fill.pattern,
-                    fill.patternBytes, fill.offset, fill.bytes);
+  return buffer ? fillBuffer(*buffer, fill.offset) : buffer.takeError();
 }
 
 } // namespace streamexecutor::opencl

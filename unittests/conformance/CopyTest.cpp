@@ -292,6 +292,31 @@ TEST_P(Copies, ReachPast32BitOffsets) {
     Words column(2);
     SE_EXPECT_OK(device.synchronousCopyD2H(*memory, column, CopyRegion{1, 2, 1, {far + 1}}));
     EXPECT_EQ(column, (Words{0, 20}));
+    stream.thenCopyH2D(Words{8, 9}, high.slice(1), CopyRegion{1, 2, 1, {}, {2}});
+    EXPECT_EQ(download(high.slice(0, 4)), (Words{10, 8, 10, 9}));
+  }
+  SE_EXPECT_OK(device.trimMemory());
+}
+
+TEST_P(Copies, FillBytesAroundAndPast32BitOffsets) {
+  using Bytes = std::vector<std::uint8_t>;
+  constexpr std::size_t far = std::size_t{1} << 32;
+  if (isSimulator() || info().maxAllocationBytes < far + 8)
+    GTEST_SKIP() << "the device allocates " << info().maxAllocationBytes << " bytes at most";
+  {
+    const auto memory = device.allocateDeviceMemory<std::uint8_t>(far + 8);
+    if (memory.takeError().getCode() == ErrorCode::OutOfMemory)
+      GTEST_SKIP() << memory.takeError().getMessage();
+    SE_ASSERT_OK(memory);
+    const auto low = memory->asSlice().slice(0, 8);
+    const auto across = memory->asSlice().slice(far - 2, 8);
+    Bytes lowBytes(8);
+    Bytes acrossBytes(8);
+    stream.thenFill(low, 1).thenFill(across, 2).thenFill(across.slice(5, 2), 3);
+    SE_EXPECT_OK(
+        stream.thenCopyD2H(low, lowBytes).thenCopyD2H(across, acrossBytes).blockHostUntilDone());
+    EXPECT_EQ(lowBytes, Bytes(8, 1)) << "an offset was cut to 32 bits";
+    EXPECT_EQ(acrossBytes, (Bytes{2, 2, 2, 2, 2, 3, 3, 2}));
   }
   SE_EXPECT_OK(device.trimMemory());
 }

@@ -203,6 +203,8 @@ TEST_P(OpenCLRuntime, OversizedLocalArrayIsAnError) {
     return;
   }
   const auto kernel = module->getKernel<Kernel<Memory<int>>>("k");
+  if (kernel && kernel->getAttributes().staticSharedBytes == 0)
+    GTEST_SKIP() << "the driver does not say how much local memory a kernel has";
   const Error error = kernel ? stream.thenLaunch(1, 1, *kernel, upload(std::vector{0, 0})).reset()
                              : kernel.takeError();
   EXPECT_NE(error.getMessage().find("shared"), std::string::npos) << error.getMessage();
