@@ -2,6 +2,8 @@
 
 #include "host/Sanitizers.h"
 
+#include <sched.h>
+
 #include <chrono>
 #include <thread>
 
@@ -50,6 +52,7 @@ void Crew::run(tbb::task_arena &arena, std::uint64_t count, RangeFunction functi
   context_ = context;
   const std::uint64_t job = job_ += 2;
 
+  seats_[0].core.store(sched_getcpu(), std::memory_order_relaxed);
   runPiece(0);
   for (const Seat &seat : seats_)
     __builtin_prefetch(&seat);
@@ -72,7 +75,10 @@ void Crew::help(std::size_t seat) noexcept {
   Clock::time_point last = Clock::now();
   for (std::uint64_t job = 0; !dismissed_;) {
     if (poll([&] { return job_ != job; })) {
-      tryPiece(seat, job = job_);
+      seats_[seat].core.store(sched_getcpu(), std::memory_order_relaxed);
+      const std::uint64_t expected = job + 2;
+      if (!tryPiece(seat, job = job_) || job != expected)
+        leaveSharedCore(seat);
       for (std::size_t i = 1; i + 1 < seats_.size() && awaited_ != 0; ++i)
         tryPiece(1 + (seat - 1 + i) % (seats_.size() - 1), job);
       last = Clock::now();
@@ -81,17 +87,40 @@ void Crew::help(std::size_t seat) noexcept {
       break;
     }
   }
+  seats_[seat].core = -1;
   seats_[seat].hasHelper = false;
   noteRelease(this);
 }
 
+/// Linux may wake two threads on one core while another is idle, and leave them there for many
+/// milliseconds, in which each job takes twice as long. So a helper that was late looks for that.
+void Crew::leaveSharedCore(std::size_t seat) noexcept {
+  cpu_set_t taken;
+  CPU_ZERO(&taken);
+  for (const Seat &other : seats_)
+    if (const int core = other.core; core >= 0 && &other != &seats_[seat])
+      CPU_SET(core, &taken);
+  const int own = seats_[seat].core;
+  cpu_set_t allowed;
+  if (own < 0 || !CPU_ISSET(own, &taken) || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+    return;
+  cpu_set_t others;
+  CPU_AND(&taken, &taken, &allowed);
+  CPU_XOR(&others, &taken, &allowed);
+  if (CPU_COUNT(&others) == 0 || sched_setaffinity(0, sizeof others, &others) != 0)
+    return;
+  seats_[seat].core = sched_getcpu();
+  sched_setaffinity(0, sizeof allowed, &allowed); // It has moved, and need not be bound.
+}
+
 /// A job cannot end before a piece that has been taken does, so its fields stay as they are.
-void Crew::tryPiece(std::size_t seat, std::uint64_t job) noexcept {
+bool Crew::tryPiece(std::size_t seat, std::uint64_t job) noexcept {
   std::atomic<std::uint64_t> &state = seats_[seat].state;
   if (std::uint64_t seen = state; seen >= job || !state.compare_exchange_strong(seen, job))
-    return;
+    return false;
   runPiece(seat);
   state.store(job + 1, std::memory_order_release);
+  return true;
 }
 
 void Crew::runPiece(std::size_t seat) const noexcept {

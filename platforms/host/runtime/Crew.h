@@ -35,10 +35,13 @@ private:
     /// which is the first, follows the whole job.
     std::atomic<std::uint64_t> state{0};
     std::atomic<bool> hasHelper{false};
+    std::atomic<int> core{-1}; ///< Where its thread last ran.
   };
 
   void help(std::size_t seat) noexcept;
-  void tryPiece(std::size_t seat, std::uint64_t job) noexcept;
+  void leaveSharedCore(std::size_t seat) noexcept;
+  /// False if someone else has taken the piece.
+  bool tryPiece(std::size_t seat, std::uint64_t job) noexcept;
   void runPiece(std::size_t seat) const noexcept;
 
   std::vector<Seat> seats_;
