@@ -13,6 +13,30 @@ Triple getOrigin(std::size_t offset, std::size_t rowPitch, std::size_t slicePitc
   return {offset % rowPitch, offset % slicePitch / rowPitch, offset / slicePitch};
 }
 
+Error fillBuffer(Stream &stream, cl_mem buffer, const SeFill &fill, std::size_t offset,
+                 std::size_t bytes) {
+  return stream.enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, buffer, fill.pattern,
+                        fill.patternBytes, offset, bytes);
+}
+
+/// NVIDIA's driver keeps the offsets and sizes of a fill in 32 bits, some of them signed. So it
+/// gets each GiB through a sub-buffer that starts there.
+Error fillThroughViews(Stream &stream, Memory &memory, const SeFill &fill) {
+  constexpr std::size_t step = std::size_t{1} << 30;
+  const std::size_t end = fill.offset + fill.bytes;
+  for (std::size_t origin = fill.offset / step * step; origin < end; origin += step) {
+    cl_int status = CL_SUCCESS;
+    const Owned<cl_mem> view = memory.getView(origin, status);
+    if (!view)
+      return makeError(status, "clCreateSubBuffer");
+    const std::size_t start = std::max<std::size_t>(fill.offset, origin);
+    if (Error error = fillBuffer(stream, view.get(), fill, start - origin,
+                                 std::min(end, origin + step) - start))
+      return error;
+  }
+  return Error::success();
+}
+
 } // namespace
 
 Error Device::copyH2D(PlatformStream &stream, const void *source, SeMemory *destination,
@@ -97,24 +121,16 @@ Error Device::fill(PlatformStream &stream, const SeFill &fill) {
   const auto turn = context_->takeTurn();
   Stream &on = Stream::from(stream);
   Memory &memory = Memory::from(fill.memory);
-  // NVIDIA's driver loses 720 bytes of host memory in each fill of SVM, and in a fill of a buffer
-  // it cuts the offset to 32 bits.
-  const bool isFar = fill.offset > UINT32_MAX;
-  if (memory.getPointer() && (!context_->nvidia || isFar))
+  // NVIDIA's driver loses 720 bytes of host memory in each fill of SVM.
+  if (memory.getPointer() && !context_->nvidia)
     return on.enqueue("clEnqueueSVMMemFill", context_->svm->fill, memory.getPointer() + fill.offset,
                       fill.pattern, fill.patternBytes, fill.bytes);
-  const auto fillBuffer = [&](cl_mem buffer, std::size_t offset) {
-    return on.enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, buffer, fill.pattern,
-                      fill.patternBytes, offset, fill.bytes);
-  };
-  if (context_->nvidia && isFar) {
-    const std::size_t within = fill.offset & UINT32_MAX;
-    cl_int status = CL_SUCCESS;
-    const Owned<cl_mem> view = memory.getView(fill.offset - within, status);
-    return view ? fillBuffer(view.get(), within) : makeError(status, "clCreateSubBuffer");
-  }
   const Expected<cl_mem> buffer = memory.getBuffer();
-  return buffer ? fillBuffer(*buffer, fill.offset) : buffer.takeError();
+  if (!buffer)
+    return buffer.takeError();
+  if (context_->nvidia && fill.offset + fill.bytes > INT32_MAX)
+    return fillThroughViews(on, memory, fill);
+  return fillBuffer(on, *buffer, fill, fill.offset, fill.bytes);
 }
 
 } // namespace streamexecutor::opencl

@@ -34,7 +34,7 @@ public:
   Expected<cl_mem> getBuffer();
   /// The same, when getPointer is null.
   cl_mem getPlainBuffer() const { return buffer_.get(); }
-  /// A sub-buffer from `offset` to the end, when getPointer is null.
+  /// A sub-buffer from `offset` to the end. For SVM, call getBuffer first.
   Owned<cl_mem> getView(std::size_t offset, cl_int &status);
 
 private:

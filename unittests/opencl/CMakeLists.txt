@@ -21,7 +21,7 @@ if(pocl)
   se_test_on_opencl(opencl-tests pocl "${pocl}")
   se_test_on_buffers(opencl-tests pocl "${pocl}" "-OpenCLCompiler.*:OpenCLTranslation.*")
   se_test_on_buffers(se-conformance pocl "${pocl}"
-    "BadInput.*:Copies.*:Launches.*:HeldInPlugin/*:RandomPrograms.*")
+    "BadInput.*:*Copies.*:Launches.*:HeldInPlugin/*:RandomPrograms.*")
 endif()
 se_find_opencl_driver(nvidia nvidia)
 if(nvidia)
