@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/Limits.h"
 #include "host/fibers/Scheduler.h"
 
 #include <streamexecutor/plugin/PlatformDevice.h>
