@@ -2,7 +2,7 @@
 /// What the fuzz targets share.
 #pragma once
 
-#include <streamexecutor/plugin/Abi.h>
+#include "../source/Sources.h"
 
 #include <algorithm>
 #include <stdexcept>
@@ -44,15 +44,6 @@ private:
   std::vector<const char *> pointers_;
 };
 
-/// A CUDA source that borrows `text`.
-inline SeSource makeSource(std::string_view text) {
-  SeSource source{};
-  source.size = SE_SOURCE_SIZE;
-  source.language = "cuda-c++";
-  source.name = "k.cu";
-  source.text = text.data();
-  source.textBytes = text.size();
-  return source;
-}
+using test::makeSource;
 
 } // namespace streamexecutor::fuzz

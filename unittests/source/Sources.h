@@ -4,17 +4,17 @@
 
 #include <streamexecutor/plugin/Abi.h>
 
-#include <string>
+#include <string_view>
 
 namespace streamexecutor::test {
 
 /// A source called k.cu, which borrows `text`.
-inline SeSource makeSource(const std::string &text) {
+inline SeSource makeSource(std::string_view text) {
   SeSource source{};
   source.size = SE_SOURCE_SIZE;
   source.language = "cuda-c++";
   source.name = "k.cu";
-  source.text = text.c_str();
+  source.text = text.data();
   source.textBytes = text.size();
   return source;
 }
