@@ -1,7 +1,7 @@
 // Code compiled at run time: what its checks cost to compile, and how fast its calls run.
 #include "Gpu.h"
 #include "Runtime.h"
-#include "cuda/Compiler.h"
+#include "cuda/compiler/Compiler.h"
 
 #include <nvrtc.h>
 

@@ -2,7 +2,7 @@
 /// The first CUDA device, through the library and through the driver.
 #pragma once
 
-#include "cuda/Driver.h"
+#include "cuda/runtime/Driver.h"
 #include "support/Comparison.h"
 
 #include <streamexecutor/StreamExecutor.h>

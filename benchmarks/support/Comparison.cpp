@@ -1,6 +1,6 @@
 #include "support/Comparison.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
-# What the platforms' compilers share: reading source, probing signatures and packing products.
+# What the platforms' compilers share: reading source, probing signatures and packing bundles.
 add_library(se_platform_common STATIC
-  ConstantExpression.cpp FileStamp.cpp KernelFinder.cpp Lockstep.cpp MacroExpander.cpp
-  Preprocessor.cpp Probes.cpp Product.cpp Symbols.cpp Token.cpp Tokenizer.cpp)
+  CodeBundle.cpp ConstantExpression.cpp FileStamp.cpp KernelFinder.cpp Lockstep.cpp
+  MacroExpander.cpp Preprocessor.cpp Probes.cpp Symbols.cpp Token.cpp Tokenizer.cpp)
 se_configure_target(se_platform_common)
 se_embed_text(se_platform_common device/Probe.cuh)
 target_include_directories(se_platform_common PUBLIC "${PROJECT_SOURCE_DIR}/platforms")

@@ -1,6 +1,6 @@
 #include "common/FileStamp.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sys/stat.h>
 

@@ -2,7 +2,7 @@
 
 #include "common/Tokenizer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::common {
 

@@ -4,7 +4,7 @@
 #include "common/MacroExpander.h"
 #include "common/Tokenizer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <utility>

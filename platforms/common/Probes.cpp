@@ -4,7 +4,7 @@
 #include "common/Preprocessor.h"
 #include "common/Symbols.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -138,21 +138,21 @@ std::string ProbedSource::addProbe(std::string name, bool isKernel, std::string_
                      index, makeSymbol(index), type, isKernel ? "KERNEL" : "FUNCTION", address);
 }
 
-Product ProbedSource::decode(std::string_view code) const {
-  Product product;
-  product.globals = globals_;
+CodeBundle ProbedSource::decode(std::string_view code) const {
+  CodeBundle bundle;
+  bundle.globals = globals_;
   for (auto &[index, signature] : readFacts(code)) {
     if (index >= probes_.size())
       continue;
     const Probe &probe = probes_[index];
-    Symbol &symbol = (probe.isKernel ? product.kernels : product.functions).emplace_back();
+    Symbol &symbol = (probe.isKernel ? bundle.kernels : bundle.functions).emplace_back();
     symbol.name = probe.name;
     symbol.symbol = makeSymbol(index);
     for (auto &[position, parameter] : signature)
       if (position > 0 || !probe.isKernel)
         symbol.parameters.push_back(std::move(parameter));
   }
-  return product;
+  return bundle;
 }
 
 std::string addMeasurements(const SeSource &source, std::span<const plugin::FieldQuery> queries) {

@@ -3,7 +3,7 @@
 ///
 ///     const ProbedSource probed(source, "#define __CUDA_ARCH__ 900\n");
 ///     std::string code = compile(prelude + getProbeHeader() + probed.getText());
-///     Product product = probed.decode(code);
+///     CodeBundle bundle = probed.decode(code);
 ///
 /// The prelude must define `__device__` and `__global__`, if the compiler does not. It may define
 /// these hooks, which are expanded at namespace scope. `symbol` is an identifier that no other
@@ -14,7 +14,7 @@
 ///     __SE_GLOBAL_HOOK(symbol, ...)     the variable itself, for each of SeSource::globals
 #pragma once
 
-#include "common/Product.h"
+#include "common/CodeBundle.h"
 
 namespace streamexecutor::common {
 
@@ -33,7 +33,7 @@ public:
   /// The kernels and functions that were compiled, with their signatures, and the globals. Each
   /// `symbol` is the one given to its hook. `code` is PTX, or an ELF file with its symbol table;
   /// it is not copied into the result.
-  Product decode(std::string_view code) const;
+  CodeBundle decode(std::string_view code) const;
 
 private:
   std::string addProbe(std::string name, bool isKernel, std::string_view type,

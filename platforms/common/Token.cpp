@@ -1,6 +1,6 @@
 #include "common/Token.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::common {
 

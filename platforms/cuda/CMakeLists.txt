@@ -8,7 +8,8 @@ endif()
 
 # What tests and benchmarks link too: the driver's loader, and all that works without a GPU.
 add_library(se_cuda_code STATIC
-  Binary.cpp Compiler.cpp Driver.cpp JitLink.cpp Nvrtc.cpp Ptx.cpp Status.cpp Toolkit.cpp)
+  compiler/Binary.cpp compiler/Compiler.cpp compiler/JitLink.cpp compiler/Nvrtc.cpp
+  compiler/Ptx.cpp compiler/Toolkit.cpp runtime/Driver.cpp runtime/Status.cpp)
 se_configure_target(se_cuda_code)
 target_include_directories(se_cuda_code SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(se_cuda_code PUBLIC se_platform_common fmt::fmt ${CMAKE_DL_LIBS})
@@ -17,11 +18,11 @@ se_embed_text(se_cuda_code
   device/Prelude.cuh device/Stddef.cuh device/Stdint.cuh ../common/device/MathMacros.cuh)
 # Among the places where the toolkit is looked for at run time.
 list(GET CUDAToolkit_INCLUDE_DIRS 0 include_dir)
-set_property(SOURCE Toolkit.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE compiler/Toolkit.cpp PROPERTY COMPILE_DEFINITIONS
   SE_CUDA_INCLUDE_DIR="${include_dir}" SE_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}"
   SE_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 
-se_add_platform(cuda
-  Device.cpp Graph.cpp Holds.cpp Interop.cpp Launch.cpp Memory.cpp Module.cpp Platform.cpp
-  Stream.cpp)
+se_add_platform(cuda Platform.cpp
+  runtime/Device.cpp runtime/Event.cpp runtime/Graph.cpp runtime/Holds.cpp runtime/Interop.cpp
+  runtime/Launch.cpp runtime/Memory.cpp runtime/Module.cpp runtime/Stream.cpp)
 target_link_libraries(se_platform_cuda PRIVATE se_cuda_code)

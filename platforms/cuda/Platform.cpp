@@ -1,4 +1,4 @@
-#include "cuda/Device.h"
+#include "cuda/runtime/Device.h"
 
 #include <streamexecutor/plugin/Plugin.h>
 

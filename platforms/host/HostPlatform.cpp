@@ -13,7 +13,7 @@
 
 #include <streamexecutor/plugin/Plugin.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::host {
 namespace {

@@ -1,36 +1,36 @@
 /// \file
-/// The compiler table. A product is the driver's binary, packed with the signatures that a program
+/// The compiler table. A bundle is the driver's binary, packed with the signatures that a program
 /// made from that binary can no longer report.
 #include "Device.h"
 #include "Symbols.h"
 #include "Unit.h"
 #include "translate/Translate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 
 namespace streamexecutor::opencl {
 namespace {
 
-/// Raise this when the generated code or the meaning of a product's fields changes.
-constexpr int productVersion = 2;
+/// Raise this when the generated code or the meaning of a bundle's fields changes.
+constexpr int bundleVersion = 2;
 
-Expected<plugin::Code> pack(const Program &program, common::Product product,
+Expected<plugin::Code> pack(const Program &program, common::CodeBundle bundle,
                             std::string_view format) {
   auto binary = program.getBinary();
   if (!binary)
     return binary.takeError();
-  product.format = format;
-  product.code = std::move(*binary);
-  return plugin::Code{std::string(format), product.pack()};
+  bundle.format = format;
+  bundle.code = std::move(*binary);
+  return plugin::Code{std::string(format), bundle.pack()};
 }
 
 } // namespace
 
 Expected<std::string> Device::getCompilerIdentity(std::string_view language) {
   std::string identity =
-      fmt::format("{} {:x} {}", productVersion, std::hash<std::string_view>()(getPrelude()),
+      fmt::format("{} {:x} {}", bundleVersion, std::hash<std::string_view>()(getPrelude()),
                   queryText(clGetPlatformInfo, context_->get<cl_platform_id>(CL_DEVICE_PLATFORM),
                             CL_PLATFORM_VERSION));
   for (const cl_device_info name : {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION})
@@ -52,7 +52,7 @@ Expected<plugin::Code> Device::compile(const SeSource &source) {
   auto compiled = isObject ? unit->compileObject() : unit->compileModule();
   if (!compiled)
     return compiled.takeError();
-  return pack(compiled->program, std::move(compiled->product),
+  return pack(compiled->program, std::move(compiled->bundle),
               isObject ? objectFormat : moduleFormat);
 }
 
@@ -67,10 +67,10 @@ Device::measure(const SeSource &source, std::span<const plugin::FieldQuery> quer
 
 Expected<plugin::Code> Device::link(std::span<const std::string_view> objects) {
   const auto turn = context_->takeTurn();
-  common::Product linked;
+  common::CodeBundle linked;
   std::vector<Program> programs;
   for (const std::string_view bytes : objects) {
-    auto object = common::Product::unpack(bytes);
+    auto object = common::CodeBundle::unpack(bytes);
     if (!object)
       return object.takeError();
     auto program = Program::load(*context_, object->code, Program::Kind::Object);

@@ -2,7 +2,7 @@
 
 #include "Unit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

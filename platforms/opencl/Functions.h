@@ -9,7 +9,7 @@
 #pragma once
 
 #include "Types.h"
-#include "common/Product.h"
+#include "common/CodeBundle.h"
 
 namespace streamexecutor::opencl {
 

@@ -3,7 +3,7 @@
 #include "Device.h"
 #include "Stream.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::opencl {
 namespace {

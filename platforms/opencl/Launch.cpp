@@ -4,7 +4,7 @@
 #include "Kernel.h"
 #include "Stream.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

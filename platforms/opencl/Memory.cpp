@@ -2,7 +2,7 @@
 
 #include "Device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unistd.h>
 

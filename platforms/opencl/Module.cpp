@@ -4,19 +4,19 @@
 #include "Kernel.h"
 #include "Unit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::opencl {
 namespace {
 
 struct Module final : PlatformModule {
   explicit Module(Compiled loaded) : compiled(std::move(loaded)) {
-    for (const common::Symbol &function : compiled.product.functions)
+    for (const common::Symbol &function : compiled.bundle.functions)
       functions.push_back({function.value, function.parameters});
   }
 
   Compiled compiled;
-  std::vector<plugin::Function> functions; ///< In the product's order.
+  std::vector<plugin::Function> functions; ///< In the bundle's order.
   std::vector<std::unique_ptr<Kernel>> kernels;
 };
 
@@ -33,15 +33,14 @@ Expected<Compiled> loadText(const Context &context, std::span<const std::byte> c
   return unit ? unit->compileModule() : unit.takeError();
 }
 
-Expected<Compiled> loadProduct(const Context &context, std::span<const std::byte> code) {
-  auto product = common::Product::unpack(code);
-  if (!product)
-    return product.takeError();
-  auto program =
-      Program::load(context, std::exchange(product->code, {}), Program::Kind::Executable);
+Expected<Compiled> loadBundle(const Context &context, std::span<const std::byte> code) {
+  auto bundle = common::CodeBundle::unpack(code);
+  if (!bundle)
+    return bundle.takeError();
+  auto program = Program::load(context, std::exchange(bundle->code, {}), Program::Kind::Executable);
   if (!program)
     return program.takeError();
-  return Compiled{std::move(*program), std::move(*product)};
+  return Compiled{std::move(*program), std::move(*bundle)};
 }
 
 } // namespace
@@ -51,7 +50,7 @@ Expected<std::unique_ptr<PlatformModule>> Device::loadModule(std::string_view fo
   if (format != moduleFormat && format != openclLanguage)
     return make_error(ErrorCode::Unsupported, fmt::format("OpenCL cannot load '{}'", format));
   const auto turn = context_->takeTurn();
-  auto compiled = format == moduleFormat ? loadProduct(*context_, code) : loadText(*context_, code);
+  auto compiled = format == moduleFormat ? loadBundle(*context_, code) : loadText(*context_, code);
   if (!compiled)
     return compiled.takeError();
   return std::make_unique<Module>(std::move(*compiled));
@@ -65,7 +64,7 @@ void Device::unloadModule(std::unique_ptr<PlatformModule> module) {
 Expected<plugin::PlatformKernel *> Device::getKernel(PlatformModule &base, std::string_view name) {
   const auto turn = context_->takeTurn();
   auto &module = static_cast<Module &>(base);
-  const auto found = common::findSymbol(module.compiled.product.kernels, name, "kernel");
+  const auto found = common::findSymbol(module.compiled.bundle.kernels, name, "kernel");
   if (!found)
     return found.takeError();
   const common::Symbol &symbol = **found;
@@ -89,7 +88,7 @@ Expected<plugin::PlatformKernel *> Device::getKernel(PlatformModule &base, std::
 Expected<const plugin::Function *> Device::getFunction(PlatformModule &base,
                                                        std::string_view name) {
   const auto &module = static_cast<Module &>(base);
-  const std::vector<common::Symbol> &symbols = module.compiled.product.functions;
+  const std::vector<common::Symbol> &symbols = module.compiled.bundle.functions;
   const auto found = common::findSymbol(symbols, name, "exported function");
   if (!found)
     return found.takeError();

@@ -3,7 +3,7 @@
 #include "Text.h"
 #include "common/Preprocessor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::opencl {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <streamexecutor/plugin/Plugin.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

@@ -3,7 +3,7 @@
 #include "Text.h"
 #include "common/Tokenizer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

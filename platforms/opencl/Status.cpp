@@ -1,6 +1,6 @@
 #include "Status.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::opencl {
 namespace {

@@ -3,7 +3,7 @@
 #include "Functions.h"
 #include "Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::opencl {
 namespace {
@@ -121,17 +121,17 @@ std::optional<std::string> findRecursive(std::span<const Symbol> symbols) {
   return std::nullopt;
 }
 
-Expected<std::string> bindFunctions(common::Product &product) {
-  const auto dispatchers = findDispatchers(product.globals);
+Expected<std::string> bindFunctions(common::CodeBundle &bundle) {
+  const auto dispatchers = findDispatchers(bundle.globals);
   if (!dispatchers)
     return dispatchers.takeError();
-  CallGraph graph = getCallGraph(product.globals);
+  CallGraph graph = getCallGraph(bundle.globals);
   std::map<const Symbol *, std::vector<DispatchTarget>> targets;
   std::uint64_t value = 0;
-  for (Symbol &function : product.functions) {
+  for (Symbol &function : bundle.functions) {
     function.value = ++value;
-    const auto thunk = std::ranges::find(product.globals, function.symbol, &Symbol::name);
-    if (thunk == product.globals.end())
+    const auto thunk = std::ranges::find(bundle.globals, function.symbol, &Symbol::name);
+    if (thunk == bundle.globals.end())
       return make_error(ErrorCode::InvalidArgument,
                         fmt::format("an object is damaged: it exports '{}' but has no code for it",
                                     function.name));

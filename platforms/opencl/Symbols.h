@@ -4,11 +4,11 @@
 /// Drivers cannot be left to make these: PoCL names no symbol when a link fails, and Oclgrind
 /// accepts an undefined one and ends the process over a duplicate.
 ///
-/// A product's `globals` hold the symbols. In each, `symbol` lists those that it uses, between
+/// A bundle's `globals` hold the symbols. In each, `symbol` lists those that it uses, between
 /// spaces, and `parameters` is the Shape of a thunk or dispatcher.
 #pragma once
 
-#include "common/Product.h"
+#include "common/CodeBundle.h"
 
 #include <optional>
 
@@ -32,8 +32,8 @@ Error checkSymbols(std::span<const common::Symbol> symbols);
 /// over it. A name that several functions have is not followed.
 std::optional<std::string> findRecursive(std::span<const common::Symbol> symbols);
 
-/// Gives each of the product's functions its value, and returns the text of all dispatchers. Fails
+/// Gives each of the bundle's functions its value, and returns the text of all dispatchers. Fails
 /// if one could call itself, which OpenCL forbids, or would pass over a function by mistake.
-Expected<std::string> bindFunctions(common::Product &product);
+Expected<std::string> bindFunctions(common::CodeBundle &bundle);
 
 } // namespace streamexecutor::opencl

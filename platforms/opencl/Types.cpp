@@ -2,7 +2,7 @@
 
 #include "Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::opencl {
 namespace {

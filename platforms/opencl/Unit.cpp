@@ -5,7 +5,7 @@
 #include "Symbols.h"
 #include "translate/Translate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -91,8 +91,8 @@ Expected<Compiled> Unit::compileModule() {
   needSignatureTypes();
   if (isDispatchUndecided())
     learnTypes(types_.takeNeeded());
-  common::Product product = describeFunctions();
-  const auto dispatchers = bindFunctions(product);
+  common::CodeBundle bundle = describeFunctions();
+  const auto dispatchers = bindFunctions(bundle);
   if (!dispatchers)
     return dispatchers.takeError();
 
@@ -110,14 +110,14 @@ Expected<Compiled> Unit::compileModule() {
   if (!program)
     return program.takeError();
   if (context_.serial) // That driver finds a symbol missing only when it is called.
-    if (Error error = checkSymbols(product.globals))
+    if (Error error = checkSymbols(bundle.globals))
       return make_error(error.getCode(), toUserSpelling(error.getMessage()));
 
   for (std::size_t i = 0; i < exports_.size(); ++i)
-    product.functions[i].parameters = describe(exports_[i].signature);
-  product.kernels = describeKernels(&*program);
-  product.globals.clear();
-  return Compiled{std::move(*program), std::move(product)};
+    bundle.functions[i].parameters = describe(exports_[i].signature);
+  bundle.kernels = describeKernels(&*program);
+  bundle.globals.clear();
+  return Compiled{std::move(*program), std::move(bundle)};
 }
 
 // An object has no kernels to ask about, so a second build answers for it.
@@ -136,9 +136,9 @@ Expected<Compiled> Unit::compileObject() {
   } else {
     learnTypes(names);
   }
-  common::Product product = describeFunctions();
-  product.kernels = std::move(kernels);
-  return Compiled{std::move(*object), std::move(product)};
+  common::CodeBundle bundle = describeFunctions();
+  bundle.kernels = std::move(kernels);
+  return Compiled{std::move(*object), std::move(bundle)};
 }
 
 Expected<std::vector<plugin::FieldLayout>>

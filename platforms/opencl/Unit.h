@@ -3,13 +3,13 @@
 #pragma once
 
 #include "Types.h"
-#include "common/Product.h"
+#include "common/CodeBundle.h"
 
 namespace streamexecutor::opencl {
 
 inline constexpr std::string_view openclLanguage = "opencl-c";
 inline constexpr std::string_view cudaLanguage = "cuda-c++";
-/// The formats of the compiler's products: each is a packed common::Product.
+/// The formats of the compiler's bundles: each is a packed common::CodeBundle.
 inline constexpr std::string_view moduleFormat = "opencl-module";
 inline constexpr std::string_view objectFormat = "opencl-object";
 
@@ -21,10 +21,10 @@ enum KernelFlags : std::uint64_t {
 
 std::string_view getPrelude();
 
-/// A program with what is known of it. The product's `code` is still empty.
+/// A program with what is known of it. The bundle's `code` is still empty.
 struct Compiled {
   Program program;
-  common::Product product;
+  common::CodeBundle bundle;
 };
 
 class Unit {
@@ -54,7 +54,7 @@ private:
   void needSignatureTypes();
   bool isDispatchUndecided() const;
   /// The symbols and exported functions, with the types as far as they are known.
-  common::Product describeFunctions() const;
+  common::CodeBundle describeFunctions() const;
   /// From the driver's report on `program`, or from the declarations if that is null.
   std::vector<common::Symbol> describeKernels(const Program *program);
   std::vector<plugin::Parameter> describe(std::span<const DeclaredType> types) const;

@@ -4,7 +4,7 @@
 #include "Symbols.h"
 #include "Unit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -54,12 +54,12 @@ bool Unit::isDispatchUndecided() const {
   return false;
 }
 
-common::Product Unit::describeFunctions() const {
+common::CodeBundle Unit::describeFunctions() const {
   std::set<std::string_view> functions, variables;
   for (const Declaration &symbol : declarations_.symbols)
     (symbol.signature.empty() ? variables : functions).insert(symbol.name);
 
-  common::Product product;
+  common::CodeBundle bundle;
   for (const Declaration &symbol : declarations_.symbols) {
     std::string uses;
     for (const std::string &name : symbol.uses)
@@ -71,22 +71,22 @@ common::Product Unit::describeFunctions() const {
     const std::uint64_t flags = (symbol.isDefined ? SymbolIsDefined : SymbolFlags{}) |
                                 (symbol.isExternal ? SymbolIsExternal : SymbolFlags{}) |
                                 (symbol.isOverloaded ? SymbolIsOverloaded : SymbolFlags{});
-    product.globals.push_back({symbol.name, uses, {}, flags});
+    bundle.globals.push_back({symbol.name, uses, {}, flags});
   }
   for (const Declaration &type : declarations_.functionTypes) {
-    product.globals.push_back(
+    bundle.globals.push_back(
         {getDispatcherName(type.name), {}, getShape(type, types_), SymbolIsDispatcher});
-    product.globals.push_back(
+    bundle.globals.push_back(
         {fmt::format("{}call_{}", prefix_, type.name), {}, {}, SymbolIsDefined | SymbolIsExternal});
   }
   for (const Declaration &function : exports_) {
     const std::string thunk = getThunkName(function);
-    product.globals.push_back(
+    bundle.globals.push_back(
         {thunk, function.name, getShape(function, types_), SymbolIsDefined | SymbolIsExternal});
-    product.functions.push_back(
+    bundle.functions.push_back(
         {toUserSpelling(function.name), thunk, describe(function.signature)});
   }
-  return product;
+  return bundle;
 }
 
 std::vector<Symbol> Unit::describeKernels(const Program *program) {

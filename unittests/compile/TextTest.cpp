@@ -6,7 +6,7 @@
 
 #include <streamexecutor/Source.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,5 +1,5 @@
-#include "cuda/Compiler.h"
-#include "cuda/Binary.h"
+#include "cuda/compiler/Compiler.h"
+#include "cuda/compiler/Binary.h"
 #include "support/Assertions.h"
 
 #include <dlfcn.h>
@@ -7,7 +7,7 @@
 namespace streamexecutor::test {
 namespace {
 
-using common::Product;
+using common::CodeBundle;
 
 struct Request {
   const char *text;
@@ -28,7 +28,7 @@ const common::Symbol &find(const std::vector<common::Symbol> &symbols, std::stri
   return *take(common::findSymbol(symbols, name, "symbol"));
 }
 
-bool defines(const Product &product, const common::Symbol &symbol) {
+bool defines(const CodeBundle &product, const common::Symbol &symbol) {
   return take(cuda::readSymbols(product.code)).contains(symbol.symbol);
 }
 
@@ -42,8 +42,8 @@ protected:
   Expected<plugin::Code> tryCompile(Request request) const {
     return compiler.compile(request.get());
   }
-  Product compile(Request request) const {
-    return take(Product::unpack(take(tryCompile(std::move(request))).bytes));
+  CodeBundle compile(Request request) const {
+    return take(CodeBundle::unpack(take(tryCompile(std::move(request))).bytes));
   }
   Expected<plugin::Code> link(std::vector<Request> requests) const {
     std::vector<std::string> objects;
@@ -74,7 +74,7 @@ TEST_F(CudaCompiler, MissingToolsAreUnavailable) {
 }
 
 TEST_F(CudaCompiler, KernelsAreFoundByTheirSourceNames) {
-  const Product product = compile({.text = R"(
+  const CodeBundle product = compile({.text = R"(
     extern "C" __global__ void plain(float *x) { *x = 1; }
     __global__ void mangled(float *x) { *x = 2; }
     static __global__ void internal(float *x) { *x = 3; }
@@ -84,7 +84,7 @@ TEST_F(CudaCompiler, KernelsAreFoundByTheirSourceNames) {
     template <typename T> __global__ void fill(T *x, T v) { *x = v; }
     __global__ void fill(char *x) { *x = 7; }
     template __global__ void fill<int>(int *, int);)",
-                                   .kernels = {"fill<float3>"}});
+                                      .kernels = {"fill<float3>"}});
   for (const char *name : {"plain", "mangled", "internal", "anonymous", "a::nested", "a::inC",
                            "fill<float3>", "fill"}) {
     const common::Symbol &kernel = find(product.kernels, name);
@@ -97,7 +97,7 @@ TEST_F(CudaCompiler, KernelsAreFoundByTheirSourceNames) {
 }
 
 TEST_F(CudaCompiler, SignaturesHaveKindsClassesAndSizes) {
-  const Product product = compile({R"(
+  const CodeBundle product = compile({R"(
     struct Big { double values[5]; };
     __global__ void k(const float *__restrict__ x, long n, double d, Big big) {})"});
   std::vector<std::tuple<int, int, std::uint64_t, std::string>> found;
@@ -111,7 +111,7 @@ TEST_F(CudaCompiler, SignaturesHaveKindsClassesAndSizes) {
 }
 
 TEST_F(CudaCompiler, VariablesAndFunctionsHaveSymbols) {
-  const Product product = compile({.text = R"(
+  const CodeBundle product = compile({.text = R"(
     __constant__ float weights[9];
     __device__ char large[1 << 20];
     namespace a { __device__ int count = 3; }
@@ -124,8 +124,8 @@ TEST_F(CudaCompiler, VariablesAndFunctionsHaveSymbols) {
       *x = tile[0];
       printf("done");
     })",
-                                   .globals = {"table<4>"},
-                                   .functions = {"twice"}});
+                                      .globals = {"table<4>"},
+                                      .functions = {"twice"}});
   for (const char *name : {"weights", "large", "a::count", "table<4>"})
     EXPECT_TRUE(defines(product, find(product.globals, name))) << name;
   EXPECT_EQ(product.globals.size(), 4u);
@@ -210,7 +210,7 @@ TEST_F(CudaCompiler, ToolkitHeadersAddNoWarningsToALog) {
 }
 
 TEST_F(CudaCompiler, CommonNvccOptionsAreTaken) {
-  const Product product = compile(
+  const CodeBundle product = compile(
       {.text = "__global__ void NAME(float *x) { *x = sinf(*x); }",
        .options = {"-O3", "-std=c++11", "--use_fast_math", "-DNAME=k", "-arch=sm_90a", "-G"}});
   EXPECT_TRUE(defines(product, find(product.kernels, "k")));
@@ -219,7 +219,7 @@ TEST_F(CudaCompiler, CommonNvccOptionsAreTaken) {
 TEST_F(CudaCompiler, AGpuNewerThanTheToolkitGetsPtx) {
   const cuda::Compiler future(toolkit, 990);
   Request request{"__global__ void k(int n) {}"};
-  const Product product = take(Product::unpack(take(future.compile(request.get())).bytes));
+  const CodeBundle product = take(CodeBundle::unpack(take(future.compile(request.get())).bytes));
   EXPECT_EQ(product.format, "ptx");
   EXPECT_NE(product.code.find(".entry " + find(product.kernels, "k").symbol), std::string::npos);
   request.flags = SE_COMPILE_OBJECT;
@@ -250,7 +250,7 @@ constexpr const char *caller = R"(
 constexpr const char *helper = "__device__ float helper(float x) { return x + 1; }";
 
 TEST_F(CudaCompiler, LinkKeepsTheSymbolsOfEveryObject) {
-  const Product product = take(Product::unpack(
+  const CodeBundle product = take(CodeBundle::unpack(
       take(link({{caller},
                  {helper},
                  {.text = "__constant__ int unused; __device__ int extra(int n) { return n; }",

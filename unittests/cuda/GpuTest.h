@@ -2,7 +2,7 @@
 /// A fixture with the first CUDA device, and the driver itself in `cu`.
 #pragma once
 
-#include "cuda/Driver.h"
+#include "cuda/runtime/Driver.h"
 #include "support/Assertions.h"
 #include "support/Gate.h"
 

@@ -1,7 +1,7 @@
 // What the plugin reads from PTX and fatbins before the driver sees them.
 #include "Kernels.cu.h"
-#include "cuda/Binary.h"
-#include "cuda/Ptx.h"
+#include "cuda/compiler/Binary.h"
+#include "cuda/compiler/Ptx.h"
 #include "support/Assertions.h"
 
 namespace streamexecutor::test {

@@ -1,7 +1,7 @@
 // PTX, cubins, fatbins and compiled modules on a GPU.
 #include "GpuTest.h"
 #include "Kernels.cu.h"
-#include "cuda/Nvrtc.h"
+#include "cuda/compiler/Nvrtc.h"
 
 #include <fstream>
 #include <locale>

@@ -1,4 +1,4 @@
-#include "cuda/Status.h"
+#include "cuda/runtime/Status.h"
 #include "support/Assertions.h"
 
 namespace streamexecutor::test {

@@ -1,5 +1,5 @@
 // Where NVRTC and nvJitLink are looked for. Nothing is loaded, so empty files stand for them.
-#include "cuda/Toolkit.h"
+#include "cuda/compiler/Toolkit.h"
 #include "support/Assertions.h"
 
 #include <fstream>

@@ -4,8 +4,8 @@
 #include "common/Symbols.h"
 
 #ifdef SE_FUZZ_CUDA
-#include "cuda/Binary.h"
-#include "cuda/Ptx.h"
+#include "cuda/compiler/Binary.h"
+#include "cuda/compiler/Ptx.h"
 #endif
 #ifdef SE_FUZZ_OPENCL
 #include "FakeDriver.h"
@@ -20,7 +20,7 @@ namespace {
 void checkProbeAnswers(std::string_view code) {
   static const common::ProbedSource probed(
       makeSource("__global__ void a(int *) {}\n__global__ void b(float, char) {}\n"));
-  const common::Product product = probed.decode(code);
+  const common::CodeBundle product = probed.decode(code);
   require(product.kernels.size() <= 2 && product.functions.empty(), "only probes are answered");
   if (const auto layouts = common::decodeMeasurements(code, 2))
     require(layouts->size() == 2, "each query has a layout");

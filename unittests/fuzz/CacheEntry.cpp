@@ -1,6 +1,6 @@
 #include "Support.h"
 #include "Targets.h"
-#include "common/Product.h"
+#include "common/CodeBundle.h"
 #include "compile/DiskCache.h"
 #include "kernel/Signature.h"
 
@@ -60,7 +60,7 @@ void checkStoredSignature(const common::Symbol &symbol) {
 }
 
 void checkStoredProduct(std::string_view bytes) {
-  const Expected<common::Product> product = common::Product::unpack(bytes);
+  const Expected<common::CodeBundle> product = common::CodeBundle::unpack(bytes);
   if (!product)
     return;
   require(product->pack() == bytes, "a product has one encoding");
@@ -71,7 +71,7 @@ void checkStoredProduct(std::string_view bytes) {
       checkStoredSignature(symbol);
     }
   }
-  common::Product linked = *product;
+  common::CodeBundle linked = *product;
   linked.addSymbolsOf(*product);
   require(linked.pack() == bytes, "linking lists no symbol twice");
 #ifdef SE_FUZZ_OPENCL

@@ -55,7 +55,7 @@ foreach(name common translate)
 endforeach()
 
 if(TARGET se_platform_cuda)
-  se_add_fuzzed_code(cuda "${platforms}/cuda" Binary Ptx)
+  se_add_fuzzed_code(cuda "${platforms}/cuda/compiler" Binary Ptx)
   target_include_directories(se_fuzzed_cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
 if(TARGET se_platform_host)

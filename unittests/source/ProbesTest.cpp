@@ -5,7 +5,7 @@
 #include "common/Probes.h"
 #include "common/Symbols.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <fstream>
@@ -16,7 +16,7 @@
 namespace streamexecutor::test {
 namespace {
 
-using common::Product;
+using common::CodeBundle;
 using common::Symbol;
 
 /// The object file, or nothing if the text does not compile.
@@ -76,7 +76,7 @@ TEST(Probes, OneCompileDescribesEveryKernelAndFunction) {
   source.kernels = kernels;
   source.functions = functions;
   const common::ProbedSource probed(source);
-  const Product product = probed.decode(compile(probed.getText()));
+  const CodeBundle product = probed.decode(compile(probed.getText()));
   const std::string norm = "norm; struct 12 Vec<int, 3>; *struct 0 Opaque; *void 0 void; integer 4 "
                            "Side; function 8 double (*)(double); *pointer 8 char*";
   EXPECT_EQ(describe(product.kernels),
@@ -108,17 +108,17 @@ TEST(Symbols, GiveTheirSourceNames) {
 }
 
 TEST(Products, SurvivePackingAndRefuseEveryTruncation) {
-  Product product;
+  CodeBundle product;
   product.code = std::string("a\0b", 3);
   product.kernels.push_back({"k", "_Z1k", {{SE_ARGUMENT_MEMORY, SE_TYPE_FLOAT, 4, "float"}}, 5, 6});
   const std::string bytes = product.pack();
-  const Product unpacked = take(Product::unpack(bytes));
+  const CodeBundle unpacked = take(CodeBundle::unpack(bytes));
   EXPECT_EQ(unpacked.code, product.code);
   EXPECT_EQ(describe(unpacked.kernels), std::vector<std::string>{"k; *float 4 float"});
   EXPECT_EQ(unpacked.kernels[0].value, 6u);
   for (std::size_t size = 0; size < bytes.size(); ++size)
-    SE_EXPECT_ERROR(Product::unpack(bytes.substr(0, size)), InvalidArgument, "not a whole");
-  SE_EXPECT_ERROR(Product::unpack(bytes + 'x'), InvalidArgument, "not a whole");
+    SE_EXPECT_ERROR(CodeBundle::unpack(bytes.substr(0, size)), InvalidArgument, "not a whole");
+  SE_EXPECT_ERROR(CodeBundle::unpack(bytes + 'x'), InvalidArgument, "not a whole");
 }
 
 TEST(Products, FindASymbolOrListTheChoices) {

@@ -1,13 +1,13 @@
 #include "host/compiler/CompiledModule.h"
 
-#include "common/Product.h"
+#include "common/CodeBundle.h"
 #include "host/Limits.h"
 #include "host/compiler/Compiler.h"
 #include "host/compiler/Options.h"
 #include "host/compiler/SharedObject.h"
 #include "host/runtime/HostModule.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <mutex>
@@ -34,11 +34,11 @@ std::string mangleVariable(std::string_view name) {
 
 class CompiledModule final : public HostModule {
 public:
-  CompiledModule(common::Product product, std::unique_ptr<SharedObject> object)
-      : product_(std::move(product)), object_(std::move(object)) {}
+  CompiledModule(common::CodeBundle bundle, std::unique_ptr<SharedObject> object)
+      : bundle_(std::move(bundle)), object_(std::move(object)) {}
 
   Expected<plugin::PlatformKernel *> getKernel(std::string_view name) override {
-    const auto symbol = common::findSymbol(product_.kernels, name, "kernel");
+    const auto symbol = common::findSymbol(bundle_.kernels, name, "kernel");
     if (!symbol)
       return symbol.takeError();
     auto *invoke = object_->findFunction<Invoke>((*symbol)->symbol);
@@ -72,7 +72,7 @@ public:
   }
 
   Expected<const plugin::Function *> getFunction(std::string_view name) override {
-    const auto symbol = common::findSymbol(product_.functions, name, "exported function");
+    const auto symbol = common::findSymbol(bundle_.functions, name, "exported function");
     if (!symbol)
       return symbol.takeError();
     auto *locate = object_->findFunction<Locate>((*symbol)->symbol);
@@ -90,7 +90,7 @@ private:
   }
 
   std::span<std::byte> findVariable(std::string_view name) const {
-    const auto symbol = common::findSymbol(product_.globals, name, "variable");
+    const auto symbol = common::findSymbol(bundle_.globals, name, "variable");
     auto *locate = symbol ? object_->findFunction<Locate>((*symbol)->symbol) : nullptr;
     if (!locate)
       return object_->findVariable(mangleVariable(name));
@@ -99,7 +99,7 @@ private:
     return {address, bytes};
   }
 
-  const common::Product product_;
+  const common::CodeBundle bundle_;
   const std::unique_ptr<SharedObject> object_;
   std::mutex mutex_;
   std::map<const common::Symbol *, plugin::Function> functions_;
@@ -110,16 +110,16 @@ private:
 
 Expected<std::unique_ptr<plugin::PlatformModule>>
 loadCompiledModule(std::span<const std::byte> code) {
-  Expected<common::Product> product = common::Product::unpack(code);
-  if (!product)
-    return product.takeError();
-  const std::vector<std::string> options = unpackOptions(product->extra);
+  Expected<common::CodeBundle> bundle = common::CodeBundle::unpack(code);
+  if (!bundle)
+    return bundle.takeError();
+  const std::vector<std::string> options = unpackOptions(bundle->extra);
   if (Error error = checkSanitizers(options))
     return error;
-  auto object = SharedObject::load(std::exchange(product->code, {}), !options.empty());
+  auto object = SharedObject::load(std::exchange(bundle->code, {}), !options.empty());
   if (!object)
     return object.takeError();
-  return std::make_unique<CompiledModule>(std::move(*product), std::move(*object));
+  return std::make_unique<CompiledModule>(std::move(*bundle), std::move(*object));
 }
 
 } // namespace streamexecutor::host

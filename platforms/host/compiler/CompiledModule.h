@@ -4,7 +4,7 @@
 
 namespace streamexecutor::host {
 
-/// Loads a product of Compiler. The result is a HostModule.
+/// Loads a bundle of Compiler. The result is a HostModule.
 Expected<std::unique_ptr<plugin::PlatformModule>>
 loadCompiledModule(std::span<const std::byte> code);
 

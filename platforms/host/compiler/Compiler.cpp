@@ -11,7 +11,7 @@
 #include "host/compiler/Workspace.h"
 #include "host/runtime/Machine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -272,15 +272,15 @@ Expected<plugin::Code> Compiler::compile(const SeSource &source) const {
   if (!code)
     return code.takeError();
 
-  common::Product product = probed.decode(*code);
-  readLaunchBounds({source.text, source.textBytes}, getDefinitions(source), product.kernels);
+  common::CodeBundle bundle = probed.decode(*code);
+  readLaunchBounds({source.text, source.textBytes}, getDefinitions(source), bundle.kernels);
   const bool isObject = (source.flags & SE_COMPILE_OBJECT) != 0;
   if (!isObject && !(code = linkObjects({&*code, 1}, lasting)))
     return code.takeError();
-  product.format = isObject ? objectFormat : moduleFormat;
-  product.code = std::move(*code);
-  product.extra = packOptions(lasting);
-  return plugin::Code{product.format, product.pack()};
+  bundle.format = isObject ? objectFormat : moduleFormat;
+  bundle.code = std::move(*code);
+  bundle.extra = packOptions(lasting);
+  return plugin::Code{bundle.format, bundle.pack()};
 }
 
 Expected<std::vector<plugin::FieldLayout>>
@@ -295,22 +295,22 @@ Compiler::measure(const SeSource &source, std::span<const plugin::FieldQuery> qu
 }
 
 Expected<plugin::Code> Compiler::link(std::span<const std::string_view> objects) const {
-  common::Product product;
+  common::CodeBundle bundle;
   std::vector<std::string> codes;
   for (const std::string_view bytes : objects) {
-    Expected<common::Product> object = common::Product::unpack(bytes);
+    Expected<common::CodeBundle> object = common::CodeBundle::unpack(bytes);
     if (!object)
       return object.takeError();
-    product.addSymbolsOf(*object);
-    product.extra += object->extra;
+    bundle.addSymbolsOf(*object);
+    bundle.extra += object->extra;
     codes.push_back(std::move(object->code));
   }
-  Expected<std::string> code = linkObjects(codes, unpackOptions(product.extra));
+  Expected<std::string> code = linkObjects(codes, unpackOptions(bundle.extra));
   if (!code)
     return code.takeError();
-  product.format = moduleFormat;
-  product.code = std::move(*code);
-  return plugin::Code{product.format, product.pack()};
+  bundle.format = moduleFormat;
+  bundle.code = std::move(*code);
+  return plugin::Code{bundle.format, bundle.pack()};
 }
 
 } // namespace streamexecutor::host

@@ -8,7 +8,7 @@
 
 namespace streamexecutor::host {
 
-/// The format of a packed common::Product that holds a shared object.
+/// The format of a packed common::CodeBundle that holds a shared object.
 inline constexpr std::string_view moduleFormat = "host-module";
 
 class Compiler {
@@ -34,7 +34,7 @@ private:
   std::filesystem::path path_;
 };
 
-/// The options that a product's `extra` records.
+/// The options that a bundle's `extra` records.
 std::vector<std::string> unpackOptions(std::string_view extra);
 
 } // namespace streamexecutor::host

@@ -2,7 +2,7 @@
 
 #include "host/Sanitizers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

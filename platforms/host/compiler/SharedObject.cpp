@@ -1,6 +1,6 @@
 #include "host/compiler/SharedObject.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dlfcn.h>
 #include <link.h>

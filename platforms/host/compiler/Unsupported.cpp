@@ -3,7 +3,7 @@
 #include "common/Lockstep.h"
 #include "host/compiler/Headers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::host {
 namespace {

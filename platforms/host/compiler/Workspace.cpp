@@ -1,6 +1,6 @@
 #include "host/compiler/Workspace.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -113,8 +113,8 @@ Expected<std::string> Workspace::produce(const std::vector<std::string> &argumen
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  if (Expected<std::string> product = read(output); product && status == 0)
-    return product;
+  if (Expected<std::string> bundle = read(output); bundle && status == 0)
+    return bundle;
 
   Expected<std::string> log = read("log");
   if (!log)

@@ -1,6 +1,6 @@
 #include "host/fibers/Rendezvous.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

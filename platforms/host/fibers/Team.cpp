@@ -2,7 +2,7 @@
 
 #include <streamexecutor/detail/HostBlock.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

@@ -2,7 +2,7 @@
 
 #include "host/runtime/Machine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <malloc.h>
 #include <sys/mman.h>

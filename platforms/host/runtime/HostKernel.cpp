@@ -3,7 +3,7 @@
 #include "host/Limits.h"
 #include "host/runtime/Parallel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "host/runtime/HostModule.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::host {
 namespace {

@@ -1,6 +1,6 @@
 #include "host/runtime/HostStream.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <pthread.h>
 

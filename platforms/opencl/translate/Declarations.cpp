@@ -5,7 +5,7 @@
 #include "opencl/translate/Names.h"
 #include "opencl/translate/Translate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::opencl::translate {
 

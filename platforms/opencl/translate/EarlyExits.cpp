@@ -1,6 +1,6 @@
 #include "opencl/translate/EarlyExits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::opencl::translate {
 

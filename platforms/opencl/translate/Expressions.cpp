@@ -1,7 +1,7 @@
 // Expressions keep their order, so precedence matters only for following pointers.
 #include "opencl/translate/Parser.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::opencl::translate {
 namespace {

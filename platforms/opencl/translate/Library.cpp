@@ -2,7 +2,7 @@
 
 #include "common/Preprocessor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 

@@ -4,7 +4,7 @@
 
 #include "opencl/translate/Library.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::opencl::translate {
 namespace {

@@ -4,7 +4,7 @@
 #include "opencl/translate/Names.h"
 #include "opencl/translate/Punning.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::opencl::translate {
 

@@ -3,7 +3,7 @@
 #include "opencl/translate/Names.h"
 #include "opencl/translate/Scalars.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

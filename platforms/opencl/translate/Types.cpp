@@ -7,7 +7,7 @@
 #include "opencl/translate/Punning.h"
 #include "opencl/translate/Words.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

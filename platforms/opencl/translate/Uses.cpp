@@ -4,7 +4,7 @@
 #include "opencl/translate/Library.h"
 #include "opencl/translate/Words.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::opencl::translate {
 namespace {

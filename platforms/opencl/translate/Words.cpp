@@ -6,7 +6,7 @@
 #include "opencl/translate/Refusal.h"
 #include "opencl/translate/Scalars.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::opencl::translate {
 namespace {

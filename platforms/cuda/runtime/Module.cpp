@@ -1,10 +1,10 @@
-#include "cuda/Module.h"
+#include "cuda/runtime/Module.h"
 
-#include "cuda/Binary.h"
-#include "cuda/Compiler.h"
-#include "cuda/Device.h"
-#include "cuda/Memory.h"
-#include "cuda/Ptx.h"
+#include "cuda/compiler/Binary.h"
+#include "cuda/compiler/Compiler.h"
+#include "cuda/compiler/Ptx.h"
+#include "cuda/runtime/Device.h"
+#include "cuda/runtime/Memory.h"
 
 #include <algorithm>
 
@@ -121,11 +121,11 @@ Expected<std::unique_ptr<Module>> Module::load(CUcontext context, unsigned archi
   auto module = std::make_unique<Module>();
   std::string unpacked;
   if (format == moduleFormat) {
-    auto product = common::Product::unpack(code);
-    if (!product)
-      return product.takeError();
-    code = unpacked = std::move(product->code);
-    module->symbols_ = std::move(*product);
+    auto bundle = common::CodeBundle::unpack(code);
+    if (!bundle)
+      return bundle.takeError();
+    code = unpacked = std::move(bundle->code);
+    module->symbols_ = std::move(*bundle);
     format = module->symbols_.format;
   }
   std::vector<common::Symbol> &kernels = module->symbols_.kernels;

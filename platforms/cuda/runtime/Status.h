@@ -5,7 +5,7 @@
 #include <streamexecutor/Error.h>
 
 #include <cuda.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace streamexecutor::cuda {
 

@@ -1,6 +1,6 @@
-#include "cuda/Device.h"
-#include "cuda/Launch.h"
-#include "cuda/Module.h"
+#include "cuda/runtime/Device.h"
+#include "cuda/runtime/Launch.h"
+#include "cuda/runtime/Module.h"
 
 namespace streamexecutor::cuda {
 namespace {

@@ -1,4 +1,4 @@
-#include "cuda/Holds.h"
+#include "cuda/runtime/Holds.h"
 
 #include <atomic>
 

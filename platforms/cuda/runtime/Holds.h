@@ -5,7 +5,7 @@
 /// could block as well, but the driver may serialise those of different streams.
 #pragma once
 
-#include "cuda/Driver.h"
+#include "cuda/runtime/Driver.h"
 
 #include <streamexecutor/plugin/PlatformDevice.h>
 

@@ -1,6 +1,6 @@
-#include "cuda/Nvrtc.h"
+#include "cuda/compiler/Nvrtc.h"
 
-#include "cuda/Status.h"
+#include "cuda/runtime/Status.h"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
-#include "cuda/Memory.h"
+#include "cuda/runtime/Memory.h"
 
-#include "cuda/Device.h"
+#include "cuda/runtime/Device.h"
 
 #include <cstring>
 #include <limits>

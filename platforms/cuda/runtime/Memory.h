@@ -2,7 +2,7 @@
 /// Device memory. An SeMemory * is the device address itself.
 #pragma once
 
-#include "cuda/Driver.h"
+#include "cuda/runtime/Driver.h"
 
 #include <streamexecutor/plugin/Abi.h>
 

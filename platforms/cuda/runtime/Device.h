@@ -3,9 +3,9 @@
 /// that is named above it.
 #pragma once
 
-#include "cuda/Compiler.h"
-#include "cuda/Holds.h"
-#include "cuda/Stream.h"
+#include "cuda/compiler/Compiler.h"
+#include "cuda/runtime/Holds.h"
+#include "cuda/runtime/Stream.h"
 
 #include <streamexecutor/plugin/PlatformDevice.h>
 
@@ -54,6 +54,10 @@ public:
   // Stream.cpp
   Expected<std::unique_ptr<plugin::PlatformStream>> createStream(std::uint32_t priority) override;
   Error blockHostUntilDone(plugin::PlatformStream &stream) override;
+  Expected<std::unique_ptr<plugin::PlatformHold>>
+  holdStream(plugin::PlatformStream &stream) override;
+
+  // Event.cpp
   Expected<std::unique_ptr<plugin::PlatformEvent>> createEvent(bool timed) override;
   Error recordEvent(plugin::PlatformStream &stream, plugin::PlatformEvent &event) override;
   Error waitEvent(plugin::PlatformStream &stream, plugin::PlatformEvent &event) override;
@@ -61,8 +65,6 @@ public:
   Error blockOnEvent(plugin::PlatformEvent &event) override;
   Expected<std::int64_t> getElapsed(plugin::PlatformEvent &start,
                                     plugin::PlatformEvent &end) override;
-  Expected<std::unique_ptr<plugin::PlatformHold>>
-  holdStream(plugin::PlatformStream &stream) override;
 
   // Module.cpp
   Expected<std::unique_ptr<plugin::PlatformModule>>

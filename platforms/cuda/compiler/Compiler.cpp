@@ -1,10 +1,10 @@
-#include "cuda/Compiler.h"
+#include "cuda/compiler/Compiler.h"
 
 #include "common/Probes.h"
 #include "common/Symbols.h"
-#include "cuda/Binary.h"
-#include "cuda/JitLink.h"
-#include "cuda/Status.h"
+#include "cuda/compiler/Binary.h"
+#include "cuda/compiler/JitLink.h"
+#include "cuda/runtime/Status.h"
 
 #include <set>
 
@@ -116,12 +116,12 @@ Expected<plugin::Code> Compiler::compile(const SeSource &source) const {
   if (!symbols)
     return symbols.takeError();
 
-  common::Product product = probed.decode(output->cubin);
-  resolveKernels(product.kernels, *symbols, output->loweredNames);
-  resolveGlobals(product.globals, *symbols, output->loweredNames);
-  product.format = output->ptx.empty() ? "cubin" : "ptx";
-  product.code = std::move(output->ptx.empty() ? output->cubin : output->ptx);
-  return plugin::Code{std::string(input.relocatable ? objectFormat : moduleFormat), product.pack()};
+  common::CodeBundle bundle = probed.decode(output->cubin);
+  resolveKernels(bundle.kernels, *symbols, output->loweredNames);
+  resolveGlobals(bundle.globals, *symbols, output->loweredNames);
+  bundle.format = output->ptx.empty() ? "cubin" : "ptx";
+  bundle.code = std::move(output->ptx.empty() ? output->cubin : output->ptx);
+  return plugin::Code{std::string(input.relocatable ? objectFormat : moduleFormat), bundle.pack()};
 }
 
 Expected<std::vector<plugin::FieldLayout>>
@@ -134,10 +134,10 @@ Compiler::measure(const SeSource &source, std::span<const plugin::FieldQuery> qu
 }
 
 Expected<plugin::Code> Compiler::link(std::span<const std::string_view> objects) const {
-  common::Product linked;
+  common::CodeBundle linked;
   std::vector<std::string> cubins;
   for (const std::string_view bytes : objects) {
-    auto object = common::Product::unpack(bytes);
+    auto object = common::CodeBundle::unpack(bytes);
     if (!object)
       return object.takeError();
 

@@ -2,7 +2,7 @@
 /// One run of nvJitLink.
 #pragma once
 
-#include "cuda/Toolkit.h"
+#include "cuda/compiler/Toolkit.h"
 
 #include <span>
 

@@ -1,7 +1,7 @@
-#include "cuda/Launch.h"
+#include "cuda/runtime/Launch.h"
 
-#include "cuda/Device.h"
-#include "cuda/Module.h"
+#include "cuda/runtime/Device.h"
+#include "cuda/runtime/Module.h"
 
 namespace streamexecutor::cuda {
 namespace {

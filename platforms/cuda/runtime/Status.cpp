@@ -1,6 +1,6 @@
-#include "cuda/Status.h"
+#include "cuda/runtime/Status.h"
 
-#include "cuda/Driver.h"
+#include "cuda/runtime/Driver.h"
 
 namespace streamexecutor::cuda {
 

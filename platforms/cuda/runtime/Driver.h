@@ -2,7 +2,7 @@
 /// The CUDA driver's functions, found at run time so that the plugin loads without a driver.
 #pragma once
 
-#include "cuda/Status.h"
+#include "cuda/runtime/Status.h"
 
 #include <cudaTypedefs.h>
 

@@ -1,5 +1,5 @@
-#include "cuda/Device.h"
-#include "cuda/Memory.h"
+#include "cuda/runtime/Device.h"
+#include "cuda/runtime/Memory.h"
 
 // NVTX is only a header, which some packagings of the toolkit leave out.
 #if __has_include(<nvtx3/nvToolsExt.h>)

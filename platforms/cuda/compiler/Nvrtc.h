@@ -2,7 +2,7 @@
 /// One run of NVRTC, with the prelude and the C headers that it lacks.
 #pragma once
 
-#include "cuda/Toolkit.h"
+#include "cuda/compiler/Toolkit.h"
 
 #include <map>
 

@@ -1,31 +1,8 @@
-#include "cuda/Stream.h"
-
-#include "cuda/Device.h"
+#include "cuda/runtime/Device.h"
 
 #include <cmath>
 
 namespace streamexecutor::cuda {
-
-Expected<StreamOwner> makeStream(CUcontext context, std::uint32_t priority) {
-  CUstream stream = nullptr;
-  if (Error error =
-          cu.StreamCreateWithPriority(&stream, CU_STREAM_NON_BLOCKING, -static_cast<int>(priority)))
-    return error;
-  return StreamOwner(stream, {context});
-}
-
-Expected<std::unique_ptr<plugin::PlatformStream>> Device::createStream(std::uint32_t priority) {
-  const ContextScope scope(context_);
-  auto stream = makeStream(context_, priority);
-  if (!stream)
-    return stream.takeError();
-  return std::make_unique<Stream>(std::move(*stream));
-}
-
-Error Device::blockHostUntilDone(plugin::PlatformStream &stream) {
-  const ContextScope scope(context_);
-  return cu.StreamSynchronize(getHandle(stream));
-}
 
 Expected<std::unique_ptr<plugin::PlatformEvent>> Device::createEvent(bool timed) {
   const ContextScope scope(context_);
@@ -66,11 +43,6 @@ Expected<std::int64_t> Device::getElapsed(plugin::PlatformEvent &start,
   if (Error error = cu.EventElapsedTime(&milliseconds, getHandle(start), getHandle(end)))
     return error;
   return std::llround(static_cast<double>(milliseconds) * 1e6);
-}
-
-Expected<std::unique_ptr<plugin::PlatformHold>> Device::holdStream(plugin::PlatformStream &stream) {
-  const ContextScope scope(context_);
-  return holds_.hold(getHandle(stream));
 }
 
 } // namespace streamexecutor::cuda

@@ -1,4 +1,4 @@
-#include "cuda/Driver.h"
+#include "cuda/runtime/Driver.h"
 
 #include <dlfcn.h>
 

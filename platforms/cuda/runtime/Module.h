@@ -2,8 +2,8 @@
 /// Loaded code, with its kernels, variables and functions.
 #pragma once
 
-#include "common/Product.h"
-#include "cuda/Driver.h"
+#include "common/CodeBundle.h"
+#include "cuda/runtime/Driver.h"
 
 #include <map>
 #include <mutex>
@@ -32,7 +32,7 @@ private:
 
   Owner<CUmodule, &Driver::ModuleUnload> owner_;
   /// The names and signatures that the code reveals. Its `code` is empty.
-  common::Product symbols_;
+  common::CodeBundle symbols_;
   bool isListed_ = false; ///< Whether `symbols_` has all the kernels, or only those found so far.
   std::vector<std::unique_ptr<Kernel>> kernels_;
   std::mutex functionsMutex_;

@@ -1,4 +1,4 @@
-#include "cuda/Ptx.h"
+#include "cuda/compiler/Ptx.h"
 
 #include <charconv>
 #include <optional>

@@ -1,6 +1,6 @@
-#include "common/Product.h"
+#include "common/CodeBundle.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <concepts>
@@ -12,11 +12,11 @@ namespace {
 constexpr std::string_view magic = "SEPROD01";
 
 /// The one description of the format. `archive` either writes each field or reads it.
-template <typename Archive, typename ProductT> void transfer(Archive &archive, ProductT &product) {
-  archive.text(product.format);
-  archive.text(product.code);
-  archive.text(product.extra);
-  for (auto *symbols : {&product.kernels, &product.functions, &product.globals})
+template <typename Archive, typename ProductT> void transfer(Archive &archive, ProductT &bundle) {
+  archive.text(bundle.format);
+  archive.text(bundle.code);
+  archive.text(bundle.extra);
+  for (auto *symbols : {&bundle.kernels, &bundle.functions, &bundle.globals})
     archive.list(*symbols, [&](auto &symbol) {
       archive.text(symbol.name);
       archive.text(symbol.symbol);
@@ -91,30 +91,30 @@ std::string listNames(const std::vector<const Symbol *> &symbols) {
 
 } // namespace
 
-std::string Product::pack() const {
+std::string CodeBundle::pack() const {
   ProductWriter writer;
   transfer(writer, *this);
   return std::move(writer.bytes);
 }
 
-Expected<Product> Product::unpack(std::string_view bytes) {
+Expected<CodeBundle> CodeBundle::unpack(std::string_view bytes) {
   ProductReader reader{bytes};
-  Product product;
+  CodeBundle bundle;
   if (reader.take(magic.size()) == magic) {
-    transfer(reader, product);
+    transfer(reader, bundle);
     if (!reader.isShort && reader.rest.empty())
-      return product;
+      return bundle;
   }
   return make_error(ErrorCode::InvalidArgument,
                     fmt::format("these {} bytes are not a whole compiled module", bytes.size()));
 }
 
-Expected<Product> Product::unpack(std::span<const std::byte> bytes) {
+Expected<CodeBundle> CodeBundle::unpack(std::span<const std::byte> bytes) {
   return unpack(std::string_view(reinterpret_cast<const char *>(bytes.data()), bytes.size()));
 }
 
-void Product::addSymbolsOf(const Product &object) {
-  for (const auto list : {&Product::kernels, &Product::functions, &Product::globals}) {
+void CodeBundle::addSymbolsOf(const CodeBundle &object) {
+  for (const auto list : {&CodeBundle::kernels, &CodeBundle::functions, &CodeBundle::globals}) {
     const auto known = static_cast<std::ptrdiff_t>((this->*list).size());
     for (const Symbol &symbol : object.*list) {
       // Two objects may export one template instance or inline function.

@@ -1,8 +1,8 @@
-#include "cuda/JitLink.h"
+#include "cuda/compiler/JitLink.h"
 
 #include "common/Symbols.h"
-#include "cuda/Binary.h"
-#include "cuda/Status.h"
+#include "cuda/compiler/Binary.h"
+#include "cuda/runtime/Status.h"
 
 #include <nvJitLink.h>
 

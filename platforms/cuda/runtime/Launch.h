@@ -2,7 +2,7 @@
 /// A launch in the driver's terms, for streams and graphs alike.
 #pragma once
 
-#include "cuda/Memory.h"
+#include "cuda/runtime/Memory.h"
 
 #include <alloca.h>
 #include <array>

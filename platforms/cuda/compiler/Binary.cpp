@@ -1,6 +1,6 @@
-#include "cuda/Binary.h"
+#include "cuda/compiler/Binary.h"
 
-#include "cuda/Status.h"
+#include "cuda/runtime/Status.h"
 
 #include <algorithm>
 #include <cstring>

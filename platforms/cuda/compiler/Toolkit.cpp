@@ -1,7 +1,7 @@
-#include "cuda/Toolkit.h"
+#include "cuda/compiler/Toolkit.h"
 
 #include "common/FileStamp.h"
-#include "cuda/Status.h"
+#include "cuda/runtime/Status.h"
 
 #include <dlfcn.h>
 

@@ -2,7 +2,7 @@
 /// Streams and events.
 #pragma once
 
-#include "cuda/Driver.h"
+#include "cuda/runtime/Driver.h"
 
 #include <streamexecutor/plugin/PlatformDevice.h>
 

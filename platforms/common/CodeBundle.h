@@ -16,7 +16,7 @@ struct Symbol {
   std::uint64_t value = 0;                   ///< The platform's own.
 };
 
-struct Product {
+struct CodeBundle {
   std::string format; ///< That of `code`.
   std::string code;
   std::string extra; ///< The platform's own.
@@ -26,11 +26,11 @@ struct Product {
 
   std::string pack() const;
   /// Fails with InvalidArgument unless `bytes` is exactly what `pack` gave.
-  static Expected<Product> unpack(std::string_view bytes);
-  static Expected<Product> unpack(std::span<const std::byte> bytes);
+  static Expected<CodeBundle> unpack(std::string_view bytes);
+  static Expected<CodeBundle> unpack(std::span<const std::byte> bytes);
 
   /// Adds the kernels, functions and globals of an object that is linked in.
-  void addSymbolsOf(const Product &object);
+  void addSymbolsOf(const CodeBundle &object);
 };
 
 /// The symbol called `name`, whatever its spacing. The namespaces may be left out if that leaves

@@ -1,4 +1,4 @@
-#include "cuda/Device.h"
+#include "cuda/runtime/Device.h"
 
 namespace streamexecutor::cuda {
 namespace {

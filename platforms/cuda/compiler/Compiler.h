@@ -1,15 +1,15 @@
 /// \file
-/// Turns CUDA C++ into products that hold the code, its names and its signatures. It needs neither
+/// Turns CUDA C++ into bundles that hold the code, its names and its signatures. It needs neither
 /// a driver nor a GPU.
 #pragma once
 
-#include "common/Product.h"
-#include "cuda/Nvrtc.h"
+#include "common/CodeBundle.h"
+#include "cuda/compiler/Nvrtc.h"
 
 namespace streamexecutor::cuda {
 
 inline constexpr std::string_view sourceFormat = "cuda-c++";
-/// Packed common::Products. A function's symbol is that of a variable which holds its address.
+/// Packed common::CodeBundles. A function's symbol is that of a variable which holds its address.
 inline constexpr std::string_view moduleFormat = "cuda-module";
 inline constexpr std::string_view objectFormat = "cuda-object";
 
