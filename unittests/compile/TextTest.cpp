@@ -41,6 +41,18 @@ TEST(Decoding, EveryEncodingGivesTheSameText) {
   EXPECT_EQ(take(decodeSource("")), "");
 }
 
+TEST(Decoding, InvalidCharactersAreRepairedAndTheRestIsKept) {
+  const std::string padding(10000, 'x');
+  EXPECT_EQ(take(decodeSource(padding + "\xf4\x90\xb0\xb0 \xed\xa0\xb0 é\xc3")),
+            padding + "ô\u0090°° í\u00a0° éÃ\n");
+  for (const bool bigEndian : {false, true}) {
+    const std::u16string lone{0xfeff, 0xdc00, 'x', 0xd800};
+    const std::u32string widened{0xfeff, 0xd835, 0xded1, 0x110000, 'x'};
+    EXPECT_EQ(take(decodeSource(toBytes(std::u16string_view(lone), bigEndian))), "\ufffdx\ufffd\n");
+    EXPECT_EQ(take(decodeSource(toBytes(std::u32string_view(widened), bigEndian))), "𝛑\ufffdx\n");
+  }
+}
+
 TEST(Decoding, BinaryOrTruncatedDataIsRefused) {
   SE_EXPECT_ERROR(decodeSource("first line\nsecond\0 line"s), InvalidArgument, "not text",
                   "line 2");

@@ -2,16 +2,23 @@
 
 #include "support/Errors.h"
 
+#include <iconv.h>
+
 #include <algorithm>
+#include <cerrno>
+#include <cstdint>
+#include <memory>
+#include <system_error>
 
 namespace streamexecutor::detail {
 namespace {
 
-using namespace std::string_view_literals;
+using namespace std::literals;
 
 constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
 
 struct WideEncoding {
+  const char *name;
   std::size_t unitBytes;
   bool bigEndian;
   std::string_view mark;
@@ -27,10 +34,10 @@ struct WideEncoding {
 };
 
 // UTF-32 first, since its little-endian mark starts with that of UTF-16.
-constexpr WideEncoding wideEncodings[] = {{4, false, "\xff\xfe\0\0"sv},
-                                          {4, true, "\0\0\xfe\xff"sv},
-                                          {2, false, "\xff\xfe"},
-                                          {2, true, "\xfe\xff"}};
+constexpr WideEncoding wideEncodings[] = {{"UTF-32LE", 4, false, "\xff\xfe\0\0"sv},
+                                          {"UTF-32BE", 4, true, "\0\0\xfe\xff"sv},
+                                          {"UTF-16LE", 2, false, "\xff\xfe"},
+                                          {"UTF-16BE", 2, true, "\xfe\xff"}};
 
 const WideEncoding *detectWideEncoding(std::string_view bytes) {
   for (const WideEncoding &encoding : wideEncodings) {
@@ -51,52 +58,40 @@ const WideEncoding *detectWideEncoding(std::string_view bytes) {
   return nullptr;
 }
 
-void appendUtf8(std::string &text, char32_t point) {
-  if (point < 0x80) {
-    text += static_cast<char>(point);
-    return;
-  }
-  int trailing = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  text += static_cast<char>(0xff80 >> trailing | point >> 6 * trailing);
-  while (trailing-- > 0)
-    text += static_cast<char>(0x80 | (point >> 6 * trailing & 0x3f));
-}
-
-Expected<std::string> decodeWide(std::string_view bytes, const WideEncoding &encoding) {
-  if (bytes.size() % encoding.unitBytes != 0)
-    return invalid("it looks like UTF-{} text that was cut short: it has {} bytes",
-                   encoding.unitBytes * 8, bytes.size());
-  const std::size_t units = bytes.size() / encoding.unitBytes;
+/// `bytes` as UTF-8. Where they are invalid, `repair` takes some from the front and gives their
+/// text.
+std::string convert(std::string_view bytes, const char *encoding, auto repair) {
+  const iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw std::system_error(errno, std::generic_category(), "iconv cannot read "s + encoding);
+  const std::unique_ptr<void, int (*)(iconv_t)> owner(converter, iconv_close);
   std::string text;
-  text.reserve(units);
-  for (std::size_t index = 0; index < units; ++index) {
-    char32_t point = encoding.read(bytes, index);
-    if (point >> 10 == 0xd800 >> 10 && index + 1 < units) {
-      if (const char32_t low = encoding.read(bytes, index + 1); low >> 10 == 0xdc00 >> 10) {
-        point = 0x10000 + ((point & 0x3ff) << 10 | (low & 0x3ff));
-        ++index;
-      }
-    }
-    const bool valid = point <= 0x10ffff && point >> 11 != 0xd800 >> 11;
-    appendUtf8(text, valid ? point : U'\ufffd');
+  while (!bytes.empty()) {
+    char buffer[4096], *output = buffer, *input = const_cast<char *>(bytes.data());
+    std::size_t room = sizeof buffer, left = bytes.size();
+    const bool stuck =
+        iconv(converter, &input, &left, &output, &room) == SIZE_MAX && errno != E2BIG;
+    text.append(buffer, output);
+    bytes = {input, left};
+    if (stuck)
+      text += repair(bytes);
   }
   return text;
 }
 
-/// The length of the multi-byte character that `bytes` starts with, or zero if it is not one.
-std::size_t measureUtf8(std::string_view bytes) {
-  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(bytes[i]); };
-  const std::size_t length = byte(0) >= 0xf0 ? 4 : byte(0) >= 0xe0 ? 3 : 2;
-  if (byte(0) < 0xc2 || byte(0) > 0xf4 || bytes.size() < length)
-    return 0;
-  char32_t point = byte(0) & 0x7f >> length;
-  for (std::size_t i = 1; i < length; ++i) {
-    if (byte(i) >> 6 != 2)
-      return 0;
-    point = point << 6 | (byte(i) & 0x3f);
-  }
-  constexpr char32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-  return point >= least[length] && point <= 0x10ffff && point >> 11 != 0xd800 >> 11 ? length : 0;
+std::string decodeWide(std::string_view bytes, const WideEncoding &encoding) {
+  return convert(bytes, encoding.name, [&](std::string_view &rest) {
+    // UTF-32 that was made by widening each unit of UTF-16 still has surrogate pairs.
+    if (rest.size() >= 8 && encoding.read(rest, 0) >> 10 == 0xd800 >> 10 &&
+        encoding.read(rest, 1) >> 10 == 0xdc00 >> 10) {
+      const std::size_t low = encoding.bigEndian ? 2 : 0;
+      const std::string pair{rest[low], rest[low + 1], rest[low + 4], rest[low + 5]};
+      rest.remove_prefix(8);
+      return decodeWide(pair, wideEncodings[encoding.bigEndian ? 3 : 2]);
+    }
+    rest.remove_prefix(encoding.unitBytes);
+    return "\xef\xbf\xbd"s; // U+FFFD, the replacement character.
+  });
 }
 
 /// Ends every line with '\n', and drops the marks that joining files leaves at the start of one.
@@ -120,32 +115,33 @@ std::string normalizeLines(std::string_view text) {
 } // namespace
 
 std::string repairUtf8(std::string_view bytes) {
+  if (std::ranges::all_of(bytes, [](unsigned char c) { return c < 0x80; }))
+    return std::string(bytes);
   std::string text;
-  text.reserve(bytes.size());
-  while (true) {
-    const std::size_t ascii =
-        std::ranges::find_if(bytes, [](unsigned char c) { return c >= 0x80; }) - bytes.begin();
-    text += bytes.substr(0, ascii);
-    bytes.remove_prefix(ascii);
-    if (bytes.empty())
-      return text;
-    const std::size_t length = measureUtf8(bytes);
-    if (length != 0)
-      text += bytes.substr(0, length);
-    else
-      appendUtf8(text, static_cast<unsigned char>(bytes[0]));
-    bytes.remove_prefix(std::max<std::size_t>(length, 1));
+  while (!bytes.empty()) {
+    // glibc accepts sequences past U+10FFFF, unless they are cut after their first byte.
+    const auto cut = std::ranges::adjacent_find(
+        bytes, [](unsigned char a, unsigned char b) { return (a << 8 | b) >= 0xf490; });
+    const std::string_view piece = bytes.substr(0, cut - bytes.begin() + 1);
+    bytes.remove_prefix(piece.size());
+    text += convert(piece, "UTF-8", [](std::string_view &rest) {
+      const unsigned char latin1 = rest[0];
+      rest.remove_prefix(1);
+      return std::string{static_cast<char>(0xc0 | latin1 >> 6), static_cast<char>(latin1 & 0xbf)};
+    });
   }
+  return text;
 }
 
 Expected<std::string> decodeSource(std::string_view bytes) {
   const WideEncoding *encoding = detectWideEncoding(bytes);
-  Expected<std::string> text = encoding ? decodeWide(bytes, *encoding) : repairUtf8(bytes);
-  if (!text)
-    return text;
+  if (encoding && bytes.size() % encoding->unitBytes != 0)
+    return invalid("it looks like UTF-{} text that was cut short: it has {} bytes",
+                   encoding->unitBytes * 8, bytes.size());
+  std::string text = encoding ? decodeWide(bytes, *encoding) : repairUtf8(bytes);
   // A C string's terminator, and the end-of-file character of DOS editors.
-  text->erase(text->find_last_not_of("\0\x1a"sv) + 1);
-  std::string result = normalizeLines(*text);
+  text.erase(text.find_last_not_of("\0\x1a"sv) + 1);
+  std::string result = normalizeLines(text);
   if (const std::size_t zero = result.find('\0'); zero != result.npos)
     return invalid("it is not text: line {} has a zero byte",
                    1 + std::count(result.begin(), result.begin() + zero, '\n'));
