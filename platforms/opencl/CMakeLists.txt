@@ -9,12 +9,9 @@ endif()
 
 add_subdirectory(translate)
 
-se_add_platform(opencl
-  Context.cpp Copy.cpp Device.cpp Flusher.cpp GridWidths.cpp Interop.cpp Kernel.cpp Launch.cpp
-  Memory.cpp Module.cpp Platform.cpp QueuePool.cpp Slabs.cpp Status.cpp Stream.cpp Svm.cpp
-  Compiler.cpp Declarations.cpp Functions.cpp Options.cpp Probes.cpp Program.cpp Symbols.cpp
-  Types.cpp Unit.cpp UnitDescription.cpp)
-se_embed_text(se_platform_opencl Prelude.cl)
+file(GLOB sources CONFIGURE_DEPENDS compiler/*.cpp runtime/*.cpp)
+se_add_platform(opencl Platform.cpp ${sources})
+se_embed_text(se_platform_opencl device/Prelude.cl)
 target_compile_options(se_platform_opencl PRIVATE -fno-plt)
 target_link_libraries(se_platform_opencl PRIVATE
   se_opencl_translate se_platform_common OpenCL::OpenCL ${CMAKE_DL_LIBS})

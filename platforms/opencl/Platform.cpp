@@ -1,6 +1,6 @@
 /// \file
 /// The OpenCL platform: every device of every installed driver, in the loader's order.
-#include "Device.h"
+#include "opencl/runtime/Device.h"
 
 #include <streamexecutor/plugin/Plugin.h>
 

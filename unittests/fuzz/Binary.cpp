@@ -9,8 +9,8 @@
 #endif
 #ifdef SE_FUZZ_OPENCL
 #include "FakeDriver.h"
-#include "opencl/Probes.h"
-#include "opencl/Types.h"
+#include "opencl/compiler/Probes.h"
+#include "opencl/compiler/Types.h"
 #include "opencl/translate/Translate.h"
 #endif
 

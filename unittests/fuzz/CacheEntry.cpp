@@ -5,7 +5,7 @@
 #include "kernel/Signature.h"
 
 #ifdef SE_FUZZ_OPENCL
-#include "opencl/Symbols.h"
+#include "opencl/compiler/Symbols.h"
 #endif
 
 #include <cstring>

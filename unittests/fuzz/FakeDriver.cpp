@@ -1,6 +1,6 @@
 #include "FakeDriver.h"
 
-#include "opencl/Api.h"
+#include "opencl/runtime/Api.h"
 
 namespace {
 

@@ -66,9 +66,9 @@ if(TARGET se_platform_host)
     "${include}/plugin/Abi.h" "${include}/detail/HostScheduler.h")
 endif()
 if(TARGET se_platform_opencl)
-  se_add_fuzzed_code(opencl "${platforms}/opencl"
-    Declarations Functions Options Probes Program Status Symbols Types Unit UnitDescription)
-  se_embed_text(se_fuzzed_opencl "${platforms}/opencl/Prelude.cl")
+  se_add_fuzzed_code(opencl "${platforms}/opencl/compiler" ../runtime/Status
+    Declarations Functions Options Probes Program Symbols Types Unit UnitDescription)
+  se_embed_text(se_fuzzed_opencl "${platforms}/opencl/device/Prelude.cl")
 endif()
 
 set(opencl opencl translate common)

@@ -12,7 +12,7 @@
 #endif
 #ifdef SE_FUZZ_OPENCL
 #include "FakeDriver.h"
-#include "opencl/Options.h"
+#include "opencl/compiler/Options.h"
 #endif
 
 #include <optional>

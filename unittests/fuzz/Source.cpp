@@ -11,8 +11,8 @@
 #endif
 #ifdef SE_FUZZ_OPENCL
 #include "FakeDriver.h"
-#include "opencl/Functions.h"
-#include "opencl/Unit.h"
+#include "opencl/compiler/Functions.h"
+#include "opencl/compiler/Unit.h"
 #endif
 
 namespace streamexecutor::fuzz {

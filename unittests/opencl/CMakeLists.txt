@@ -5,7 +5,7 @@ include(../support/Tests.cmake)
 
 se_add_test_program(opencl-tests CompilerTest.cpp PluginTest.cpp RuntimeTest.cpp
   TranslationTest.cpp SlabsTest.cpp
-  "${PROJECT_SOURCE_DIR}/platforms/opencl/Slabs.cpp")
+  "${PROJECT_SOURCE_DIR}/platforms/opencl/runtime/Slabs.cpp")
 target_include_directories(opencl-tests PRIVATE "${PROJECT_SOURCE_DIR}/platforms")
 target_link_libraries(opencl-tests PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 

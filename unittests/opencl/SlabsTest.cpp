@@ -1,4 +1,4 @@
-#include "opencl/Slabs.h"
+#include "opencl/runtime/Slabs.h"
 
 #include <gtest/gtest.h>
 

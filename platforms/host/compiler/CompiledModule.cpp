@@ -1,11 +1,9 @@
-#include "host/compiler/CompiledModule.h"
-
 #include "common/CodeBundle.h"
-#include "host/Limits.h"
-#include "host/compiler/Compiler.h"
+#include "common/Text.h"
 #include "host/compiler/Options.h"
 #include "host/compiler/SharedObject.h"
-#include "host/runtime/HostModule.h"
+#include "host/runtime/Limits.h"
+#include "host/runtime/Module.h"
 
 #include <fmt/format.h>
 
@@ -24,15 +22,12 @@ std::string mangleVariable(std::string_view name) {
   if (name.find("::") == std::string_view::npos)
     return std::string(name);
   std::string symbol = "_ZN";
-  while (!name.empty()) {
-    const std::string_view part = name.substr(0, name.find("::"));
+  for (const std::string &part : common::split(name, ":"))
     symbol += fmt::format("{}{}", part.size(), part);
-    name.remove_prefix(std::min(part.size() + 2, name.size()));
-  }
   return symbol + 'E';
 }
 
-class CompiledModule final : public HostModule {
+class CompiledModule final : public Module {
 public:
   CompiledModule(common::CodeBundle bundle, std::unique_ptr<SharedObject> object)
       : bundle_(std::move(bundle)), object_(std::move(object)) {}
@@ -44,7 +39,7 @@ public:
     auto *invoke = object_->findFunction<Invoke>((*symbol)->symbol);
     if (!invoke)
       return describeLoss(name);
-    HostKernel &kernel = addKernel(name, {SE_HOST_FUNCTION_SIZE, invoke, nullptr, nullptr});
+    Kernel &kernel = addKernel(name, {SE_HOST_FUNCTION_SIZE, invoke, nullptr, nullptr});
     kernel.parameters = (*symbol)->parameters;
     kernel.info.flags = SE_KERNEL_IMPLICIT_SHARED | SE_KERNEL_HAS_SIGNATURE;
     if (const std::uint64_t bound = (*symbol)->value; bound != 0 && bound < maxThreadsPerBlock) {
@@ -113,7 +108,7 @@ loadCompiledModule(std::span<const std::byte> code) {
   Expected<common::CodeBundle> bundle = common::CodeBundle::unpack(code);
   if (!bundle)
     return bundle.takeError();
-  const std::vector<std::string> options = unpackOptions(bundle->extra);
+  const std::vector<std::string> options = common::split(bundle->extra, "\n");
   if (Error error = checkSanitizers(options))
     return error;
   auto object = SharedObject::load(std::exchange(bundle->code, {}), !options.empty());

@@ -2,14 +2,15 @@
 
 #include "common/FileStamp.h"
 #include "common/KernelFinder.h"
+#include "common/Machine.h"
 #include "common/Preprocessor.h"
 #include "common/Probes.h"
-#include "host/Limits.h"
+#include "common/Text.h"
 #include "host/compiler/Dialect.h"
 #include "host/compiler/Headers.h"
 #include "host/compiler/Options.h"
 #include "host/compiler/Workspace.h"
-#include "host/runtime/Machine.h"
+#include "host/runtime/Limits.h"
 
 #include <fmt/format.h>
 
@@ -102,13 +103,10 @@ bool isCompilerCache(const fs::path &path) {
 fs::path findProgram(std::string_view name) {
   if (name.find('/') != std::string_view::npos)
     return isProgram(name) ? fs::absolute(name) : fs::path();
-  for (std::string_view rest = getVariable("PATH"); !rest.empty();) {
-    const std::string_view folder = rest.substr(0, rest.find(':'));
-    rest.remove_prefix(std::min(folder.size() + 1, rest.size()));
+  for (const std::string &folder : common::split(getVariable("PATH"), ":"))
     if (fs::path path = fs::path(folder) / name;
         path.is_absolute() && isProgram(path) && !isCompilerCache(path))
       return path;
-  }
   return {};
 }
 
@@ -121,15 +119,8 @@ std::string describeTarget() {
   for (const Header &header : getHeaders())
     text += fmt::format("{:x} ", std::hash<std::string_view>()(header.text));
   for (const char *field : {"model name", "flags", "Features", "CPU part"})
-    text += getProcessorField(field) + '\n';
+    text += common::getProcessorField(field) + '\n';
   return text;
-}
-
-std::string packOptions(const std::vector<std::string> &options) {
-  std::string extra;
-  for (const std::string &option : options)
-    extra += option + '\n';
-  return extra;
 }
 
 /// Puts each kernel's __launch_bounds__ in its `value`, where that is a plain number.
@@ -188,14 +179,6 @@ Expected<std::string> preparePrelude(const Workspace &workspace, const SeSource 
 }
 
 } // namespace
-
-std::vector<std::string> unpackOptions(std::string_view extra) {
-  std::vector<std::string> options;
-  for (std::size_t end = 0; (end = extra.find('\n')) != std::string_view::npos;
-       extra.remove_prefix(end + 1))
-    options.emplace_back(extra.substr(0, end));
-  return options;
-}
 
 Expected<Compiler> Compiler::find() {
   if (const std::string_view chosen = getVariable("SE_HOST_CXX"); !chosen.empty()) {
@@ -279,7 +262,8 @@ Expected<plugin::Code> Compiler::compile(const SeSource &source) const {
     return code.takeError();
   bundle.format = isObject ? objectFormat : moduleFormat;
   bundle.code = std::move(*code);
-  bundle.extra = packOptions(lasting);
+  for (const std::string &option : lasting)
+    bundle.extra += option + '\n';
   return plugin::Code{bundle.format, bundle.pack()};
 }
 
@@ -305,7 +289,7 @@ Expected<plugin::Code> Compiler::link(std::span<const std::string_view> objects)
     bundle.extra += object->extra;
     codes.push_back(std::move(object->code));
   }
-  Expected<std::string> code = linkObjects(codes, unpackOptions(bundle.extra));
+  Expected<std::string> code = linkObjects(codes, common::split(bundle.extra, "\n"));
   if (!code)
     return code.takeError();
   bundle.format = moduleFormat;

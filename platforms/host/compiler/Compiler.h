@@ -8,7 +8,8 @@
 
 namespace streamexecutor::host {
 
-/// The format of a packed common::CodeBundle that holds a shared object.
+/// The format of a packed common::CodeBundle that holds a shared object. Its `extra` has the
+/// options that still matter after compiling, one on each line.
 inline constexpr std::string_view moduleFormat = "host-module";
 
 class Compiler {
@@ -33,8 +34,5 @@ private:
 
   std::filesystem::path path_;
 };
-
-/// The options that a bundle's `extra` records.
-std::vector<std::string> unpackOptions(std::string_view extra);
 
 } // namespace streamexecutor::host

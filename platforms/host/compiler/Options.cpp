@@ -1,6 +1,7 @@
 #include "host/compiler/Options.h"
 
-#include "host/Sanitizers.h"
+#include "common/Text.h"
+#include "host/runtime/Sanitizers.h"
 
 #include <fmt/format.h>
 
@@ -68,16 +69,11 @@ std::string_view adjust(std::string_view option) {
 }
 
 void apply(const Rule &rule, std::string_view value, std::vector<std::string> &result) {
-  if (rule.replacement.size() > 2 && rule.replacement.ends_with("{}")) {
+  if (rule.replacement.size() > 2 && rule.replacement.ends_with("{}"))
     result.emplace_back(adjust(fmt::format(fmt::runtime(rule.replacement), value)));
-    return;
-  }
-  for (std::string_view rest = rule.replacement == "{}" ? value : rule.replacement;
-       !rest.empty();) {
-    const std::size_t comma = std::min(rest.find(','), rest.size() - 1);
-    result.emplace_back(rest.substr(0, comma + (rest[comma] != ',')));
-    rest.remove_prefix(comma + 1);
-  }
+  else
+    std::ranges::move(common::split(rule.replacement == "{}" ? value : rule.replacement, ","),
+                      std::back_inserter(result));
 }
 
 bool sanitizes(std::span<const std::string> options, std::string_view name) {

@@ -113,8 +113,8 @@ Expected<std::string> Workspace::produce(const std::vector<std::string> &argumen
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  if (Expected<std::string> bundle = read(output); bundle && status == 0)
-    return bundle;
+  if (Expected<std::string> made = read(output); made && status == 0)
+    return made;
 
   Expected<std::string> log = read("log");
   if (!log)

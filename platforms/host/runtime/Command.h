@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/Limits.h"
+#include "host/runtime/Limits.h"
 
 #include <streamexecutor/Error.h>
 

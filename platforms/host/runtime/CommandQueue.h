@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host/Mapping.h"
 #include "host/runtime/Command.h"
+#include "host/runtime/Mapping.h"
 #include "host/runtime/Timeline.h"
 
 #include <condition_variable>

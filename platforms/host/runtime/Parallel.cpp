@@ -1,9 +1,10 @@
 // TSan cannot see the synchronisation inside libtbb, and would report races in TBB's templates. So
-// this file and Crew.cpp are never instrumented for it, and state the order that they guarantee.
+// this file and WorkerPool.cpp are never instrumented for it, and state the order that they
+// guarantee.
 #include "host/runtime/Parallel.h"
 
-#include "host/Sanitizers.h"
-#include "host/runtime/Crew.h"
+#include "host/runtime/Sanitizers.h"
+#include "host/runtime/WorkerPool.h"
 
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/info.h>
@@ -13,19 +14,19 @@
 namespace streamexecutor::host {
 namespace {
 
-/// What one stream's thread shares its work with.
-class Workers {
+/// Hands the work of one stream's thread to a worker pool or to oneTBB's scheduler.
+class Dispatcher {
 public:
-  /// A helper that has not started when the process ends holds the crew from oneTBB's own heap.
-  Workers() { noteReachable(crew_.get()); }
-  Workers(const Workers &) = delete;
-  Workers &operator=(const Workers &) = delete;
-  ~Workers() { crew_->dismiss(); }
+  /// A worker that has not started when the process ends holds the pool from oneTBB's own heap.
+  Dispatcher() { noteReachable(pool_.get()); }
+  Dispatcher(const Dispatcher &) = delete;
+  Dispatcher &operator=(const Dispatcher &) = delete;
+  ~Dispatcher() { pool_->stopWorkers(); }
 
   void run(std::uint64_t count, Split split, RangeFunction function, const void *context) {
     if (split == Split::Brief)
-      return crew_->run(arena_, count, function, context);
-    crew_->dismiss();
+      return pool_->run(arena_, count, function, context);
+    pool_->stopWorkers();
     const tbb::blocked_range<std::uint64_t> range(0, count);
     const auto body = [=](const auto &piece) { function(context, piece.begin(), piece.end()); };
     arena_.execute([&] {
@@ -38,7 +39,7 @@ public:
 
 private:
   tbb::task_arena arena_;
-  const std::shared_ptr<Crew> crew_ = std::make_shared<Crew>(getCoreCount());
+  const std::shared_ptr<WorkerPool> pool_ = std::make_shared<WorkerPool>(getCoreCount());
 };
 
 } // namespace
@@ -49,9 +50,9 @@ unsigned getCoreCount() {
 }
 
 void runInParallel(std::uint64_t count, Split split, RangeFunction function, const void *context) {
-  static thread_local Workers workers;
+  static thread_local Dispatcher dispatcher;
   if (!hasThreadSanitizer())
-    return workers.run(count, split, function, context);
+    return dispatcher.run(count, split, function, context);
 
   struct Job {
     RangeFunction function;
@@ -64,7 +65,7 @@ void runInParallel(std::uint64_t count, Split split, RangeFunction function, con
     noteRelease(&own.context);
   };
   noteRelease(&job.function);
-  workers.run(count, split, runOrdered, &job);
+  dispatcher.run(count, split, runOrdered, &job);
   noteAcquire(&job.context);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host/Limits.h"
-#include "host/Sanitizers.h"
+#include "host/runtime/Limits.h"
+#include "host/runtime/Sanitizers.h"
 
 #include <streamexecutor/Error.h>
 

@@ -1,0 +1,106 @@
+/// \file
+/// The compiler table. A bundle is the driver's binary, packed with the signatures that a program
+/// made from that binary can no longer report.
+#include "opencl/compiler/Symbols.h"
+#include "opencl/compiler/Unit.h"
+#include "opencl/runtime/Device.h"
+#include "opencl/translate/Translate.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+namespace streamexecutor::opencl {
+namespace {
+
+/// Raise this when the generated code or the meaning of a bundle's fields changes.
+constexpr int bundleVersion = 2;
+
+Expected<plugin::Code> pack(const Program &program, common::CodeBundle bundle,
+                            std::string_view format) {
+  auto binary = program.getBinary();
+  if (!binary)
+    return binary.takeError();
+  bundle.format = format;
+  bundle.code = std::move(*binary);
+  return plugin::Code{std::string(format), bundle.pack()};
+}
+
+} // namespace
+
+Expected<std::string> Device::getCompilerIdentity(std::string_view language) {
+  std::string identity =
+      fmt::format("{} {:x} {}", bundleVersion, std::hash<std::string_view>()(getPrelude()),
+                  queryText(clGetPlatformInfo, context_->get<cl_platform_id>(CL_DEVICE_PLATFORM),
+                            CL_PLATFORM_VERSION));
+  for (const cl_device_info name : {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION})
+    identity += '\n' + context_->getText(name);
+  // Drivers add these to every build.
+  for (const char *variable : {"POCL_EXTRA_BUILD_FLAGS", "OCLGRIND_BUILD_OPTIONS",
+                               "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"})
+    if (const char *value = std::getenv(variable))
+      identity += fmt::format("\n{}={}", variable, value);
+  return language == cudaLanguage ? identity + '\n' + getTranslatorIdentity() : identity;
+}
+
+Expected<plugin::Code> Device::compile(const SeSource &source) {
+  const auto driverLock = context_->lockDriver();
+  auto unit = Unit::read(*context_, source);
+  if (!unit)
+    return unit.takeError();
+  const bool isObject = (source.flags & SE_COMPILE_OBJECT) != 0;
+  auto compiled = isObject ? unit->compileObject() : unit->compileModule();
+  if (!compiled)
+    return compiled.takeError();
+  return pack(compiled->program, std::move(compiled->bundle),
+              isObject ? objectFormat : moduleFormat);
+}
+
+Expected<std::vector<plugin::FieldLayout>>
+Device::measure(const SeSource &source, std::span<const plugin::FieldQuery> queries) {
+  const auto driverLock = context_->lockDriver();
+  auto unit = Unit::read(*context_, source);
+  if (!unit)
+    return unit.takeError();
+  return unit->measure(queries);
+}
+
+Expected<plugin::Code> Device::link(std::span<const std::string_view> objects) {
+  const auto driverLock = context_->lockDriver();
+  common::CodeBundle linked;
+  std::vector<Program> programs;
+  for (const std::string_view bytes : objects) {
+    auto object = common::CodeBundle::unpack(bytes);
+    if (!object)
+      return object.takeError();
+    auto program = Program::load(*context_, object->code, Program::Kind::Object);
+    if (!program)
+      return program.takeError();
+    programs.push_back(std::move(*program));
+    // Every object's symbols count, even under a name that an earlier one has.
+    const std::vector<common::Symbol> symbols = std::exchange(object->globals, {});
+    linked.addSymbolsOf(*object);
+    linked.globals.insert(linked.globals.end(), symbols.begin(), symbols.end());
+  }
+  if (Error error = checkSymbols(linked.globals))
+    return make_error(error.getCode(), restoreNames(error.getMessage()));
+  if (const auto name = findRecursive(linked.globals))
+    return make_error(ErrorCode::Unsupported,
+                      fmt::format("OpenCL cannot run recursion ('{}')", restoreNames(*name)));
+  const auto dispatchers = bindFunctions(linked);
+  if (!dispatchers)
+    return dispatchers.takeError();
+  if (!dispatchers->empty()) {
+    auto program = Program::compile(*context_, *dispatchers, "-w", Program::Kind::Object);
+    if (!program)
+      return program.takeError();
+    programs.push_back(std::move(*program));
+  }
+  const auto program = Program::link(*context_, programs);
+  if (!program)
+    return program.takeError();
+  linked.globals.clear();
+  return pack(*program, std::move(linked), moduleFormat);
+}
+
+} // namespace streamexecutor::opencl

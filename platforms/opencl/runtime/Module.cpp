@@ -1,0 +1,98 @@
+/// \file
+/// Modules: loading them, and finding their kernels and functions.
+#include "opencl/compiler/Unit.h"
+#include "opencl/runtime/Device.h"
+#include "opencl/runtime/Kernel.h"
+
+#include <fmt/format.h>
+
+namespace streamexecutor::opencl {
+namespace {
+
+struct Module final : PlatformModule {
+  explicit Module(Compiled loaded) : compiled(std::move(loaded)) {
+    for (const common::Symbol &function : compiled.bundle.functions)
+      functions.push_back({function.value, function.parameters});
+  }
+
+  Compiled compiled;
+  std::vector<plugin::Function> functions; ///< In the bundle's order.
+  std::vector<std::unique_ptr<Kernel>> kernels;
+};
+
+Expected<Compiled> loadText(const Context &context, std::span<const std::byte> code) {
+  std::string_view text(reinterpret_cast<const char *>(code.data()), code.size());
+  if (constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF"; text.starts_with(byteOrderMark))
+    text.remove_prefix(byteOrderMark.size());
+  SeSource source{};
+  source.language = openclLanguage.data();
+  source.name = "source.cl";
+  source.text = text.data();
+  source.textBytes = text.size();
+  auto unit = Unit::read(context, source);
+  return unit ? unit->compileModule() : unit.takeError();
+}
+
+Expected<Compiled> loadBundle(const Context &context, std::span<const std::byte> code) {
+  auto bundle = common::CodeBundle::unpack(code);
+  if (!bundle)
+    return bundle.takeError();
+  auto program = Program::load(context, std::exchange(bundle->code, {}), Program::Kind::Executable);
+  if (!program)
+    return program.takeError();
+  return Compiled{std::move(*program), std::move(*bundle)};
+}
+
+} // namespace
+
+Expected<std::unique_ptr<PlatformModule>> Device::loadModule(std::string_view format,
+                                                             std::span<const std::byte> code) {
+  if (format != moduleFormat && format != openclLanguage)
+    return make_error(ErrorCode::Unsupported, fmt::format("OpenCL cannot load '{}'", format));
+  const auto driverLock = context_->lockDriver();
+  auto compiled = format == moduleFormat ? loadBundle(*context_, code) : loadText(*context_, code);
+  if (!compiled)
+    return compiled.takeError();
+  return std::make_unique<Module>(std::move(*compiled));
+}
+
+void Device::unloadModule(std::unique_ptr<PlatformModule> module) {
+  const auto driverLock = context_->lockDriver();
+  module.reset();
+}
+
+Expected<plugin::PlatformKernel *> Device::getKernel(PlatformModule &base, std::string_view name) {
+  const auto driverLock = context_->lockDriver();
+  auto &module = static_cast<Module &>(base);
+  const auto found = common::findSymbol(module.compiled.bundle.kernels, name, "kernel");
+  if (!found)
+    return found.takeError();
+  const common::Symbol &symbol = **found;
+  if (symbol.flags & KernelTakesOpaqueType)
+    return make_error(
+        ErrorCode::Unsupported,
+        fmt::format("kernel '{}' takes an image, a sampler or a pipe, which cannot be passed",
+                    name));
+
+  cl_program program = module.compiled.program.get();
+  auto handle = create("clCreateKernel", clCreateKernel, program, symbol.symbol.c_str());
+  if (!handle)
+    return handle.takeError();
+  auto kernel = std::make_unique<Kernel>(*context_, program, symbol.symbol, std::move(*handle));
+  kernel->info.flags = symbol.flags & (SE_KERNEL_HAS_SIGNATURE | SE_KERNEL_IMPLICIT_SHARED);
+  kernel->parameters = symbol.parameters;
+  kernel->takesDynamicShared = (symbol.flags & KernelTakesDynamicShared) != 0;
+  return module.kernels.emplace_back(std::move(kernel)).get();
+}
+
+Expected<const plugin::Function *> Device::getFunction(PlatformModule &base,
+                                                       std::string_view name) {
+  const auto &module = static_cast<Module &>(base);
+  const std::vector<common::Symbol> &symbols = module.compiled.bundle.functions;
+  const auto found = common::findSymbol(symbols, name, "exported function");
+  if (!found)
+    return found.takeError();
+  return &module.functions[*found - symbols.data()];
+}
+
+} // namespace streamexecutor::opencl
