@@ -27,17 +27,3 @@ quietly() {
   local output
   output=$("$@" 2>&1) || fail "$* failed:"$'\n'"$output"
 }
-
-# keepRecord FILE LINES USERS [--update]: fails if the sorted LINES lack one that FILE has, or have
-# one that it lacks. --update records the additions.
-keepRecord() {
-  local changed added
-  changed=$(comm -23 "$1" - <<<"$2")
-  added=$(comm -13 "$1" - <<<"$2")
-  [[ -z $changed ]] || fail "$3 rely on these, which have changed:"$'\n'"$changed"$'\nNew lines:\n'"$added"
-  if [[ ${4:-} == --update ]]; then
-    echo "$2" >"$1"
-  elif [[ -n $added ]]; then
-    fail "run \`.ci/${0##*/} --update\` to record:"$'\n'"$added"
-  fi
-}
