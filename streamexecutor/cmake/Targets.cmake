@@ -20,6 +20,7 @@ function(se_configure_target target)
     target_link_options(${target} PRIVATE -fsanitize=${SE_SANITIZE})
   endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wthread-safety>")
   # GCC 12 sees overlaps in std::string's own concatenation (GCC bug 105329).
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
 endfunction()

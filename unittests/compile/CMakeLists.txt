@@ -1,9 +1,9 @@
 include(../support/Tests.cmake)
 
 set(lib "${PROJECT_SOURCE_DIR}/streamexecutor/lib")
-set(text_sources compile/Decode compile/Directives compile/DiskCache compile/Files compile/Hash
-  compile/HeaderFiles compile/Includes compile/Macros support/Errors)
-list(TRANSFORM text_sources REPLACE ".+" "${lib}/\\0.cpp")
+file(GLOB text_sources CONFIGURE_DEPENDS "${lib}/code/text/*.cpp")
+list(APPEND text_sources "${lib}/code/cache/DiskCache.cpp" "${lib}/code/cache/Hash.cpp"
+  "${lib}/support/Errors.cpp")
 
 # The library hides these parts, so the tests have their own copy.
 add_library(se_compile_internals STATIC ${text_sources})

@@ -1,7 +1,7 @@
 // Decoding, and the expansion of includes.
 #include "Folder.h"
-#include "compile/Decode.h"
-#include "compile/Includes.h"
+#include "code/text/Decode.h"
+#include "code/text/Includes.h"
 #include "support/Assertions.h"
 
 #include <streamexecutor/Source.h>

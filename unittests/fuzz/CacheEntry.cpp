@@ -1,8 +1,8 @@
 #include "Support.h"
 #include "Targets.h"
+#include "code/Signature.h"
+#include "code/cache/DiskCache.h"
 #include "common/CodeBundle.h"
-#include "compile/DiskCache.h"
-#include "kernel/Signature.h"
 
 #ifdef SE_FUZZ_OPENCL
 #include "opencl/compiler/Symbols.h"
@@ -86,12 +86,12 @@ void checkStoredProduct(std::string_view bytes) {
 void checkCacheEntry(std::string_view input) {
   const std::string whole = detail::encodeEntry(entryKey, {"format", std::string(input)});
   require(sealEntry(whole) == whole, "sealEntry computes the cache's checksum");
-  const std::optional<detail::Product> read = detail::decodeEntry(entryKey, whole);
+  const std::optional<detail::CompiledCode> read = detail::decodeEntry(entryKey, whole);
   require(read && read->format == "format" && read->bytes == input, "an entry is read back");
   checkDamageIsSeen(whole);
 
   const std::string entry = sealEntry(input);
-  if (const std::optional<detail::Product> product = detail::decodeEntry(entryKey, entry)) {
+  if (const std::optional<detail::CompiledCode> product = detail::decodeEntry(entryKey, entry)) {
     require(detail::encodeEntry(entryKey, *product) == entry, "an entry has one encoding");
     checkStoredProduct(product->bytes);
   }

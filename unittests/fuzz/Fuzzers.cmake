@@ -35,9 +35,8 @@ endfunction()
 add_custom_target(se_fuzzers)
 
 se_add_fuzzed_code(support "${lib}/support" Errors)
-se_add_fuzzed_code(kernel "${lib}/kernel" Signature TypeMatch)
-se_add_fuzzed_code(compile "${lib}/compile"
-  Decode Directives DiskCache Files Hash HeaderFiles Includes Macros Options)
+se_add_fuzzed_code(kernel "${lib}/code" Signature TypeMatch)
+se_add_fuzzed_code(compile "${lib}/code" text/* cache/DiskCache cache/Hash Options)
 target_include_directories(se_fuzzed_compile SYSTEM PRIVATE "${SE_XXHASH_INCLUDE_DIR}")
 
 se_add_fuzzed_code(common "${platforms}/common" *)

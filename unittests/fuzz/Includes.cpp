@@ -1,10 +1,10 @@
-#include "compile/Includes.h"
+#include "code/text/Includes.h"
 
 #include "../compile/Folder.h"
 #include "Support.h"
 #include "Targets.h"
-#include "compile/Decode.h"
-#include "compile/Options.h"
+#include "code/Options.h"
+#include "code/text/Decode.h"
 
 namespace streamexecutor::fuzz {
 namespace {

@@ -1,11 +1,11 @@
 #include "Support.h"
 #include "Targets.h"
+#include "api/DeviceName.h"
+#include "code/Options.h"
+#include "code/TypeMatch.h"
+#include "code/cache/DiskCache.h"
 #include "common/Preprocessor.h"
 #include "common/Symbols.h"
-#include "compile/DiskCache.h"
-#include "compile/Options.h"
-#include "kernel/TypeMatch.h"
-#include "platform/DeviceName.h"
 
 #ifdef SE_FUZZ_HOST
 #include "host/compiler/Options.h"

@@ -37,10 +37,7 @@ Expected<std::unique_ptr<plugin::PlatformHold>> Holds::hold(CUstream stream) {
 Expected<std::uint32_t *> Holds::takeCounter() {
   constexpr std::size_t batch = 16384;
   std::unique_lock lock(mutex_);
-  for (;;) {
-    disposed_.wait(lock, [&] { return disposingThreads_ == 0; });
-    if (!freeCounters_.empty())
-      break;
+  while (freeCounters_.empty()) {
     lock.unlock();
     void *block = nullptr;
     if (Error error =
@@ -63,28 +60,6 @@ void Holds::release(std::uint32_t *counter) {
   std::atomic_ref(*counter).fetch_add(1);
   const std::lock_guard lock(mutex_);
   freeCounters_.push_back(counter);
-}
-
-void Holds::whenNoStreamIsHeld(std::function<void()> dispose) {
-  {
-    const std::lock_guard lock(mutex_);
-    overdue_.push_back(std::move(dispose));
-  }
-  disposeOverdue();
-}
-
-void Holds::disposeOverdue() {
-  std::unique_lock lock(mutex_);
-  if (overdue_.empty() || freeCounters_.size() != counterCount_)
-    return;
-  const auto due = std::exchange(overdue_, {});
-  ++disposingThreads_;
-  lock.unlock();
-  for (const auto &dispose : due)
-    dispose();
-  lock.lock();
-  --disposingThreads_;
-  disposed_.notify_all();
 }
 
 } // namespace streamexecutor::cuda

@@ -84,7 +84,6 @@ std::uint32_t getFillValue(const SeFill &fill) {
 
 Expected<SeMemory *> Device::allocate(std::uint64_t bytes) {
   const ContextScope scope(context_);
-  holds_.disposeOverdue();
   CUdeviceptr address = 0;
   if (Error error = cu.MemAlloc(&address, bytes))
     return error;
@@ -93,7 +92,7 @@ Expected<SeMemory *> Device::allocate(std::uint64_t bytes) {
 
 void Device::free(SeMemory *memory) {
   const ContextScope scope(context_);
-  holds_.whenNoStreamIsHeld([memory] { cu.MemFree.raw(toAddress(memory)); });
+  cu.MemFree.raw(toAddress(memory));
 }
 
 Expected<std::uint64_t> Device::getFreeMemory() {
@@ -116,7 +115,7 @@ Expected<void *> Device::allocatePinned(std::uint64_t bytes) {
 
 void Device::freePinned(void *pointer) {
   const ContextScope scope(context_);
-  holds_.whenNoStreamIsHeld([pointer] { cu.MemFreeHost.raw(pointer); });
+  cu.MemFreeHost.raw(pointer);
 }
 
 Error Device::registerPinned(void *pointer, std::uint64_t bytes) {

@@ -238,7 +238,7 @@ Device::loadModule(std::string_view format, std::span<const std::byte> code) {
 
 void Device::unloadModule(std::unique_ptr<plugin::PlatformModule> module) {
   const ContextScope scope(context_);
-  holds_.whenNoStreamIsHeld([owned = module.release()] { delete owned; });
+  module.reset();
 }
 
 Expected<plugin::PlatformKernel *> Device::getKernel(plugin::PlatformModule &module,

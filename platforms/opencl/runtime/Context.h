@@ -42,7 +42,7 @@ public:
   std::uint32_t kind = SE_DEVICE_OTHER;
   bool discrete = false; ///< A GPU with memory of its own.
   Workarounds workarounds;
-  mutable std::atomic<std::uint32_t> holds = 0;  ///< Those not yet released, on any stream.
+  mutable std::atomic<bool> isAnyHeld = false;   ///< From a holdStream until endHolds.
   mutable std::atomic<std::size_t> svmBytes = 0; ///< Allocated and not yet freed.
 
 private:

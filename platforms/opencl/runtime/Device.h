@@ -45,6 +45,7 @@ public:
   Expected<std::unique_ptr<PlatformStream>> createStream(std::uint32_t priority) override;
   Error blockHostUntilDone(PlatformStream &stream) override;
   Expected<std::unique_ptr<plugin::PlatformHold>> holdStream(PlatformStream &stream) override;
+  void endHolds() override { context_->isAnyHeld = false; }
 
   // Event.cpp
   Expected<std::unique_ptr<PlatformEvent>> createEvent(bool timed) override;

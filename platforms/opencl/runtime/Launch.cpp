@@ -215,7 +215,7 @@ Error Device::launch(PlatformStream &stream, const SeLaunch &launch) {
   cl_kernel handle = instance.handle.get();
   // The caller may be the one who is to release a hold on another stream.
   const cl_int status =
-      kernel.widths ? kernel.widths->enqueue(on.getSharedQueue(), context_->holds == 0, handle,
+      kernel.widths ? kernel.widths->enqueue(on.getSharedQueue(), !context_->isAnyHeld, handle,
                                              kernel.widest, dimensions, global, local)
                     : clEnqueueNDRangeKernel(on.getQueue(), handle, dimensions, nullptr,
                                              global.data(), local.data(), 0, nullptr, nullptr);

@@ -15,9 +15,7 @@ Expected<Owned<cl_event>> enqueueMarker(cl_command_queue queue) {
 class Hold final : public plugin::PlatformHold {
 public:
   Hold(const Context &context, Owned<cl_event> userEvent)
-      : event(std::move(userEvent)), context_(context) {
-    ++context_.holds;
-  }
+      : event(std::move(userEvent)), context_(context) {}
 
   ~Hold() override {
     const auto driverLock = context_.lockDriver();
@@ -25,7 +23,6 @@ public:
     event.reset();
     released->store(true);
     released->notify_all();
-    --context_.holds;
   }
 
   Owned<cl_event> event;
@@ -60,7 +57,7 @@ Error Stream::waitForLastCheckpoint() {
   if (Error error = record(checkpoint_))
     return error;
   // The caller may be the one who is to release a hold that this stream depends on.
-  return previous.marker && context_.holds == 0 ? previous.wait() : Error::success();
+  return previous.marker && !context_.isAnyHeld ? previous.wait() : Error::success();
 }
 
 bool Stream::takeUnflushed() {
@@ -158,6 +155,7 @@ Expected<std::unique_ptr<plugin::PlatformHold>> Device::holdStream(PlatformStrea
   auto event = create("clCreateUserEvent", clCreateUserEvent, context_->handle.get());
   if (!event)
     return event.takeError();
+  context_->isAnyHeld = true;
   auto hold = std::make_unique<Hold>(*context_, std::move(*event));
   PendingHolds holds;
   holds.add(hold->released);

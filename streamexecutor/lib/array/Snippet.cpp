@@ -1,12 +1,10 @@
 // Turns the texts of an ElementwiseKernel or a ReductionKernel into CUDA source.
 #include "array/Generator.h"
 #include "array/ProgramKernel.h"
-#include "compile/ModuleImpl.h"
 #include "support/Errors.h"
+#include "support/Text.h"
 
 #include <streamexecutor/array/detail/Snippet.h>
-
-#include <algorithm>
 
 namespace streamexecutor::detail {
 namespace {
@@ -17,10 +15,6 @@ constexpr std::string_view elementwiseKernel =
 constexpr std::string_view reductionKernels =
 #include "SnippetReduction.cu.inc"
     ;
-
-bool isWordCharacter(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
 
 /// What a parameter's declaration has outside brackets and comments.
 struct Declaration {
@@ -81,30 +75,9 @@ std::string fillIn(std::string_view pattern, const Replacements &replacements) {
   return text += pattern;
 }
 
-/// A slice's offset counts elements, and would be added to a `void *` as bytes.
-Error refuseVoid(std::string_view operation, std::size_t index, std::string_view name) {
-  return invalid("{}: parameter {} ('{}') is a void *; a snippet's memory must be declared with "
-                 "the type of its elements",
-                 operation, index + 1, name);
-}
-
-/// Finds a `void *` that a typedef or a macro hid. `kernel` starts with the declared parameters.
-Error checkElements(std::string_view operation, const Module &module, const std::string &kernel,
-                    std::span<const Declaration> declared) {
-  const Expected<const KernelEntry *> entry = Access::impl(module)->code->findKernel(kernel);
-  if (!entry)
-    return addContext(operation, entry.takeError());
-  const auto &parameters = (*entry)->parameters;
-  for (std::size_t i = 0; parameters && i < std::min(declared.size(), parameters->size()); ++i) {
-    if ((*parameters)[i].typeClass == TypeClass::Void)
-      return refuseVoid(operation, i, declared[i].name);
-  }
-  return Error::success();
-}
-
 Expected<Module> compile(std::string_view operation, const Device &device, std::string_view pattern,
-                         const std::string &kernel, const SnippetText &text,
-                         std::span<const ParameterInfo> parameters, Replacements replacements) {
+                         const SnippetText &text, std::span<const ParameterInfo> parameters,
+                         Replacements replacements) {
   const std::vector<Declaration> declared = splitDeclarations(text.parameters);
   if (declared.size() != parameters.size())
     return fail(ErrorCode::SignatureMismatch, "{}: the type has {} parameters, and \"{}\" has {}",
@@ -118,9 +91,14 @@ Expected<Module> compile(std::string_view operation, const Device &device, std::
           operation, i + 1, name);
     if (parameters[i].kind != KernelArgumentType::GLOBAL_DEVICE_MEMORY)
       continue;
+    // A slice's offset counts elements, and would be added to a `void *` as bytes. Where a typedef
+    // hides the void, the sizeof makes the compiler refuse it.
     if (declared[i].hasVoid && declared[i].stars == 1)
-      return refuseVoid(operation, i, name);
-    offsets += fmt::format("{} += se_layout.offsets[{}]; ", name, i);
+      return invalid(
+          "{}: parameter {} ('{}') is a void *; a snippet's memory must be declared with "
+          "the type of its elements",
+          operation, i + 1, name);
+    offsets += fmt::format("(void)sizeof(*{0}); {0} += se_layout.offsets[{1}]; ", name, i);
   }
   const bool declaresN = std::ranges::count(declared, "n", &Declaration::name) != 0;
   replacements.insert(
@@ -134,11 +112,7 @@ Expected<Module> compile(std::string_view operation, const Device &device, std::
        {"BODY", fmt::format("{}\n", text.body)}});
   Expected<Module> module =
       device.compile(Source::cuda(fillIn(pattern, replacements), "snippet.cu"));
-  if (!module)
-    return addContext(operation, module.takeError());
-  if (Error error = checkElements(operation, *module, kernel, declared))
-    return error;
-  return module;
+  return module ? module : addContext(operation, module.takeError());
 }
 
 } // namespace
@@ -146,8 +120,7 @@ Expected<Module> compile(std::string_view operation, const Device &device, std::
 Expected<Module> compileElementwise(const Device &device, const SnippetText &text,
                                     std::span<const ParameterInfo> parameters) noexcept {
   return guard([&] {
-    return compile("ElementwiseKernel::create", device, elementwiseKernel, "elementwise", text,
-                   parameters, {});
+    return compile("ElementwiseKernel::create", device, elementwiseKernel, text, parameters, {});
   });
 }
 
@@ -155,8 +128,7 @@ Expected<Module> compileReduction(const Device &device, const SnippetText &text,
                                   std::span<const ParameterInfo> parameters,
                                   NumberType result) noexcept {
   return guard([&] {
-    return compile("ReductionKernel::create", device, reductionKernels, "reduceElements", text,
-                   parameters,
+    return compile("ReductionKernel::create", device, reductionKernels, text, parameters,
                    {{"RESULT", getCudaType(result)},
                     {"COMBINE", fmt::format("{}\n", text.combine)},
                     {"THREADS", std::to_string(getBlockThreads(device.getInfo()))}});

@@ -48,7 +48,7 @@ void StreamOrder::waitForOthers(Stream &stream, ByteRun bytes, bool writes) noex
     return;
   }
   const Error failure = guard([&] {
-    std::unique_lock lock(mutex_);
+    Lock lock(mutex_);
     std::vector<Stream> conflicts = findConflicts(stream, bytes, writes);
     const std::uint64_t seen = serial_;
     lock.unlock();
@@ -74,10 +74,10 @@ void StreamOrder::note(Stream &stream, ByteRun bytes, bool writes) noexcept {
   if (stream.isRecording())
     return;
   const Error failure = guard([&] {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     // Whoever must wait for one of these will wait for this use, which comes after it.
     std::erase_if(uses_, [&](const Use &use) {
-      return bytes.covers(use.bytes) &&
+      return bytes.contains(use.bytes) &&
              (writes ? use.precedes(stream) : !use.writes && use.stream == stream);
     });
     uses_.push_back({stream, bytes, writes, ++serial_});

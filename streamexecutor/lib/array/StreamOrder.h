@@ -4,26 +4,14 @@
 /// that the earlier one has queued by then.
 #pragma once
 
+#include "support/ByteRun.h"
+#include "support/Locks.h"
+
 #include <streamexecutor/Device.h>
 
-#include <atomic>
-#include <mutex>
 #include <vector>
 
 namespace streamexecutor::detail {
-
-struct ByteRun {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-
-  bool overlaps(const ByteRun &other) const noexcept {
-    return std::max(begin, other.begin) < std::min(end, other.end);
-  }
-  bool covers(const ByteRun &other) const noexcept {
-    return begin <= other.begin && other.end <= end;
-  }
-  bool operator==(const ByteRun &) const noexcept = default;
-};
 
 class StreamOrder {
 public:
@@ -54,19 +42,20 @@ private:
 
   bool isPrivateTo(const Stream &stream) const noexcept { return stream == home_ && !shared_; }
   void waitForOthers(Stream &stream, ByteRun bytes, bool writes) noexcept;
-  std::vector<Stream> findConflicts(const Stream &stream, ByteRun bytes, bool writes);
+  std::vector<Stream> findConflicts(const Stream &stream, ByteRun bytes, bool writes)
+      SE_REQUIRES(mutex_);
   void note(Stream &stream, ByteRun bytes, bool writes) noexcept;
-  void compact();
+  void compact() SE_REQUIRES(mutex_);
 
   const Stream home_;
   std::atomic<bool> shared_{false};
   /// A graph names the memory, so a replay on the first stream may write it unseen.
   std::atomic<bool> recorded_{false};
 
-  std::mutex mutex_; ///< Never held while work is queued, which can wait for a callback.
-  std::vector<Use> uses_;
-  std::uint64_t serial_ = 0;
-  std::size_t compactAt_ = usualUses;
+  Mutex mutex_; ///< Never held while work is queued, which can wait for a callback.
+  std::vector<Use> uses_ SE_GUARDED_BY(mutex_);
+  std::uint64_t serial_ SE_GUARDED_BY(mutex_) = 0;
+  std::size_t compactAt_ SE_GUARDED_BY(mutex_) = usualUses;
 };
 
 } // namespace streamexecutor::detail

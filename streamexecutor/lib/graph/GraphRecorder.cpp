@@ -1,23 +1,21 @@
 #include "graph/GraphRecorder.h"
 
-#include "memory/Allocation.h"
 #include "memory/CopyShape.h"
 #include "memory/Registration.h"
-#include "stream/StreamAccess.h"
 
 #include <streamexecutor/detail/CurrentRecording.h>
 
 #include <set>
 
-namespace streamexecutor {
-namespace detail {
+namespace streamexecutor::detail {
 
 struct GraphBranch::Shared {
-  std::mutex mutex;
+  Mutex mutex;
   Recording recording;
   std::set<std::weak_ptr<Registration>, std::owner_less<>> knownHost;
+  /// All branches fail together.
   const std::shared_ptr<Failure> failure = std::make_shared<Failure>();
-  bool ended = false;
+  bool ended SE_GUARDED_BY(mutex) = false;
 
   void keep(Allocation &memory) {
     recording.memory.try_emplace(&memory, AllocationRef::share(&memory));
@@ -32,18 +30,16 @@ namespace {
 
 constinit thread_local Stream *currentRecording = nullptr;
 
-Stream makeRecordingStream(DeviceImpl &device, std::unique_ptr<GraphBranch> branch) {
-  return Access::make<Stream>(std::make_shared<StreamImpl>(device, std::move(branch)));
-}
-
-Error notRecording(const StreamImpl &stream, std::string_view operation) noexcept {
-  return invalid("{} on {}: this stream is not recording a graph", operation, stream.device.id());
+Stream makeRecordingStream(MemoryDevice &device, const std::shared_ptr<GraphBranch::Shared> &shared,
+                           const std::vector<std::uint32_t> &tails) {
+  return Access::make<Stream>(std::make_shared<StreamImpl>(
+      device, std::make_unique<GraphBranch>(shared, tails), shared->failure));
 }
 
 } // namespace
 
 template <typename Change> Error GraphBranch::change(Change &&apply) const {
-  const std::lock_guard lock(shared_->mutex);
+  const Lock lock(shared_->mutex);
   if (shared_->ended)
     return invalid("this stream's graph is finished, so nothing more can be recorded on it");
   if (joined_)
@@ -51,8 +47,6 @@ template <typename Change> Error GraphBranch::change(Change &&apply) const {
   apply(shared_->recording);
   return Error::success();
 }
-
-std::shared_ptr<Failure> GraphBranch::getFailure() const noexcept { return shared_->failure; }
 
 Error GraphBranch::add(Operation &&operation, const Uses &uses) {
   return change([&](Recording &recording) {
@@ -78,10 +72,6 @@ void GraphBranch::addCall(Recording &recording, std::string name, std::uint32_t 
   const auto first = static_cast<std::uint32_t>(recording.operations.size() - operationCount);
   recording.calls.push_back({std::move(name), tails_, first, operationCount});
   tails_.assign(1, static_cast<std::uint32_t>(recording.calls.size() - 1));
-}
-
-Error recordEmptyCall(StreamImpl &stream, std::string_view name) {
-  return stream.recording ? stream.recording->addEmpty(name) : Error::success();
 }
 
 Error GraphBranch::add(const Recording &nested) {
@@ -130,10 +120,10 @@ Error GraphBranch::retain(Allocation &memory) {
   return change([&](Recording &) { shared_->keep(memory); });
 }
 
-Expected<std::unique_ptr<GraphBranch>> GraphBranch::fork() const {
-  std::unique_ptr<GraphBranch> branch;
+Expected<Stream> GraphBranch::fork(MemoryDevice &device) const {
+  Stream branch;
   if (Error error =
-          change([&](Recording &) { branch = std::make_unique<GraphBranch>(shared_, tails_); }))
+          change([&](Recording &) { branch = makeRecordingStream(device, shared_, tails_); }))
     return error;
   return branch;
 }
@@ -154,19 +144,18 @@ Error GraphBranch::join(GraphBranch &branch) {
 
 Stream *getCurrentRecording() noexcept { return currentRecording; }
 
-Expected<Recording> recordGraph(DeviceImpl &device, const std::function<void(Stream &)> &record) {
+Expected<Recording> recordGraph(MemoryDevice &device, const std::function<void(Stream &)> &record) {
   if (!record)
     return invalid("the function that records the graph is empty");
   const auto shared = std::make_shared<GraphBranch::Shared>();
-  Stream stream = makeRecordingStream(
-      device, std::make_unique<GraphBranch>(shared, std::vector<std::uint32_t>()));
+  Stream stream = makeRecordingStream(device, shared, {});
   Stream *const outer = std::exchange(currentRecording, &stream);
   const Error thrown = guard([&] {
     record(stream);
     return Error::success();
   });
   currentRecording = outer;
-  std::unique_lock lock(shared->mutex);
+  Lock lock(shared->mutex);
   shared->ended = true;
   Recording recording = std::move(shared->recording);
   lock.unlock();
@@ -177,45 +166,4 @@ Expected<Recording> recordGraph(DeviceImpl &device, const std::function<void(Str
   return recording;
 }
 
-} // namespace detail
-
-using namespace detail;
-
-bool Stream::isRecording() const noexcept { return impl_ && impl_->recording; }
-
-Stream Stream::fork() noexcept {
-  Stream forked;
-  queueOn(*this, [&](StreamImpl &stream) {
-    if (!stream.recording)
-      return notRecording(stream, "fork");
-    Expected<std::unique_ptr<GraphBranch>> branch = stream.recording->fork();
-    if (branch)
-      forked = makeRecordingStream(stream.device, std::move(*branch));
-    return branch.takeError();
-  });
-  return forked;
-}
-
-Stream &Stream::thenJoin(const Stream &branch) noexcept {
-  return queueOn(*this, [&](StreamImpl &stream) {
-    if (!stream.recording)
-      return notRecording(stream, "thenJoin");
-    if (!branch.impl_)
-      return emptyHandle("thenJoin", "Stream");
-    if (!branch.isRecording())
-      return invalid("thenJoin takes a stream that fork gave");
-    return stream.recording->join(*branch.impl_->recording);
-  });
-}
-
-void Stream::retainEndpoint(const Endpoint &range) noexcept {
-  queueOn(*this, [&](StreamImpl &stream) {
-    const Expected<Allocation *> memory = checkDeviceRange(range, "argument");
-    if (!memory)
-      return addContext("retain", memory.takeError());
-    // A running stream needs no help: memory whose address is out waits for all streams.
-    return stream.recording ? stream.recording->retain(**memory) : Error::success();
-  });
-}
-
-} // namespace streamexecutor
+} // namespace streamexecutor::detail

@@ -1,40 +1,38 @@
 #pragma once
 
 #include "graph/Recording.h"
-#include "stream/StreamImpl.h"
-
-#include <functional>
+#include "queue/StreamImpl.h"
 
 namespace streamexecutor::detail {
 
 /// Calls `record` with a recording stream, and gives what it queued there.
-Expected<Recording> recordGraph(DeviceImpl &device, const std::function<void(Stream &)> &record);
-
-/// Adds a step that does nothing, if the stream is recording.
-Error recordEmptyCall(StreamImpl &stream, std::string_view name);
+Expected<Recording> recordGraph(MemoryDevice &device, const std::function<void(Stream &)> &record);
 
 /// The recording half of a stream: one chain of steps in a recording that its forks share.
-class GraphBranch {
+class GraphBranch final : public Recorder {
 public:
   struct Shared;
   GraphBranch(std::shared_ptr<Shared> shared, std::vector<std::uint32_t> tails) noexcept
       : shared_(std::move(shared)), tails_(std::move(tails)) {}
 
-  /// All branches fail together.
-  std::shared_ptr<Failure> getFailure() const noexcept;
+  /// Null unless the stream is recording.
+  static GraphBranch *of(const StreamImpl &stream) noexcept {
+    return static_cast<GraphBranch *>(stream.recorder.get());
+  }
 
-  Error add(Operation &&operation, const Uses &uses);
-  Error addEmpty(std::string_view name);
+  Error add(Operation &&operation, const Uses &uses) override;
+  Error addEmpty(std::string_view name) override;
+  void noteCopy(const TransferNote &note, const SeCopy &copy) override;
   /// Adds all of another graph's steps.
   Error add(const Recording &nested);
-  /// What the next copy moves, for the counts and for the order of host memory at replay.
-  void noteCopy(const TransferNote &note, const SeCopy &copy);
   Error retain(Allocation &memory);
 
-  Expected<std::unique_ptr<GraphBranch>> fork() const;
+  /// A stream that records a new branch from here.
+  Expected<Stream> fork(MemoryDevice &device) const;
   Error join(GraphBranch &branch);
 
 private:
+  /// Calls `apply` with the recording, under the lock that guards it and every branch.
   template <typename Change> Error change(Change &&apply) const;
 
   void addCall(Recording &recording, std::string name, std::uint32_t operationCount);

@@ -1,7 +1,7 @@
 #include "graph/GraphSegment.h"
 
 #include "memory/CopyShape.h"
-#include "stream/StreamImpl.h"
+#include "queue/StreamImpl.h"
 
 namespace streamexecutor::detail {
 
@@ -73,28 +73,37 @@ private:
 };
 
 struct GraphSegment::NativeGraph {
-  explicit NativeGraph(DeviceImpl &owner) noexcept : device(owner) {}
+  NativeGraph(MemoryDevice &owner, std::uint64_t version) noexcept
+      : device(owner), loadedVersion(version) {}
   ~NativeGraph() {
     if (handle)
-      device.retire(
-          [&owner = device, graph = handle] { owner.api.graph.destroyGraph(owner.handle, graph); });
+      device.reaper.add(nullptr, [&owner = device, graph = handle] {
+        owner.api.graph.destroyGraph(owner.handle, graph);
+      });
   }
 
-  DeviceImpl &device;
+  /// Gives the plugin's graph the arguments of `nodes`. False once that has failed.
+  bool load(const Nodes &nodes) noexcept SE_REQUIRES(mutex) {
+    if (!broken && std::exchange(loadedVersion, nodes.version) != nodes.version)
+      broken =
+          device.api.graph.updateGraph(device.handle, handle, nodes.size(), nodes.data()) != SE_OK;
+    return !broken;
+  }
+
+  MemoryDevice &device;
   SeGraph *handle = nullptr;
-  std::mutex mutex;
-  std::uint64_t loadedVersion = 0;
-  bool broken = false;
+  Mutex mutex;
+  std::uint64_t loadedVersion SE_GUARDED_BY(mutex);
+  bool broken SE_GUARDED_BY(mutex) = false;
 };
 
-Error GraphSegment::createNative(DeviceImpl &device) {
-  native_ = std::make_shared<NativeGraph>(device);
+Error GraphSegment::createNative(MemoryDevice &device) {
+  native_ = std::make_shared<NativeGraph>(device, nodes_->version);
   SeGraph *graph = nullptr;
   const SeStatus status =
       device.api.graph.createGraph(device.handle, nodes_->size(), nodes_->data(), &graph);
   if (status == SE_OK) {
     native_->handle = graph;
-    native_->loadedVersion = nodes_->version;
     return Error::success();
   }
   Error error =
@@ -103,38 +112,29 @@ Error GraphSegment::createNative(DeviceImpl &device) {
   return error;
 }
 
-/// Needs the native graph's mutex.
-bool GraphSegment::load(const DeviceImpl &device) const noexcept {
-  NativeGraph &native = *native_;
-  if (!native.broken && std::exchange(native.loadedVersion, nodes_->version) != nodes_->version)
-    native.broken = device.api.graph.updateGraph(device.handle, native.handle, nodes_->size(),
-                                                 nodes_->data()) != SE_OK;
-  return !native.broken;
-}
-
 Expected<std::shared_ptr<const GraphSegment>>
-GraphSegment::make(DeviceImpl &device, const Recording &recording, std::size_t first,
+GraphSegment::make(MemoryDevice &device, const Recording &recording, std::size_t first,
                    std::size_t last, const GraphSegment *previous) {
   auto self = std::make_shared<GraphSegment>();
   const Recording::Call &end = recording.calls[last - 1];
   const Operation *const operations = recording.operations.data();
-  self->operations_.assign(operations + recording.calls[first].firstOperation,
-                           operations + end.firstOperation + end.operationCount);
+  self->operations.assign(operations + recording.calls[first].firstOperation,
+                          operations + end.firstOperation + end.operationCount);
 
-  bool native = device.info.has(Capability::NativeGraphs) && !self->operations_.empty();
-  for (const Operation &operation : self->operations_) {
-    self->launches_ += std::holds_alternative<LaunchOp>(operation);
+  bool native = device.info.has(Capability::NativeGraphs) && !self->operations.empty();
+  for (const Operation &operation : self->operations) {
+    self->launchCount += std::holds_alternative<LaunchOp>(operation);
     if (const auto *op = std::get_if<CopyOp>(&operation))
       native = native && isNative(device, op->copy);
   }
   if (!native)
     return self;
 
-  self->nodes_ = std::make_shared<const Nodes>(recording, first, last, self->operations_);
+  self->nodes_ = std::make_shared<const Nodes>(recording, first, last, self->operations);
   if (previous && previous->native_ && self->nodes_->hasSameShape(*previous->nodes_)) {
     self->native_ = previous->native_;
-    const std::lock_guard lock(self->native_->mutex);
-    if (self->load(device))
+    const Lock lock(self->native_->mutex);
+    if (self->native_->load(*self->nodes_))
       return self;
   }
   if (Error error = self->createNative(device))
@@ -143,16 +143,15 @@ GraphSegment::make(DeviceImpl &device, const Recording &recording, std::size_t f
 }
 
 Error GraphSegment::issue(StreamImpl &stream) const noexcept {
-  const DeviceImpl &device = stream.device;
+  const MemoryDevice &device = stream.device;
   if (native_) {
-    const std::lock_guard lock(native_->mutex);
-    if (load(device))
-      return device.check(
-          device.api.graph.launchGraph(device.handle, stream.getHandle(), native_->handle),
-          "launch of a graph");
+    const Lock lock(native_->mutex);
+    if (native_->load(*nodes_))
+      return device.call("launch of a graph", device.api.graph.launchGraph, stream.getHandle(),
+                         native_->handle);
   }
-  for (const Operation &operation : operations_)
-    if (Error error = detail::issue(stream, operation))
+  for (const Operation &operation : operations)
+    if (Error error = issueToPlugin(stream, operation))
       return error;
   return Error::success();
 }

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "graph/Recording.h"
-
-#include <mutex>
-#include <span>
+#include "queue/Interfaces.h"
 
 namespace streamexecutor::detail {
 
@@ -11,30 +9,25 @@ namespace streamexecutor::detail {
 ///
 /// The versions of a segment that updates make share one plugin graph. Each loads its own arguments
 /// into it when it is issued, so a replay that waits in a backlog is not touched by an update.
-class GraphSegment {
+///
+/// It has a copy of the operations, and none of the graph's memory: a stream's worker may be the
+/// last to drop a segment, and must not wait in that drop.
+class GraphSegment final : public Segment {
 public:
   /// The calls from `first` up to `last`. `previous` is the version that this one updates, or null.
-  static Expected<std::shared_ptr<const GraphSegment>> make(DeviceImpl &device,
+  static Expected<std::shared_ptr<const GraphSegment>> make(MemoryDevice &device,
                                                             const Recording &recording,
                                                             std::size_t first, std::size_t last,
                                                             const GraphSegment *previous);
 
-  Error issue(StreamImpl &stream) const noexcept;
-  std::uint64_t getLaunchCount() const noexcept { return launches_; }
-  /// In an order that one stream may run them in.
-  std::span<const Operation> getOperations() const noexcept { return operations_; }
+  Error issue(StreamImpl &stream) const noexcept override;
 
 private:
   struct NativeGraph;
   class Nodes;
 
-  Error createNative(DeviceImpl &device);
-  bool load(const DeviceImpl &device) const noexcept;
+  Error createNative(MemoryDevice &device);
 
-  /// A copy, and none of the graph's memory: a stream's worker may be the last to drop a segment,
-  /// and must not wait in that drop.
-  std::vector<Operation> operations_;
-  std::uint64_t launches_ = 0;
   std::shared_ptr<const Nodes> nodes_;
   std::shared_ptr<NativeGraph> native_; ///< Null if the core replays the operations.
 };

@@ -1,15 +1,12 @@
 #pragma once
 
 #include "memory/Rows.h"
-#include "stream/Operation.h"
-#include "trace/Observer.h"
+#include "queue/Operation.h"
 
 #include <unordered_map>
 #include <vector>
 
 namespace streamexecutor::detail {
-
-class Registration;
 
 /// What was queued on a recording stream and its branches, in the order of the calls.
 struct Recording {

@@ -1,13 +1,17 @@
 #pragma once
 
-#include "platform/DeviceImpl.h"
-#include "stream/Stamps.h"
+#include "timeline/Timeline.h"
+
+#include <streamexecutor/detail/CopyRequest.h>
+#include <streamexecutor/plugin/Abi.h>
 
 namespace streamexecutor::detail {
 
+class MemoryDevice;
+
 /// A block of device memory. While it waits in the pool it keeps its stamps.
 struct Allocation : AllocationHeader {
-  explicit Allocation(DeviceImpl &owner) noexcept : device(&owner) {}
+  explicit Allocation(MemoryDevice &owner) noexcept : device(&owner) {}
 
   static Allocation *from(AllocationHeader *header) noexcept {
     return static_cast<Allocation *>(header);
@@ -17,7 +21,7 @@ struct Allocation : AllocationHeader {
   }
   SeMemory *getMemory() const noexcept { return static_cast<SeMemory *>(handle); }
 
-  DeviceImpl *const device;
+  MemoryDevice *const device;
   StampList stamps;
   std::size_t bytes = 0;      ///< What the user asked for.
   std::size_t capacity = 0;   ///< What the pool took from the plugin. Zero if it is not the pool's.
@@ -35,8 +39,17 @@ struct Allocation : AllocationHeader {
   std::uint64_t dropNumber = 0;
 };
 
+/// The size of `count` elements. `operation` is for the error if that overflows.
+Expected<std::size_t> countBytes(const MemoryDevice &device, std::string_view operation,
+                                 std::size_t count, std::size_t elementBytes) noexcept;
+
 /// Memory with no elements, and so no handle.
-AllocationRef allocateEmpty(DeviceImpl &device);
+AllocationRef allocateEmpty(MemoryDevice &device);
+
+/// An allocation over memory that the pool does not own, such as a module's variable. `owner` is
+/// released once the allocation is dropped and the work that uses it is done.
+AllocationRef adoptMemory(MemoryDevice &device, SeMemory *memory, std::size_t bytes,
+                          std::shared_ptr<const void> owner);
 
 /// "a slice of 5 elements at offset 8, out of range of its parent's 10".
 std::string describeOutOfRange(const Extent &extent);
@@ -48,10 +61,7 @@ Expected<Allocation *> checkDeviceRange(const Endpoint &range, std::string_view 
 
 /// Waits for the work on memory that goes back to its owner. A callback cannot wait for its own
 /// stream, so that stream fails instead. False if the memory may still be used.
-bool waitBeforeReturning(const StampList &stamps, std::string_view what,
+bool waitBeforeReturning(const MemoryDevice &device, const StampList &stamps, std::string_view what,
                          std::size_t bytes) noexcept;
-
-/// Marks the allocation as reachable by work that does not name it.
-void expose(Allocation &allocation);
 
 } // namespace streamexecutor::detail

@@ -1,6 +1,6 @@
 #include "memory/BlockCache.h"
 
-#include "stream/StreamImpl.h"
+#include <algorithm>
 
 namespace streamexecutor::detail {
 namespace {
@@ -11,10 +11,9 @@ constexpr std::size_t largestStep = std::size_t{2} << 20;
 /// How many blocks a search tries at each end of a list, so that it takes constant time.
 constexpr int searchDepth = 64;
 
-bool isFreeFor(const Allocation &block, const StreamImpl *stream) noexcept {
-  return block.stamps.all([&](const Stamp &stamp) {
-    return stamp.stream == stream || stamp.stream->isComplete(stamp.ticket);
-  });
+bool isFreeFor(const Allocation &block, const Timeline *stream) noexcept {
+  return block.stamps.all(
+      [&](const Stamp &stamp) { return stamp.timeline == stream || isComplete(stamp); });
 }
 
 /// The newest are likeliest to be the caller's stream's own, and the oldest to be finished.
@@ -60,7 +59,7 @@ Allocation *BlockCache::remove(Allocation &block) noexcept {
 }
 
 Allocation *BlockCache::take(std::size_t bytes, std::size_t maxCapacity,
-                             const StreamImpl *stream) noexcept {
+                             const Timeline *stream) noexcept {
   const auto suits = [&](const Allocation &block) {
     return block.capacity >= bytes && block.capacity <= maxCapacity && isFreeFor(block, stream);
   };
@@ -85,9 +84,9 @@ Allocation *BlockCache::takeOldestFree() noexcept {
 void BlockCache::getPending(std::size_t bytes, std::size_t maxCapacity, bool last,
                             std::pmr::vector<Stamp> &pending) const {
   const auto note = [&](const Stamp &stamp) {
-    if (stamp.stream->isComplete(stamp.ticket))
+    if (isComplete(stamp))
       return;
-    const auto known = std::ranges::find(pending, stamp.stream, &Stamp::stream);
+    const auto known = std::ranges::find(pending, stamp.timeline, &Stamp::timeline);
     if (known == pending.end())
       pending.push_back(stamp);
     else if ((stamp.ticket > known->ticket) == last)

@@ -21,7 +21,7 @@ public:
 
   void add(Allocation &block) noexcept;
   /// A block of `bytes` to `maxCapacity` that no stream but `stream` still needs, or null.
-  Allocation *take(std::size_t bytes, std::size_t maxCapacity, const StreamImpl *stream) noexcept;
+  Allocation *take(std::size_t bytes, std::size_t maxCapacity, const Timeline *stream) noexcept;
   /// The block that has been free for the longest, or null.
   Allocation *takeOldestFree() noexcept;
   /// Gives, for each stream, the first ticket that stands between us and a block of such a size.

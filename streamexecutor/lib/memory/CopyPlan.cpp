@@ -29,7 +29,7 @@ struct Side {
     return Error::success();
   }
 
-  const DeviceImpl *getDevice() const noexcept {
+  const MemoryDevice *getDevice() const noexcept {
     return allocation ? allocation->device : registration ? &registration->device : nullptr;
   }
 
@@ -80,7 +80,7 @@ struct Side {
   }
 };
 
-Error checkDevices(const DeviceImpl &device, const Side &source, const Side &destination) {
+Error checkDevices(const MemoryDevice &device, const Side &source, const Side &destination) {
   if (source.allocation && destination.allocation) {
     if (source.getDevice() == &device || destination.getDevice() == &device)
       return Error::success();
@@ -89,7 +89,7 @@ Error checkDevices(const DeviceImpl &device, const Side &source, const Side &des
         source.getDevice()->id(), destination.getDevice()->id());
   }
   for (const Side *side : {&source, &destination})
-    if (const DeviceImpl *owner = side->getDevice(); owner && owner != &device)
+    if (const MemoryDevice *owner = side->getDevice(); owner && owner != &device)
       return invalid("the {} is {} {}", side->role,
                      side->allocation ? "memory of" : "registered with", owner->id());
   return Error::success();
@@ -150,7 +150,7 @@ Error setShape(const CopyRequest &request, const Side &from, const Side &to, SeC
   return Error::success();
 }
 
-Error fillPlan(const DeviceImpl &device, const CopyRequest &request, CopyPlan &plan) {
+Error fillPlan(const MemoryDevice &device, const CopyRequest &request, CopyPlan &plan) {
   Side from{request.source, "source"};
   Side to{request.destination, "destination"};
   if (Error error = from.resolve())
@@ -176,7 +176,7 @@ Error fillPlan(const DeviceImpl &device, const CopyRequest &request, CopyPlan &p
 static_assert(static_cast<int>(Direction::D2H) == SE_COPY_D2H &&
               static_cast<int>(Direction::D2D) == SE_COPY_D2D);
 
-Error CopyPlan::prepare(const DeviceImpl &device, const CopyRequest &request) {
+Error CopyPlan::prepare(const MemoryDevice &device, const CopyRequest &request) {
   copy.direction = static_cast<std::uint32_t>(request.direction);
   if (Error error = fillPlan(device, request, *this))
     return addContext(fmt::format("{} on {}", getCopyName(copy), device.id()), error);

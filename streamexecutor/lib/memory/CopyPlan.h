@@ -1,6 +1,5 @@
 #pragma once
 
-#include "memory/Allocation.h"
 #include "memory/CopyShape.h"
 #include "memory/Registration.h"
 
@@ -13,17 +12,17 @@ namespace streamexecutor::detail {
 struct CopyPlan {
   /// Fills a new plan. `device` is that of the stream, or the one that a synchronous copy was
   /// called on.
-  Error prepare(const DeviceImpl &device, const CopyRequest &request);
+  Error prepare(const MemoryDevice &device, const CopyRequest &request);
 
   bool isEmpty() const noexcept { return getBytes(copy) == 0; }
   std::span<Allocation *const> getMemory() const noexcept {
     return {memory.data(), copy.direction == SE_COPY_D2D ? 2U : 1U};
   }
   /// The device that is read, and the one that is written. The host side has none.
-  DeviceImpl *getSourceDevice() const noexcept {
+  MemoryDevice *getSourceDevice() const noexcept {
     return copy.direction == SE_COPY_H2D ? nullptr : memory[0]->device;
   }
-  DeviceImpl *getDestinationDevice() const noexcept {
+  MemoryDevice *getDestinationDevice() const noexcept {
     return copy.direction == SE_COPY_D2H ? nullptr : getMemory().back()->device;
   }
 

@@ -28,7 +28,7 @@ SeCopy makePiece(const SeCopy &c, std::size_t from, std::size_t to, std::size_t 
   return piece;
 }
 
-SeStatus issueLinear(const DeviceImpl &device, SeStream *stream, const SeCopy &c) noexcept {
+SeStatus issueLinear(const DriverDevice &device, SeStream *stream, const SeCopy &c) noexcept {
   const SeDeviceTable &api = device.api.device;
   auto *const source = static_cast<SeMemory *>(c.source);
   auto *const destination = static_cast<SeMemory *>(c.destination);
@@ -63,9 +63,9 @@ Rows getHostRows(const SeCopy &c) noexcept {
   return rows;
 }
 
-HostRange getHostRange(const SeCopy &copy) noexcept {
+ByteRun getHostRange(const SeCopy &copy) noexcept {
   const Rows rows = getHostRows(copy);
-  return {reinterpret_cast<const void *>(rows.first), rows.getEnd() - rows.first};
+  return {rows.first, rows.getEnd()};
 }
 
 bool overlapsItself(const SeCopy &copy) noexcept {
@@ -109,7 +109,7 @@ void copyOnHost(const SeCopy &copy) noexcept {
   }
 }
 
-bool isNative(const DeviceImpl &device, const SeCopy &copy) noexcept {
+bool isNative(const DriverDevice &device, const SeCopy &copy) noexcept {
   // Drivers refuse two different layouts within one buffer.
   const bool twoLayouts =
       copy.source == copy.destination && (copy.sourceRowPitch != copy.destinationRowPitch ||
@@ -117,7 +117,7 @@ bool isNative(const DeviceImpl &device, const SeCopy &copy) noexcept {
   return isLinear(copy) || (device.info.has(Capability::NativePitchedCopy) && !twoLayouts);
 }
 
-Error issueCopy(const DeviceImpl &device, SeStream *stream, const SeCopy &copy) noexcept {
+Error issueCopy(const DriverDevice &device, SeStream *stream, const SeCopy &copy) noexcept {
   if (isLinear(copy))
     return device.check(issueLinear(device, stream, copy), getCopyName(copy));
   SeStatus status = isNative(device, copy)

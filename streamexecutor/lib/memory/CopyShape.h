@@ -2,9 +2,9 @@
 /// The geometry of a checked copy. On the host side the offset is always zero.
 #pragma once
 
+#include "driver/DriverDevice.h"
 #include "memory/HostRanges.h"
 #include "memory/Rows.h"
-#include "platform/DeviceImpl.h"
 
 namespace streamexecutor::detail {
 
@@ -21,7 +21,7 @@ std::string_view getCopyName(const SeCopy &copy) noexcept;
 /// The host side's bytes, by address.
 Rows getHostRows(const SeCopy &copy) noexcept;
 /// From the first byte to the last of the host side.
-HostRange getHostRange(const SeCopy &copy) noexcept;
+ByteRun getHostRange(const SeCopy &copy) noexcept;
 /// Whether the two sides of a device-to-device copy share a byte.
 bool overlapsItself(const SeCopy &copy) noexcept;
 
@@ -37,8 +37,8 @@ SeCopy withPackedDestination(SeCopy copy, void *packed) noexcept;
 void copyOnHost(const SeCopy &copy) noexcept;
 
 /// Whether the plugin can take the copy as one call or graph node.
-bool isNative(const DeviceImpl &device, const SeCopy &copy) noexcept;
+bool isNative(const DriverDevice &device, const SeCopy &copy) noexcept;
 /// Queues the copy in the plugin, row by row if need be.
-Error issueCopy(const DeviceImpl &device, SeStream *stream, const SeCopy &copy) noexcept;
+Error issueCopy(const DriverDevice &device, SeStream *stream, const SeCopy &copy) noexcept;
 
 } // namespace streamexecutor::detail

@@ -1,31 +1,15 @@
 #pragma once
 
-#include <atomic>
-#include <cstddef>
+#include "support/ByteRun.h"
+#include "support/Locks.h"
+
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <optional>
 
 namespace streamexecutor::detail {
 
-/// Some bytes of host memory.
-struct HostRange {
-  HostRange(const void *first, std::size_t bytes) noexcept
-      : begin(reinterpret_cast<std::uintptr_t>(first)), end(begin + bytes) {}
-  bool operator==(const HostRange &) const = default;
-  bool overlaps(const HostRange &other) const noexcept {
-    return begin < other.end && other.begin < end;
-  }
-  bool contains(const HostRange &other) const noexcept {
-    return begin <= other.begin && other.end <= end;
-  }
-
-  std::uintptr_t begin;
-  std::uintptr_t end;
-};
-
-struct RegisteredRange : HostRange {
+struct RegisteredRange : ByteRun {
   bool pinned = false;
 };
 
@@ -33,8 +17,8 @@ struct RegisteredRange : HostRange {
 class HostRanges {
 public:
   /// Adds a range that is not empty, or else gives the one that is in its way.
-  std::optional<RegisteredRange> add(const HostRange &range) {
-    const std::lock_guard lock(mutex_);
+  std::optional<RegisteredRange> add(const ByteRun &range) {
+    const Lock lock(mutex_);
     const std::optional<RegisteredRange> obstacle = findLocked(range);
     if (!obstacle) {
       byEnd_.emplace(range.end, RegisteredRange{range});
@@ -43,34 +27,35 @@ public:
     return obstacle;
   }
 
-  void markPinned(const HostRange &range) noexcept {
-    const std::lock_guard lock(mutex_);
+  void markPinned(const ByteRun &range) noexcept {
+    const Lock lock(mutex_);
     byEnd_.find(range.end)->second.pinned = true;
   }
 
-  void remove(const HostRange &range) noexcept {
-    const std::lock_guard lock(mutex_);
+  void remove(const ByteRun &range) noexcept {
+    const Lock lock(mutex_);
     count_ -= byEnd_.erase(range.end);
   }
 
   /// The first registered range that overlaps `range`.
-  std::optional<RegisteredRange> find(const HostRange &range) const noexcept {
+  std::optional<RegisteredRange> find(const ByteRun &range) const noexcept {
     if (count_ == 0)
       return std::nullopt;
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     return findLocked(range);
   }
 
 private:
-  std::optional<RegisteredRange> findLocked(const HostRange &range) const noexcept {
+  std::optional<RegisteredRange> findLocked(const ByteRun &range) const noexcept
+      SE_REQUIRES(mutex_) {
     const auto next = byEnd_.upper_bound(range.begin);
     if (next == byEnd_.end() || !next->second.overlaps(range))
       return std::nullopt;
     return next->second;
   }
 
-  mutable std::mutex mutex_;
-  std::map<std::uintptr_t, RegisteredRange> byEnd_;
+  mutable Mutex mutex_;
+  std::map<std::uintptr_t, RegisteredRange> byEnd_ SE_GUARDED_BY(mutex_);
   std::atomic<std::size_t> count_{0};
 };
 

@@ -1,8 +1,5 @@
-#include "memory/MemoryPool.h"
-
-#include "stream/StreamImpl.h"
+#include "memory/Guards.h"
 #include "support/Settings.h"
-#include "trace/Guards.h"
 
 namespace streamexecutor::detail {
 namespace {
@@ -10,16 +7,16 @@ namespace {
 constexpr std::size_t smallestBudget = std::size_t{64} << 20;
 constexpr std::size_t anySize = SIZE_MAX / 2;
 /// How long an allocation waits for running work to free blocks before it goes over the budget.
-constexpr std::chrono::milliseconds budgetPatience{20};
+constexpr std::chrono::milliseconds budgetTimeout{20};
 
 } // namespace
 
-MemoryPool::MemoryPool(DeviceImpl &device)
+MemoryPool::MemoryPool(MemoryDevice &device)
     : device_(device), pooling_(getSettings().pool),
       guardBytes_(getSettings().debug ? getGuardBytes(device) : 0) {}
 
 MemoryPool::Usage MemoryPool::getUsage() const noexcept {
-  const std::lock_guard lock(lock_);
+  const Lock lock(lock_);
   return usage_;
 }
 
@@ -46,10 +43,10 @@ std::size_t MemoryPool::getMaxCapacity(std::size_t bytes) const noexcept {
   return std::max(rounded, bytes + std::min(bytes, allowed - std::min(wasted, allowed)));
 }
 
-Allocation *MemoryPool::reuse(std::size_t bytes, StreamImpl *stream) noexcept {
+Allocation *MemoryPool::reuse(std::size_t bytes, Timeline *stream) noexcept {
   Allocation *block = nullptr;
   {
-    const std::lock_guard lock(lock_);
+    const Lock lock(lock_);
     const std::size_t rounded = BlockCache::roundUp(bytes);
     block = cache_.take(rounded, rounded, stream);
     if (!block)
@@ -66,36 +63,31 @@ Allocation *MemoryPool::reuse(std::size_t bytes, StreamImpl *stream) noexcept {
   return block;
 }
 
-bool MemoryPool::pollBlocks(std::size_t bytes, std::size_t maxCapacity) {
+bool MemoryPool::pollBlocks(std::size_t bytes) {
   std::array<std::byte, 1024> room;
   std::pmr::monotonic_buffer_resource stack(room.data(), room.size());
   std::pmr::vector<Stamp> pending(&stack);
   {
-    const std::lock_guard lock(lock_);
-    cache_.getPending(bytes, maxCapacity, /*last=*/false, pending);
+    const Lock lock(lock_);
+    cache_.getPending(bytes, bytes ? getMaxCapacity(bytes) : anySize, /*last=*/false, pending);
   }
   bool running = false;
   for (const Stamp &stamp : pending)
-    running = stamp.stream->poll(stamp.ticket) || !stamp.stream->hasPendingTask() || running;
+    running = stamp.timeline->poll(stamp.ticket) || !stamp.timeline->hasPendingTask() || running;
   return running;
 }
 
-Allocation *MemoryPool::reuseAfterPolling(std::size_t bytes, StreamImpl *stream) {
-  const auto locked = [&](auto function) {
-    const std::lock_guard lock(lock_);
-    return (this->*function)(bytes);
-  };
-  pollBlocks(bytes, locked(&MemoryPool::getMaxCapacity));
-  const auto deadline = std::chrono::steady_clock::now() + budgetPatience;
+Allocation *MemoryPool::reuseAfterPolling(std::size_t bytes, Timeline *stream) {
+  pollBlocks(bytes);
+  const Clock::time_point deadline = Clock::now() + budgetTimeout;
   for (Backoff backoff;;) {
     if (Allocation *block = reuse(bytes, stream))
       return block;
-    if (!locked(&MemoryPool::isOverBudget))
+    if (const Lock lock(lock_); !isOverBudget(bytes))
       return nullptr;
     if (freeOldest())
       continue;
-    if (currentTask.stream || std::chrono::steady_clock::now() > deadline ||
-        !pollBlocks(1, anySize))
+    if (currentTask.timeline || Clock::now() > deadline || !pollBlocks(0))
       return nullptr;
     backoff.pause();
   }
@@ -104,13 +96,13 @@ Allocation *MemoryPool::reuseAfterPolling(std::size_t bytes, StreamImpl *stream)
 Expected<Allocation *> MemoryPool::reserve(std::size_t bytes, std::size_t capacity) {
   auto block = std::make_unique<Allocation>(device_);
   SeMemory *memory = nullptr;
-  if (Error error = device_.check(device_.api.device.allocate(device_.handle, capacity, &memory),
-                                  "allocation"))
+  device_.holds.disposeOverdue();
+  if (Error error = device_.call("allocation", device_.api.device.allocate, capacity, &memory))
     return error;
   block->handle = memory;
   block->capacity = capacity;
   block->guardBytes = guardBytes_;
-  const std::lock_guard lock(lock_);
+  const Lock lock(lock_);
   usage_.reserved += capacity;
   noteInUse(*block, bytes);
   return block.release();
@@ -124,14 +116,14 @@ Expected<Allocation *> MemoryPool::reserveOrReclaim(std::size_t bytes) {
   if (block.takeError().getCode() != ErrorCode::OutOfMemory)
     return block;
   // Other streams may be waiting for the callback that is allocating.
-  trim(currentTask.stream ? Patience::DeviceWorkOnly : Patience::CallbacksToo);
+  trim(currentTask.timeline ? WaitFor::DeviceWorkOnly : WaitFor::CallbacksToo);
   Expected<Allocation *> retried = reserve(bytes, exact);
   if (retried.takeError().getCode() != ErrorCode::OutOfMemory)
     return retried;
   return outOfMemory(bytes, retried.takeError().getMessage());
 }
 
-Expected<AllocationRef> MemoryPool::allocate(std::size_t bytes, StreamImpl *stream) {
+Expected<AllocationRef> MemoryPool::allocate(std::size_t bytes, Timeline *stream) {
   if (const std::size_t limit = std::min(device_.info.maxAllocationBytes - 1, anySize / 2) + 1;
       bytes > limit) [[unlikely]]
     return outOfMemory(bytes, fmt::format("one allocation holds at most {}", limit));
@@ -141,8 +133,8 @@ Expected<AllocationRef> MemoryPool::allocate(std::size_t bytes, StreamImpl *stre
     if (Allocation *block = reuseAfterPolling(bytes, stream))
       return AllocationRef(block);
   } else if (const Usage usage = getUsage();
-             usage.reserved - usage.inUse > smallestBudget && !currentTask.stream) {
-    device_.reaper->drain(Patience::DeviceWorkOnly); // Drops have outrun the device.
+             usage.reserved - usage.inUse > smallestBudget && !currentTask.timeline) {
+    device_.reaper.drain(WaitFor::DeviceWorkOnly); // Drops have outrun the device.
   }
   const Expected<Allocation *> block = reserveOrReclaim(bytes);
   if (!block)
@@ -168,26 +160,27 @@ Error MemoryPool::outOfMemory(std::size_t bytes, std::string_view reason) const 
 
 void MemoryPool::giveBack(Allocation &block) noexcept {
   {
-    const std::lock_guard lock(lock_);
+    const Lock lock(lock_);
     usage_.inUse -= block.bytes;
     capacityInUse_ -= block.capacity;
     if (pooling_) [[likely]]
       return cache_.add(block);
   }
-  device_.reaper->add(&block.stamps, [this, &block] { free(&block); });
+  device_.reaper.add(&block.stamps, [this, &block] { free(&block); });
 }
 
 void MemoryPool::free(Allocation *block) noexcept {
   const std::unique_ptr<Allocation> owner(block);
-  device_.api.device.free(device_.handle, block->getMemory());
-  const std::lock_guard lock(lock_);
+  device_.holds.dispose(
+      [this, memory = block->getMemory()] { device_.api.device.free(device_.handle, memory); });
+  const Lock lock(lock_);
   usage_.reserved -= block->capacity;
 }
 
 bool MemoryPool::freeOldest() noexcept {
-  if (device_.holds > 0)
+  if (device_.holds.isAnyHeld())
     return false;
-  std::unique_lock lock(lock_);
+  Lock lock(lock_);
   Allocation *const block = cache_.takeOldestFree();
   lock.unlock();
   if (block)
@@ -195,18 +188,18 @@ bool MemoryPool::freeOldest() noexcept {
   return block != nullptr;
 }
 
-void MemoryPool::trim(Patience patience) {
-  device_.reaper->drain(patience);
+void MemoryPool::trim(WaitFor what) {
+  device_.reaper.drain(what);
   std::pmr::vector<Stamp> pending;
   {
-    const std::lock_guard lock(lock_);
+    const Lock lock(lock_);
     cache_.getPending(1, anySize, /*last=*/true, pending);
   }
   for (const Stamp &stamp : pending)
-    waitFor(stamp, patience);
+    waitFor(stamp, what);
   while (freeOldest()) {
   }
-  const std::lock_guard lock(lock_);
+  const Lock lock(lock_);
   peak_ = usage_.inUse;
 }
 

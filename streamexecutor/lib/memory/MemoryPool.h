@@ -1,8 +1,7 @@
 #pragma once
 
 #include "memory/BlockCache.h"
-#include "stream/Reaper.h"
-#include "support/SpinLock.h"
+#include "timeline/Reaper.h"
 
 namespace streamexecutor::detail {
 
@@ -10,14 +9,14 @@ namespace streamexecutor::detail {
 /// holds at most a quarter more than the peak in use, or 64 MiB if that is more.
 class MemoryPool {
 public:
-  explicit MemoryPool(DeviceImpl &device);
+  explicit MemoryPool(MemoryDevice &device);
 
   /// With a stream, the block may still be in use by work queued on that stream.
-  Expected<AllocationRef> allocate(std::size_t bytes, StreamImpl *stream);
+  Expected<AllocationRef> allocate(std::size_t bytes, Timeline *stream);
   /// Never waits, and takes no lock that is held across a plugin call.
   void giveBack(Allocation &block) noexcept;
   /// Waits for dropped blocks and frees them.
-  void trim(Patience patience);
+  void trim(WaitFor what);
 
   struct Usage {
     std::size_t inUse = 0;
@@ -26,29 +25,29 @@ public:
   Usage getUsage() const noexcept;
 
 private:
-  Allocation *reuse(std::size_t bytes, StreamImpl *stream) noexcept;
-  Allocation *reuseAfterPolling(std::size_t bytes, StreamImpl *stream);
-  /// Polls the streams that hold blocks of such a size. True if one is running and may let go.
-  bool pollBlocks(std::size_t bytes, std::size_t maxCapacity);
+  Allocation *reuse(std::size_t bytes, Timeline *stream) noexcept;
+  Allocation *reuseAfterPolling(std::size_t bytes, Timeline *stream);
+  /// Polls the streams that hold blocks which suit `bytes`, or with zero, any blocks. True if one
+  /// is running and may let go.
+  bool pollBlocks(std::size_t bytes);
   Expected<Allocation *> reserve(std::size_t bytes, std::size_t capacity);
   Expected<Allocation *> reserveOrReclaim(std::size_t bytes);
   bool freeOldest() noexcept;
   void free(Allocation *block) noexcept;
   Error outOfMemory(std::size_t bytes, std::string_view reason) const;
 
-  // These three need the lock.
-  void noteInUse(Allocation &block, std::size_t bytes) noexcept;
-  bool isOverBudget(std::size_t bytes) const noexcept;
-  std::size_t getMaxCapacity(std::size_t bytes) const noexcept;
+  void noteInUse(Allocation &block, std::size_t bytes) noexcept SE_REQUIRES(lock_);
+  bool isOverBudget(std::size_t bytes) const noexcept SE_REQUIRES(lock_);
+  std::size_t getMaxCapacity(std::size_t bytes) const noexcept SE_REQUIRES(lock_);
 
-  DeviceImpl &device_;
+  MemoryDevice &device_;
   const bool pooling_;
   const std::size_t guardBytes_;
   mutable SpinLock lock_;
-  Usage usage_;
-  std::size_t capacityInUse_ = 0;
-  std::size_t peak_ = 0;
-  BlockCache cache_;
+  Usage usage_ SE_GUARDED_BY(lock_);
+  std::size_t capacityInUse_ SE_GUARDED_BY(lock_) = 0;
+  std::size_t peak_ SE_GUARDED_BY(lock_) = 0;
+  BlockCache cache_ SE_GUARDED_BY(lock_);
 };
 
 } // namespace streamexecutor::detail

@@ -1,31 +1,30 @@
 #pragma once
 
-#include "memory/HostRanges.h"
-#include "platform/DeviceImpl.h"
-#include "stream/Stamps.h"
+#include "memory/MemoryDevice.h"
 
 namespace streamexecutor::detail {
 
 /// Host memory that copies use in stream order: the user's own, or allocated by us.
 class Registration : public RegistrationHeader, public std::enable_shared_from_this<Registration> {
 public:
-  static Expected<std::shared_ptr<RegistrationHeader>> allocate(DeviceImpl &device,
+  static Expected<std::shared_ptr<RegistrationHeader>> allocate(MemoryDevice &device,
                                                                 std::size_t bytes);
-  static Expected<std::shared_ptr<RegistrationHeader>> adopt(DeviceImpl &device, void *memory,
+  static Expected<std::shared_ptr<RegistrationHeader>> adopt(MemoryDevice &device, void *memory,
                                                              std::size_t bytes);
   Registration(const Registration &) = delete;
   ~Registration();
 
-  DeviceImpl &device;
+  MemoryDevice &device;
   const std::size_t bytes;
   const bool allocated;
   bool pinned = false;
   StampList stamps;
 
 private:
-  Registration(DeviceImpl &owner, std::size_t size, bool isAllocated) noexcept
+  Registration(MemoryDevice &owner, std::size_t size, bool isAllocated) noexcept
       : device(owner), bytes(size), allocated(isAllocated) {}
-  static std::shared_ptr<Registration> make(DeviceImpl &device, std::size_t bytes, bool allocated);
+  static std::shared_ptr<Registration> make(MemoryDevice &device, std::size_t bytes,
+                                            bool allocated);
   static void drop(Registration *registration) noexcept;
   Error list();
 

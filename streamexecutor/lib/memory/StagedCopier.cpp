@@ -1,12 +1,9 @@
 #include "memory/StagedCopier.h"
 
 #include "memory/CopyShape.h"
-#include "stream/EventPool.h"
-
-#include <pthread.h>
+#include "support/Process.h"
 
 #include <cstring>
-#include <thread>
 
 namespace streamexecutor::detail {
 namespace {
@@ -35,13 +32,13 @@ struct StagedCopier::Job {
 /// A stream and two pinned buffers: while the bus moves one, the thread copies the other.
 class StagedCopier::Lane {
 public:
-  explicit Lane(DeviceImpl &device) noexcept : device_(device) {}
+  explicit Lane(DriverDevice &device) noexcept : device_(device) {}
 
   /// Gets what the lane needs, on first use.
   bool isReady() noexcept {
     void *memory = nullptr;
     SeStream *stream = nullptr;
-    if (!buffers_ && device_.holds == 0 &&
+    if (!buffers_ && !device_.holds.isAnyHeld() &&
         device_.api.memory.allocatePinned(device_.handle, 2 * largestPiece, &memory) == SE_OK)
       buffers_ = static_cast<std::byte *>(memory);
     if (!stream_ && device_.api.device.createStream(device_.handle, 0, &stream) == SE_OK)
@@ -50,19 +47,19 @@ public:
   }
 
   Error run(Job &job) noexcept {
-    std::array<Flight, 2> flights;
+    std::array<PendingPiece, 2> pieces;
     Error error;
-    std::size_t turn = 0;
-    for (; !error; turn ^= 1) {
-      if ((error = finish(flights[turn])))
+    std::size_t side = 0;
+    for (; !error; side ^= 1) {
+      if ((error = finish(pieces[side])))
         break;
       const std::optional<SeCopy> piece = job.take();
       if (!piece)
         break;
-      error = start(flights[turn], *piece, buffers_ + turn * largestPiece);
+      error = start(pieces[side], *piece, buffers_ + side * largestPiece);
     }
     if (!error)
-      error = finish(flights[turn ^ 1]);
+      error = finish(pieces[side ^ 1]);
     if (error) {
       device_.api.device.blockHostUntilDone(device_.handle, stream_);
       device_.api.device.destroyStream(device_.handle, std::exchange(stream_, nullptr));
@@ -71,13 +68,13 @@ public:
   }
 
 private:
-  struct Flight {
+  struct PendingPiece {
     PooledEvent done;
     SeCopy piece{};
     const std::byte *buffer = nullptr;
   };
 
-  Error start(Flight &flight, const SeCopy &piece, std::byte *buffer) noexcept {
+  Error start(PendingPiece &pending, const SeCopy &piece, std::byte *buffer) noexcept {
     const bool upload = piece.direction == SE_COPY_H2D;
     if (upload)
       std::memcpy(buffer, piece.source, piece.rowBytes);
@@ -85,46 +82,46 @@ private:
                                 upload ? withPackedSource(piece, buffer)
                                        : withPackedDestination(piece, buffer)))
       return error;
-    Expected<PooledEvent> done = device_.events->record(stream_, /*timed=*/false);
+    Expected<PooledEvent> done = device_.events.record(stream_, /*timed=*/false);
     if (done)
-      flight = {std::move(*done), piece, buffer};
+      pending = {std::move(*done), piece, buffer};
     return done.takeError();
   }
 
-  static Error finish(Flight &flight) noexcept {
-    const PooledEvent done = std::move(flight.done);
+  static Error finish(PendingPiece &pending) noexcept {
+    const PooledEvent done = std::move(pending.done);
     if (!done)
       return Error::success();
     Error error = done.wait();
-    if (!error && flight.piece.direction == SE_COPY_D2H)
-      std::memcpy(flight.piece.destination, flight.buffer, flight.piece.rowBytes);
+    if (!error && pending.piece.direction == SE_COPY_D2H)
+      std::memcpy(pending.piece.destination, pending.buffer, pending.piece.rowBytes);
     return error;
   }
 
-  DeviceImpl &device_;
+  DriverDevice &device_;
   SeStream *stream_ = nullptr;
   std::byte *buffers_ = nullptr;
 };
 
-StagedCopier::StagedCopier(DeviceImpl &device) noexcept : device_(device) {}
+StagedCopier::StagedCopier(DriverDevice &device) noexcept : device_(device) {}
 StagedCopier::~StagedCopier() = default;
 
 void StagedCopier::startHelpers(std::size_t count) noexcept {
   try {
     for (; helpers_ < count; ++helpers_)
-      std::thread([this] { help(); }).detach();
+      startThread("se-copy", [this] { help(); });
   } catch (const std::exception &) {
     // Fewer threads only make it slower.
   }
 }
 
 void StagedCopier::help() noexcept {
-  pthread_setname_np(pthread_self(), "se-copy");
   Lane lane(device_);
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   for (;;) {
-    posted_.wait(lock, [&] { return openSeats_ > 0; });
-    --openSeats_;
+    while (wantedHelpers_ == 0)
+      posted_.wait(lock);
+    --wantedHelpers_;
     ++working_;
     Job &job = *job_;
     lock.unlock();
@@ -137,7 +134,7 @@ void StagedCopier::help() noexcept {
 }
 
 std::optional<Error> StagedCopier::copy(const SeCopy &copy) {
-  const std::lock_guard oneJob(jobMutex_);
+  const Lock oneJob(jobMutex_);
   if (!ownLane_)
     ownLane_ = std::make_unique<Lane>(device_);
   if (!ownLane_->isReady())
@@ -148,16 +145,17 @@ std::optional<Error> StagedCopier::copy(const SeCopy &copy) {
   Job job{copy,
           std::clamp(std::bit_floor(copy.rowBytes / (4 * lanes)), smallestPiece, largestPiece)};
   startHelpers(lanes - 1);
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   job_ = &job;
-  openSeats_ = lanes - 1;
+  wantedHelpers_ = lanes - 1;
   lock.unlock();
   posted_.notify_all();
 
   const Error error = ownLane_->run(job);
   lock.lock();
-  openSeats_ = 0;
-  left_.wait(lock, [&] { return working_ == 0; });
+  wantedHelpers_ = 0;
+  while (working_ > 0)
+    left_.wait(lock);
   return error ? error : job.error;
 }
 

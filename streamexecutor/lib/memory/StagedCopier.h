@@ -1,11 +1,8 @@
 #pragma once
 
-#include "platform/DeviceImpl.h"
+#include "driver/DriverDevice.h"
 
-#include <condition_variable>
-#include <mutex>
 #include <optional>
-#include <vector>
 
 namespace streamexecutor::detail {
 
@@ -13,7 +10,7 @@ namespace streamexecutor::detail {
 /// bound by that memcpy. Here up to 12 threads each take pieces through two pinned buffers.
 class StagedCopier {
 public:
-  explicit StagedCopier(DeviceImpl &device) noexcept;
+  explicit StagedCopier(DriverDevice &device) noexcept;
   ~StagedCopier();
 
   /// Does a linear upload or download. Gives nothing if there are no buffers to do it with.
@@ -22,20 +19,20 @@ public:
 private:
   class Lane;
   struct Job;
-  void startHelpers(std::size_t count) noexcept;
+  void startHelpers(std::size_t count) noexcept SE_REQUIRES(jobMutex_);
   void help() noexcept;
 
-  DeviceImpl &device_;
-  std::mutex jobMutex_; ///< One copy at a time: they would only share the bus.
-  std::unique_ptr<Lane> ownLane_;
-  std::size_t helpers_ = 0;
+  DriverDevice &device_;
+  Mutex jobMutex_; ///< One copy at a time: they would only share the bus.
+  std::unique_ptr<Lane> ownLane_ SE_GUARDED_BY(jobMutex_);
+  std::size_t helpers_ SE_GUARDED_BY(jobMutex_) = 0;
 
-  std::mutex mutex_;
-  std::condition_variable posted_;
-  std::condition_variable left_;
-  Job *job_ = nullptr;
-  std::size_t openSeats_ = 0;
-  std::size_t working_ = 0;
+  Mutex mutex_;
+  Condition posted_;
+  Condition left_;
+  Job *job_ SE_GUARDED_BY(mutex_) = nullptr;
+  std::size_t wantedHelpers_ SE_GUARDED_BY(mutex_) = 0;
+  std::size_t working_ SE_GUARDED_BY(mutex_) = 0;
 };
 
 } // namespace streamexecutor::detail

@@ -1,7 +1,5 @@
-#include "memory/Transfers.h"
-
 #include "memory/CopyShape.h"
-#include "platform/PlatformImpl.h"
+#include "memory/MemoryDevice.h"
 
 namespace streamexecutor::detail {
 namespace {
@@ -12,45 +10,39 @@ constexpr std::size_t largestUnstagedBytes = std::size_t{1} << 20;
 constexpr std::size_t largestMemcpyBytes = std::size_t{4} << 20;
 constexpr std::size_t bounceBytes = std::size_t{64} << 20;
 
-Error bounce(DeviceImpl &source, DeviceImpl &destination, const SeCopy &copy, std::byte *buffer) {
-  if (Error error = source.transfers->copy(withPackedDestination(copy, buffer)))
-    return error;
-  return destination.transfers->copy(withPackedSource(copy, buffer));
-}
-
-Error copyThroughHost(DeviceImpl &source, DeviceImpl &destination, const SeCopy &copy) {
+Error copyThroughHost(MemoryDevice &source, MemoryDevice &destination, const SeCopy &copy) {
   const std::size_t total = getBytes(copy);
   const std::size_t step = isLinear(copy) ? std::min(total, bounceBytes) : total;
   const auto buffer = std::make_unique_for_overwrite<std::byte[]>(step);
-  if (!isLinear(copy))
-    return bounce(source, destination, copy, buffer.get());
-  for (std::size_t start = 0; start < total; start += step)
-    if (Error error = bounce(source, destination,
-                             getPart(copy, start, std::min(step, total - start)), buffer.get()))
+  for (std::size_t start = 0; start < total; start += step) {
+    const SeCopy part = isLinear(copy) ? getPart(copy, start, std::min(step, total - start)) : copy;
+    if (Error error = source.transfers.copy(withPackedDestination(part, buffer.get()));
+        error || (error = destination.transfers.copy(withPackedSource(part, buffer.get()))))
       return error;
+  }
   return Error::success();
 }
 
 } // namespace
 
+Transfers::Transfers(MemoryDevice &device) noexcept : device_(device), staged_(device) {}
+
 Error Transfers::copyDirectly(const SeCopy &copy) {
   const SeDeviceTable &api = device_.api.device;
   SeStream *stream = nullptr;
-  if (const std::lock_guard lock(mutex_); !idleStreams_.empty()) {
+  if (const Lock lock(mutex_); !idleStreams_.empty()) {
     stream = idleStreams_.back();
     idleStreams_.pop_back();
   }
   if (!stream)
-    if (Error error =
-            device_.check(api.createStream(device_.handle, 0, &stream), getCopyName(copy)))
+    if (Error error = device_.call(getCopyName(copy), api.createStream, 0, &stream))
       return error;
 
   Error error = issueCopy(device_, stream, copy);
-  const Error waited =
-      device_.check(api.blockHostUntilDone(device_.handle, stream), getCopyName(copy));
+  const Error waited = device_.call(getCopyName(copy), api.blockHostUntilDone, stream);
   error = error ? error : waited;
   const Error unkept = error ? error : guard([&] {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     idleStreams_.push_back(stream);
     return Error::success();
   });
@@ -60,8 +52,8 @@ Error Transfers::copyDirectly(const SeCopy &copy) {
 }
 
 Error Transfers::copyPageable(const SeCopy &copy) {
-  const HostRange range = getHostRange(copy);
-  const std::optional<RegisteredRange> registered = device_.platform.registeredRanges.find(range);
+  const ByteRun range = getHostRange(copy);
+  const std::optional<RegisteredRange> registered = device_.registeredRanges.find(range);
   // A driver refuses one copy that lies partly in pinned memory, so split it at the edge.
   if (registered && !registered->contains(range)) {
     if (!isLinear(copy)) {
@@ -92,20 +84,20 @@ Error Transfers::copy(const SeCopy &copy) {
   return copyDirectly(copy);
 }
 
-Error Transfers::copyBetween(DeviceImpl *source, DeviceImpl *destination, const SeCopy &copy) {
+Error Transfers::copyBetween(MemoryDevice *source, MemoryDevice *destination, const SeCopy &copy) {
   if (!source || !destination || source == destination)
-    return (source ? source : destination)->transfers->copy(copy);
+    return (source ? source : destination)->transfers.copy(copy);
   SeCopy direct = copy;
   if (source->info.has(Capability::HostAddressable)) {
     direct.direction = SE_COPY_H2D;
     direct.source = static_cast<std::byte *>(copy.source) + std::exchange(direct.sourceOffset, 0);
-    return destination->transfers->copy(direct);
+    return destination->transfers.copy(direct);
   }
   if (destination->info.has(Capability::HostAddressable)) {
     direct.direction = SE_COPY_D2H;
     direct.destination =
         static_cast<std::byte *>(copy.destination) + std::exchange(direct.destinationOffset, 0);
-    return source->transfers->copy(direct);
+    return source->transfers.copy(direct);
   }
   return copyThroughHost(*source, *destination, copy);
 }

@@ -4,8 +4,9 @@
 
 #include <streamexecutor/Error.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <atomic>
 #include <exception>
 #include <string_view>
 
@@ -41,6 +42,25 @@ template <typename Body> auto guard(Body &&body) noexcept -> decltype(body()) {
   } catch (...) {
     return currentException();
   }
+}
+
+inline constexpr std::size_t reserveBytes = std::size_t{64} << 10;
+inline std::atomic<void *> reserve{std::malloc(reserveBytes)};
+
+/// Runs the bookkeeping of a drop, which has nobody to report a failure to. If the heap is full, it
+/// frees some memory that was set aside for this, and tries once more. False if that fails too.
+template <typename Body> bool runWithReserve(Body &&body) noexcept {
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    try {
+      body();
+      if (!reserve.load(std::memory_order_relaxed))
+        std::free(reserve.exchange(std::malloc(reserveBytes)));
+      return true;
+    } catch (const std::exception &) {
+      std::free(reserve.exchange(nullptr));
+    }
+  }
+  return false;
 }
 
 } // namespace streamexecutor::detail

@@ -5,10 +5,9 @@
 #include <pthread.h>
 #include <unistd.h>
 
-namespace streamexecutor::detail {
+#include <thread>
 
-std::atomic<bool> processForked{false};
-std::atomic<bool> processExiting{false};
+namespace streamexecutor::detail {
 
 namespace {
 
@@ -48,6 +47,13 @@ void watchProcess(void (*finish)() noexcept) noexcept {
     pthread_atfork(nullptr, nullptr, [] { processForked = true; });
   // For an exit from another thread, and for work that static destructors queue.
   std::atexit(onExit);
+}
+
+void startThread(const char *name, std::function<void()> body) {
+  std::thread([name, body = std::move(body)] {
+    pthread_setname_np(pthread_self(), name);
+    body();
+  }).detach();
 }
 
 } // namespace streamexecutor::detail

@@ -1,16 +1,17 @@
 /// \file
-/// What the library does about fork and exit.
+/// What the library does about fork, exit and its own threads.
 #pragma once
 
 #include <streamexecutor/Error.h>
 
 #include <atomic>
+#include <functional>
 #include <string_view>
 
 namespace streamexecutor::detail {
 
-extern std::atomic<bool> processForked;
-extern std::atomic<bool> processExiting;
+inline std::atomic<bool> processForked{false};
+inline std::atomic<bool> processExiting{false};
 
 /// Whether this is a child forked after a platform started. It has none of our threads, and any
 /// lock may be held, so calls fail and drops do nothing.
@@ -22,5 +23,8 @@ inline bool isExiting() noexcept { return processExiting.load(std::memory_order_
 
 /// Called once a driver has started. `finish` then runs at exit, before static destructors.
 void watchProcess(void (*finish)() noexcept) noexcept;
+
+/// Starts a detached thread, under a name that debuggers show.
+void startThread(const char *name, std::function<void()> body);
 
 } // namespace streamexecutor::detail

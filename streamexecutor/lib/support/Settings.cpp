@@ -3,8 +3,6 @@
 #include "support/Errors.h"
 #include "support/Text.h"
 
-#include <cstdlib>
-
 namespace streamexecutor::detail {
 namespace {
 
@@ -42,12 +40,6 @@ Settings readSettings() {
 const Settings &getSettings() {
   static const Settings *const settings = new Settings(readSettings());
   return *settings;
-}
-
-std::string getEnvironment(const char *name) {
-  // A set-user-ID program must not load plugins or write files at its caller's word.
-  const char *value = secure_getenv(name);
-  return value ? value : "";
 }
 
 } // namespace streamexecutor::detail

@@ -2,8 +2,6 @@
 
 #include <streamexecutor/Error.h>
 
-#include <string>
-
 namespace streamexecutor::detail {
 
 /// The environment's switches, read once.
@@ -21,8 +19,5 @@ struct Settings {
 };
 
 const Settings &getSettings();
-
-/// The variable's value, or empty if it is not set.
-std::string getEnvironment(const char *name);
 
 } // namespace streamexecutor::detail

@@ -1,16 +1,10 @@
 #include "trace/DeviceTimeline.h"
 
-#include "stream/StreamImpl.h"
+#include "queue/StreamImpl.h"
 #include "support/Process.h"
-
-#include <pthread.h>
-
-#include <thread>
 
 namespace streamexecutor::detail {
 namespace {
-
-using std::chrono::steady_clock;
 
 /// Drivers give elapsed time as a float, and clocks drift, so an anchor is not kept for long.
 constexpr std::chrono::seconds anchorLife{1};
@@ -20,44 +14,44 @@ constexpr std::chrono::microseconds pollPause{100};
 
 } // namespace
 
-std::shared_ptr<const DeviceTimeline::Anchor> DeviceTimeline::getAnchor(DeviceImpl &device) {
-  const std::lock_guard lock(clockMutex_);
-  Clock &clock = clocks_[&device];
-  if (clock.anchor && (steady_clock::now() - clock.anchor->time < anchorLife || device.holds > 0))
+std::shared_ptr<const DeviceTimeline::Anchor> DeviceTimeline::getAnchor(DriverDevice &device) {
+  const Lock lock(clockMutex_);
+  DeviceClock &clock = clocks_[&device];
+  if (clock.anchor && (Clock::now() - clock.anchor->time < anchorLife || device.holds.isAnyHeld()))
     return clock.anchor;
   if (SeStream *stream = nullptr;
       !clock.stream && device.api.device.createStream(device.handle, 0, &stream) == SE_OK)
     clock.stream = stream;
   if (clock.stream)
-    if (Expected<PooledEvent> event = device.events->record(clock.stream, /*timed=*/true);
+    if (Expected<PooledEvent> event = device.events.record(clock.stream, /*timed=*/true);
         event && !event->wait())
-      clock.anchor = std::make_shared<const Anchor>(Anchor{std::move(*event), steady_clock::now()});
+      clock.anchor = std::make_shared<const Anchor>(Anchor{std::move(*event), Clock::now()});
   return clock.anchor;
 }
 
 DeviceTimeline::Pending DeviceTimeline::begin(StreamImpl &stream, TraceSpan span) {
   Pending pending{std::move(span)};
-  DeviceImpl &device = stream.device;
+  DriverDevice &device = stream.device;
   if (device.info.has(Capability::EventTiming) && (pending.anchor = getAnchor(device)))
-    if (Expected<PooledEvent> start = device.events->record(stream.getHandle(), /*timed=*/true))
+    if (Expected<PooledEvent> start = device.events.record(stream.getHandle(), /*timed=*/true))
       pending.start = std::move(*start);
-  pending.span.start = steady_clock::now();
+  pending.span.start = Clock::now();
   return pending;
 }
 
 void DeviceTimeline::end(StreamImpl &stream, Pending pending) {
   Expected<PooledEvent> end =
-      stream.device.events->record(stream.getHandle(), static_cast<bool>(pending.start));
+      stream.device.events.record(stream.getHandle(), static_cast<bool>(pending.start));
   if (!end)
     return;
   pending.end = std::move(*end);
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   if (!running_) {
-    std::thread([this] { work(); }).detach();
+    startThread("se-trace", [this] { work(); });
     running_ = true;
   }
   Track &track = tracks_[&stream];
-  if (track.pending.size() >= maxPendingSpans && (stream.device.holds > 0 || isExiting()))
+  if (track.pending.size() >= maxPendingSpans && (stream.device.holds.isAnyHeld() || isExiting()))
     return;
   changed_.wait(lock, [&] { return track.pending.size() < maxPendingSpans; });
   track.pending.push_back(std::move(pending));
@@ -68,7 +62,7 @@ void DeviceTimeline::end(StreamImpl &stream, Pending pending) {
 /// Writes the track's oldest span if it is complete. Only the collector removes entries, and a
 /// deque does not move them, so it is read without the lock.
 bool DeviceTimeline::collect(Track &track) {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   if (track.pending.empty())
     return false;
   Pending &oldest = track.pending.front();
@@ -78,7 +72,7 @@ bool DeviceTimeline::collect(Track &track) {
     return false;
 
   TraceSpan &span = oldest.span;
-  span.end = steady_clock::now();
+  span.end = Clock::now();
   if (done && oldest.start) {
     const Expected<std::int64_t> delay = oldest.start.getElapsedSince(oldest.anchor->event);
     const Expected<std::int64_t> length = oldest.end.getElapsedSince(oldest.start);
@@ -101,8 +95,8 @@ bool DeviceTimeline::collect(Track &track) {
 }
 
 void DeviceTimeline::flush() {
-  const std::lock_guard collecting(collecting_);
-  std::unique_lock lock(mutex_);
+  const Lock collecting(collecting_);
+  Lock lock(mutex_);
   for (auto &[stream, track] : tracks_) {
     const std::size_t count = track.pending.size();
     lock.unlock();
@@ -115,11 +109,11 @@ void DeviceTimeline::flush() {
 }
 
 void DeviceTimeline::work() noexcept {
-  pthread_setname_np(pthread_self(), "se-trace");
   for (;;) {
     {
-      std::unique_lock lock(mutex_);
-      changed_.wait(lock, [&] { return pendingCount_ > 0; });
+      Lock lock(mutex_);
+      while (pendingCount_ == 0)
+        changed_.wait(lock);
     }
     if (isExiting())
       return; // The exiting thread writes the rest, while the drivers still live.

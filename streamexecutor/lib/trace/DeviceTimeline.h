@@ -1,11 +1,8 @@
 #pragma once
 
-#include "stream/EventPool.h"
 #include "trace/TraceFile.h"
 
-#include <condition_variable>
 #include <deque>
-#include <map>
 
 namespace streamexecutor::detail {
 
@@ -20,7 +17,7 @@ public:
   /// A device event whose host time is known.
   struct Anchor {
     PooledEvent event;
-    std::chrono::steady_clock::time_point time;
+    Clock::time_point time;
   };
   struct Pending {
     TraceSpan span;
@@ -36,29 +33,29 @@ public:
   void flush();
 
 private:
-  struct Clock {
+  struct DeviceClock {
     SeStream *stream = nullptr;
     std::shared_ptr<const Anchor> anchor;
   };
   struct Track {
     std::deque<Pending> pending;
-    std::chrono::steady_clock::time_point lastEnd;
+    Clock::time_point lastEnd;
   };
 
-  std::shared_ptr<const Anchor> getAnchor(DeviceImpl &device);
+  std::shared_ptr<const Anchor> getAnchor(DriverDevice &device);
   bool collect(Track &track);
   void work() noexcept;
 
   TraceFile &file_;
-  std::mutex clockMutex_;
-  std::map<const DeviceImpl *, Clock> clocks_;
+  Mutex clockMutex_;
+  std::map<const DriverDevice *, DeviceClock> clocks_ SE_GUARDED_BY(clockMutex_);
 
-  std::mutex collecting_;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::map<const StreamImpl *, Track> tracks_;
-  std::size_t pendingCount_ = 0;
-  bool running_ = false;
+  Mutex collecting_; ///< Lets one thread at a time write spans.
+  Mutex mutex_;
+  Condition changed_;
+  std::map<const StreamImpl *, Track> tracks_ SE_GUARDED_BY(mutex_);
+  std::size_t pendingCount_ SE_GUARDED_BY(mutex_) = 0;
+  bool running_ SE_GUARDED_BY(mutex_) = false;
 };
 
 } // namespace streamexecutor::detail

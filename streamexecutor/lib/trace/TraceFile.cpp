@@ -28,7 +28,7 @@ std::string makeName(std::string_view what, std::size_t process, std::uint64_t t
                      what, process, track, quote(name));
 }
 
-double toMicroseconds(std::chrono::steady_clock::duration time) {
+double toMicroseconds(Clock::duration time) {
   return std::max(std::chrono::duration<double, std::micro>(time).count(), 0.0);
 }
 
@@ -59,7 +59,7 @@ void TraceFile::write(const TraceSpan &span) {
   const std::uint64_t track = span.stream ? firstStreamTrack + 2 * span.stream + span.onHost
                                           : static_cast<std::uint64_t>(gettid());
   const std::string name = quote(span.name);
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   const auto [entry, isNewDevice] = processes_.try_emplace(span.device, processes_.size() + 1);
   const std::size_t process = entry->second;
   if (isNewDevice)
@@ -88,7 +88,7 @@ void TraceFile::write(const TraceSpan &span) {
 }
 
 void TraceFile::flush() noexcept {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   flushLocked();
 }
 

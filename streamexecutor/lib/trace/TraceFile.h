@@ -1,23 +1,20 @@
 #pragma once
 
-#include "platform/DeviceImpl.h"
+#include "driver/DriverDevice.h"
 
-#include <chrono>
 #include <map>
-#include <mutex>
-#include <string>
 
 namespace streamexecutor::detail {
 
 /// One bar of the timeline.
 struct TraceSpan {
-  const DeviceImpl *device;
+  const DriverDevice *device;
   std::uint64_t stream; ///< Its serial number, or zero for the calling thread's own track.
   std::string name;
   std::string_view category;
   std::uint64_t bytes = 0;
-  std::chrono::steady_clock::time_point start{};
-  std::chrono::steady_clock::time_point end{};
+  Clock::time_point start{};
+  Clock::time_point end{};
   /// Host and device clocks agree only roughly, so a stream's host work has a track beside it.
   bool onHost = false;
 };
@@ -34,19 +31,19 @@ public:
   void flush() noexcept;
 
 private:
-  void append(const std::string &event);
-  void flushLocked() noexcept;
+  void append(const std::string &event) SE_REQUIRES(mutex_);
+  void flushLocked() noexcept SE_REQUIRES(mutex_);
 
   const int descriptor_;
-  const std::chrono::steady_clock::time_point origin_ = std::chrono::steady_clock::now();
-  std::mutex mutex_;
-  std::string buffer_ = "{\"traceEvents\":[";
-  std::size_t written_ = 0;
-  std::map<const DeviceImpl *, std::size_t> processes_;
+  const Clock::time_point origin_ = Clock::now();
+  Mutex mutex_;
+  std::string buffer_ SE_GUARDED_BY(mutex_) = "{\"traceEvents\":[";
+  std::size_t written_ SE_GUARDED_BY(mutex_) = 0;
+  std::map<const DriverDevice *, std::size_t> processes_ SE_GUARDED_BY(mutex_);
   /// The tracks that have been named, each with the end of its latest span.
-  std::map<std::pair<std::size_t, std::uint64_t>, std::chrono::steady_clock::time_point>
-      namedTracks_;
-  bool empty_ = true;
+  std::map<std::pair<std::size_t, std::uint64_t>, Clock::time_point>
+      namedTracks_ SE_GUARDED_BY(mutex_);
+  bool empty_ SE_GUARDED_BY(mutex_) = true;
 };
 
 } // namespace streamexecutor::detail

@@ -301,6 +301,9 @@ typedef struct SeStreamTable {
   SeStatus (*blockOnEvent)(SeDevice *device, SeEvent *event);
   /* SE_CAN_TIME_EVENTS. Both events are timed and complete. The result may be negative. */
   SeStatus (*getElapsed)(SeDevice *device, SeEvent *start, SeEvent *end, int64_t *nanoseconds);
+  /* The device's last hold has been released. From a holdStream until this call, a wait
+   * inside the plugin could be a wait for the host. It must not block. */
+  void (*endHolds)(SeDevice *device);
 } SeStreamTable;
 
 enum {
@@ -473,7 +476,7 @@ SE_ABI_SIZE(SE_DEVICE_TABLE_SIZE, SeDeviceTable, launch);
 SE_ABI_SIZE(SE_COPY_SIZE, SeCopy, slices);
 SE_ABI_SIZE(SE_FILL_SIZE, SeFill, bytes);
 SE_ABI_SIZE(SE_MEMORY_TABLE_SIZE, SeMemoryTable, copyPitched);
-SE_ABI_SIZE(SE_STREAM_TABLE_SIZE, SeStreamTable, getElapsed);
+SE_ABI_SIZE(SE_STREAM_TABLE_SIZE, SeStreamTable, endHolds);
 SE_ABI_SIZE(SE_PARAMETER_SIZE, SeParameter, typeName);
 SE_ABI_SIZE(SE_MODULE_TABLE_SIZE, SeModuleTable, getFunctionParameter);
 SE_ABI_SIZE(SE_SOURCE_SIZE, SeSource, functions);

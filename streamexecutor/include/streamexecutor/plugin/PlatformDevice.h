@@ -199,6 +199,8 @@ public:
   virtual Expected<std::int64_t> getElapsed(PlatformEvent & /*start*/, PlatformEvent & /*end*/) {
     return unsupported();
   }
+  /// No stream will be held until the next holdStream.
+  virtual void endHolds() {}
   /// @}
 
   /// \name Optional: SeModuleTable

@@ -135,6 +135,7 @@ private:
     t.getElapsed = [](SeDevice *d, SeEvent *start, SeEvent *end, std::int64_t *out) {
       return callInto(out, [&] { return of(d).getElapsed(from(start), from(end)); });
     };
+    t.endHolds = [](SeDevice *d) { call([&] { of(d).endHolds(); }); };
     return t;
   }
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "timeline/TimelineDevice.h"
+
+namespace streamexecutor::detail {
+
+class LoadedModule;
+
+/// A checked kernel, with all that a launch needs worked out. Immutable.
+struct KernelImpl {
+  TimelineDevice *device = nullptr;
+  SeKernel *handle = nullptr;
+  /// The device's limits, narrowed to this kernel's. None is zero.
+  std::array<std::uint32_t, 3> maxBlock{};
+  std::array<std::uint32_t, 3> maxGrid{};
+  KernelAttributes attributes;
+  std::uint32_t preferredThreadsPerBlock = 1; ///< For thenLaunchFor.
+  std::uint32_t launchFlags = 0;              ///< SE_LAUNCH_...
+  std::array<std::uint32_t, 3> cluster{};
+  std::vector<std::uint32_t> memoryParameters; ///< The indices of those that are device memory.
+  std::string name;
+  /// Unloads through the Reaper, so queued launches need not hold the kernel.
+  std::shared_ptr<LoadedModule> module;
+};
+
+} // namespace streamexecutor::detail

@@ -1,0 +1,155 @@
+#include "code/Measure.h"
+
+#include "code/LoadedModule.h"
+#include "code/cache/CodeCache.h"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+namespace streamexecutor::detail {
+namespace {
+
+using Indices = std::span<const std::size_t>;
+
+/// The compiler answers all queries or none, so finding one that it cannot answer takes a search.
+class Measurer {
+public:
+  Measurer(TimelineDevice &device, const TranslationUnit &unit, std::span<const FieldQuery> queries)
+      : device_(device), unit_(unit), queries_(queries), layouts_(queries.size()) {}
+
+  Expected<std::vector<FieldLayout>> run() {
+    std::vector<std::size_t> all(queries_.size());
+    std::iota(all.begin(), all.end(), 0);
+    if (ask(all, true))
+      return layouts_;
+
+    const auto select = [&](auto wanted) {
+      std::vector<std::size_t> some;
+      std::ranges::copy_if(all, std::back_inserter(some), wanted);
+      return some;
+    };
+    const auto required = select([&](std::size_t i) { return !queries_[i].isOptional; });
+    if (ask(required, false)) {
+      askWhatCompiles(select([&](std::size_t i) { return queries_[i].isOptional; }), false);
+      const auto isNumber = [&](std::size_t i) {
+        return queries_[i].numberBytes != 0 && layouts_[i].state == FieldLayout::State::Measured;
+      };
+      askWhatCompiles(select(isNumber), true);
+    } else if (ask(select([&](std::size_t i) { return queries_[i].path.empty(); }), false)) {
+      findFirstMissing(required);
+    } else if (!fault_) {
+      return make_error(ErrorCode::NotFound, "the types cannot be measured");
+    }
+    if (fault_)
+      return fault_;
+    return layouts_;
+  }
+
+private:
+  /// Leaves out only the queries that fail alone.
+  void askWhatCompiles(Indices indices, bool aboutNumbers) {
+    if (indices.empty() || ask(indices, aboutNumbers) || indices.size() == 1)
+      return;
+    askWhatCompiles(indices.first(indices.size() / 2), aboutNumbers);
+    askWhatCompiles(indices.subspan(indices.size() / 2), aboutNumbers);
+  }
+
+  void findFirstMissing(Indices candidates) {
+    while (candidates.size() > 1) {
+      const std::size_t half = candidates.size() / 2;
+      candidates =
+          ask(candidates.first(half), false) ? candidates.subspan(half) : candidates.first(half);
+    }
+    layouts_[candidates[0]].state = FieldLayout::State::Missing;
+  }
+
+  /// True if the compiler answered.
+  bool ask(Indices indices, bool aboutNumbers) {
+    if (fault_)
+      return false;
+    TranslationUnit unit = unit_;
+    std::vector<FieldQuery> asked;
+    for (const std::size_t index : indices)
+      asked.push_back(queries_[index]);
+    for (const std::size_t index : indices) {
+      const FieldQuery &query = queries_[index];
+      if (!aboutNumbers || query.numberBytes == 0)
+        continue;
+      // A floating-point number keeps its size when the other operand is added, and an integer
+      // does not. That holds in C and in C++. Something of another size gives 1.
+      asked.push_back({fmt::format("se_number_{}", index), ""});
+      unit.text += fmt::format(
+          "typedef struct {{ char c[sizeof({0}) == {1} ? sizeof({0} + {2}) : 1]; }} {3};\n",
+          fmt::format("(({} *)0)->{}{}", query.type, query.path, query.numberPath),
+          query.numberBytes, query.numberBytes == 4 ? "0L" : "0.0f", asked.back().type);
+    }
+
+    CStringList types, paths;
+    for (const FieldQuery &query : asked) {
+      types.add(query.type);
+      paths.add(query.path);
+    }
+    std::vector<std::uint64_t> offsets(asked.size()), sizes(asked.size());
+    const SeStatus status = device_.api.compiler.measure(
+        device_.handle, SourceView(unit).get(), static_cast<std::uint32_t>(asked.size()),
+        types.get(), paths.get(), offsets.data(), sizes.data());
+    if (status != SE_OK) {
+      if (status != SE_COMPILE_FAILED)
+        fault_ = getPluginError(device_.api.plugin, status);
+      return false;
+    }
+
+    std::size_t probe = indices.size();
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+      FieldLayout &layout = layouts_[indices[i]];
+      layout = {offsets[i], sizes[i], FieldLayout::State::Measured};
+      if (!aboutNumbers || asked[i].numberBytes == 0)
+        continue;
+      if (const std::uint64_t sum = sizes[probe++]; sum != 1)
+        layout.number =
+            sum == asked[i].numberBytes ? FieldLayout::Number::Float : FieldLayout::Number::Integer;
+    }
+    return true;
+  }
+
+  TimelineDevice &device_;
+  const TranslationUnit &unit_;
+  std::span<const FieldQuery> queries_;
+  std::vector<FieldLayout> layouts_;
+  Error fault_; ///< A failure that is not about the code.
+};
+
+} // namespace
+
+Expected<std::vector<FieldLayout>> measureFields(TimelineDevice &device,
+                                                 const TranslationUnit &unit,
+                                                 std::span<const FieldQuery> queries) {
+  std::vector<FieldLayout> layouts(queries.size());
+  const std::size_t bytes = layouts.size() * sizeof(FieldLayout);
+
+  BuildStep step{"the struct layouts of " + unit.name, unit.key, [&]() -> Expected<CompiledCode> {
+                   const auto measured = Measurer(device, unit, queries).run();
+                   if (!measured)
+                     return measured.takeError();
+                   return CompiledCode{
+                       "layouts",
+                       std::string(reinterpret_cast<const char *>(measured->data()), bytes)};
+                 }};
+  for (const FieldQuery &query : queries) {
+    if (step.key)
+      step.key = step.key->with({"measure", query.type, query.path, query.numberPath,
+                                 std::to_string(query.numberBytes), query.isOptional ? "?" : ""});
+  }
+  const auto unpack = [&](const CompiledCode &compiled) {
+    if (compiled.bytes.size() != bytes)
+      return make_error("a cached struct layout has the wrong size");
+    std::memcpy(layouts.data(), compiled.bytes.data(), bytes);
+    return Error::success();
+  };
+  if (Error error = useCompiledCode(device, step, unpack))
+    return error;
+  return layouts;
+}
+
+} // namespace streamexecutor::detail

@@ -1,0 +1,111 @@
+#include "code/TranslationUnit.h"
+
+#include "code/Declarations.h"
+#include "code/KernelFactory.h"
+#include "code/Options.h"
+#include "code/text/Decode.h"
+#include "code/text/Includes.h"
+#include "support/Text.h"
+
+namespace streamexecutor::detail {
+namespace {
+
+std::vector<std::string> getFunctionNames(const TranslationUnit &unit) {
+  std::vector<std::string> names;
+  names.reserve(unit.functions.size());
+  for (const SourceData::Function &function : unit.functions)
+    names.push_back(function.name);
+  return names;
+}
+
+/// Whether an option hands a C++ compiler headers or directories, as -Xcompiler=-Wall,-Ia does.
+bool passesHeaders(std::string_view option) {
+  const std::size_t end = option.find_first_of("=, ");
+  return option.starts_with("-I") || option.starts_with("-i") || option.starts_with("--include") ||
+         option.starts_with("--imacros") ||
+         (end != option.npos && passesHeaders(option.substr(end + 1)));
+}
+
+Error checkExports(const TranslationUnit &unit) {
+  for (const auto &names : {unit.kernels, unit.globals, getFunctionNames(unit)}) {
+    for (const std::string &name : names) {
+      if (Error error = checkName(name))
+        return addContext(fmt::format("cannot export '{}'", name), error);
+    }
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Expected<Hash> hashCompiler(const DriverDevice &device, const std::string &language) {
+  const char *identity = nullptr;
+  if (const SeStatus status =
+          device.api.compiler.getIdentity(device.handle, language.c_str(), &identity))
+    return getPluginError(device.api.plugin, status);
+  return Hash().with({SE_VERSION, device.info.platform, language, identity ? identity : ""});
+}
+
+Expected<std::shared_ptr<const TranslationUnit>>
+prepareUnit(const DriverDevice &device, const SourceData &source, std::uint32_t flags) {
+  Expected<BuildSettings> settings = getBuildSettings(source, device.info.platform);
+  if (!settings)
+    return settings.takeError();
+  const Expected<std::string> declarations =
+      writeDeclarations(source.declarations, source.language);
+  if (!declarations)
+    return declarations.takeError();
+  // A device that runs host code compiles with the system's C++ compiler, which has ways of its own
+  // to find headers.
+  const bool isHost = std::ranges::count(device.info.formats, "host-function") != 0;
+  const auto compilerDirectories =
+      isHost ? splitAt(getEnvironment("CPATH") + ":" + getEnvironment("CPLUS_INCLUDE_PATH"), ":")
+             : std::vector<std::string>();
+  const bool hasUnseenHeaders = isHost && std::ranges::any_of(settings->options, passesHeaders);
+  // Declarations come first, so that no macro of the user's can rename a field.
+  Expected<ExpandedSource> expanded =
+      expandIncludes({*declarations + settings->directives, *source.text, source.path, source.name,
+                      settings->includeDirectories, compilerDirectories});
+  if (!expanded)
+    return expanded.takeError();
+
+  TranslationUnit unit{flags,
+                       source.language,
+                       repairUtf8(source.name),
+                       std::move(expanded->text),
+                       std::move(settings->options),
+                       source.kernels,
+                       source.globals,
+                       source.functions,
+                       std::nullopt};
+  if (Error error = checkExports(unit))
+    return error;
+  if (!expanded->isExpanded) {
+    const std::filesystem::path own = std::filesystem::path(source.path).parent_path();
+    unit.options.push_back("-I" + (own.empty() ? "." : own.native()));
+    for (const std::string &directory : settings->includeDirectories)
+      unit.options.push_back("-I" + directory);
+  }
+  if (expanded->isComplete && !hasUnseenHeaders && device.info.has(Capability::Compile)) {
+    const Expected<Hash> compiler = hashCompiler(device, unit.language);
+    if (!compiler)
+      return compiler.takeError();
+    unit.key = compiler->with({"compile", std::to_string(flags), unit.name, unit.text})
+                   .withList(unit.options)
+                   .withList(unit.kernels)
+                   .withList(unit.globals)
+                   .withList(getFunctionNames(unit));
+  }
+  return std::make_shared<const TranslationUnit>(std::move(unit));
+}
+
+SourceView::SourceView(const TranslationUnit &unit)
+    : options_(unit.options), kernels_(unit.kernels), globals_(unit.globals) {
+  for (const SourceData::Function &function : unit.functions)
+    functions_.add(function.name);
+  source_ = {SE_SOURCE_SIZE,    unit.flags,       unit.language.c_str(), unit.name.c_str(),
+             unit.text.c_str(), unit.text.size(), options_.get(),        kernels_.get(),
+             globals_.get(),    functions_.get()};
+}
+
+} // namespace streamexecutor::detail

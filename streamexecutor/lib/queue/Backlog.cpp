@@ -1,0 +1,203 @@
+#include "queue/StreamImpl.h"
+#include "support/Process.h"
+
+namespace streamexecutor::detail {
+namespace {
+
+/// How long a worker with nothing to do is kept.
+constexpr std::chrono::seconds idleWorkerTimeout{2};
+/// Past either limit, a caller that is not a callback waits.
+constexpr std::size_t maxEntries = std::size_t{1} << 16;
+constexpr std::size_t maxOwnedBytes = std::size_t{256} << 20;
+
+std::size_t getOwnedBytes(const Operation &operation) noexcept {
+  if (const auto *task = std::get_if<TaskOp>(&operation))
+    return task->ownedBytes;
+  std::size_t bytes = 0;
+  if (const auto *op = std::get_if<LaunchOp>(&operation))
+    for (std::uint32_t i = 0; i < op->launch.argumentCount; ++i)
+      bytes += op->launch.kinds[i] == SE_ARGUMENT_VALUE ? op->launch.sizes[i] : 0;
+  return bytes;
+}
+
+Error call(const TaskOp &task, const MemoryDevice &device) noexcept {
+  try {
+    return task.function->call();
+  } catch (...) {
+    Error thrown = currentException();
+    if (task.kind != TaskOp::Kind::Callback)
+      return thrown;
+    return guard([&] {
+      return fail(thrown.getCode(), "a callback on {} threw: {}", device.id(), thrown.getMessage());
+    });
+  }
+}
+
+} // namespace
+
+bool Backlog::isFull() const noexcept {
+  return entries_.size() >= maxEntries || ownedBytes_ > maxOwnedBytes;
+}
+
+void Backlog::waitForRoom() noexcept {
+  Lock lock(mutex_);
+  while (isFull())
+    issued_.wait(lock);
+}
+
+void Backlog::add(Ticket ticket, Operation &&operation) {
+  const bool isTask = std::holds_alternative<TaskOp>(operation);
+  const bool held = stream_.isShared();
+  Lock lock(mutex_);
+  if (!hasWorker_)
+    startThread("se-stream", [this] { work(); });
+  hasWorker_ = true;
+  // All that can throw comes first. The worker leaves the entry alone until it is submitted.
+  Entry &entry = entries_.emplace_back(Entry{ticket, TaskOp{}});
+  entry.operation = std::move(operation);
+  ownedBytes_ += getOwnedBytes(entry.operation);
+  if (held) {
+    lock.unlock();
+    holdFor(entry);
+    lock.lock();
+  } else {
+    deferring_ = true;
+  }
+  if (isTask)
+    stream_.markTask(ticket);
+  stream_.markSubmitted(ticket);
+  if (held)
+    stream_.markIssued(ticket);
+  lock.unlock();
+  added_.notify_one();
+}
+
+void Backlog::holdFor(Entry &entry) noexcept {
+  Expected<PooledEvent> event = stream_.device.events.record(stream_.getHandle(), /*timed=*/false);
+  if (!event)
+    return stream_.failAfter(event.takeError(), entry.ticket - 1);
+  entry.beforeHold = std::move(*event);
+  const Expected<SeHold *> hold = stream_.device.holds.hold(stream_.getHandle());
+  stream_.failAfter(hold.takeError(), entry.ticket - 1);
+  entry.hold = hold ? *hold : nullptr;
+}
+
+void Backlog::work() noexcept {
+  Lock lock(mutex_);
+  for (;;) {
+    if (entries_.empty() || entries_.front().ticket > stream_.getSubmitted()) {
+      if (added_.wait_for(lock, idleWorkerTimeout) == std::cv_status::timeout && entries_.empty())
+        break;
+      continue;
+    }
+    const bool wasFull = isFull();
+    Entry entry = std::move(entries_.front());
+    entries_.pop_front();
+    lock.unlock();
+    const Ticket ticket = entry.ticket;
+    const bool isTask = std::holds_alternative<TaskOp>(entry.operation);
+    const std::size_t bytes = getOwnedBytes(entry.operation);
+    run(std::move(entry));
+
+    lock.lock();
+    if (!stream_.isIssued(ticket))
+      stream_.markIssued(ticket);
+    if (wasFull || isFull() || issueWaiters_ > 0)
+      issued_.notify_all();
+    ownedBytes_ -= bytes;
+    const bool caughtUp = entries_.empty();
+    if (!caughtUp && !isTask)
+      continue;
+    lock.unlock();
+    if (caughtUp)
+      stopDeferringIfEmpty();
+    if (isTask)
+      stream_.progress.complete(ticket, Error::success());
+    lock.lock();
+  }
+  hasWorker_ = false;
+}
+
+void Backlog::run(Entry entry) noexcept {
+  auto *const task = std::get_if<TaskOp>(&entry.operation);
+  const Ticket previous = entry.ticket - 1;
+  if (!task) {
+    const Lock lock(issueMutex);
+    if (!stream_.errors.getAt(entry.ticket) || std::holds_alternative<RecordOp>(entry.operation))
+      stream_.failAfter(stream_.issue(entry.operation), previous);
+    return;
+  }
+  if (entry.beforeHold) {
+    const Error outcome = entry.beforeHold.wait();
+    stream_.failAfter(outcome, previous); // Even if a waiter has seen the fault at a later ticket.
+    stream_.progress.complete(previous, outcome);
+  } else {
+    stream_.progress.waitForPlugin(previous);
+  }
+
+  currentTask = {&stream_, entry.ticket};
+  runningTask_ = entry.ticket;
+  if (!stream_.errors.getAt(entry.ticket) || task->kind == TaskOp::Kind::Inherit)
+    stream_.failAfter(runHostWork(stream_.device, stream_.getSerial(), task->getName(),
+                                  [&] { return call(*task, stream_.device); }),
+                      entry.ticket);
+  task->function.reset(); // What it captured is dropped as if by the callback.
+  runningTask_ = 0;
+  currentTask = {};
+  if (entry.hold)
+    stream_.device.holds.release(entry.hold);
+}
+
+void Backlog::stopDeferringIfEmpty() noexcept {
+  if (!isDeferring())
+    return;
+  const Lock submissions(stream_.submitter.lock);
+  const Lock lock(mutex_);
+  deferring_ = !entries_.empty();
+}
+
+Error Backlog::refuseEndlessWait(Ticket ticket) const noexcept {
+  if (const Ticket stuck = abandonedTask_; stuck != 0 && stuck == runningTask_ && ticket >= stuck)
+    return fail(ErrorCode::Unavailable,
+                "the process is exiting, and a callback on {} has not returned",
+                stream_.device.id());
+  if (currentTask.timeline != &stream_ || ticket < currentTask.ticket)
+    return Error::success();
+  return invalid("a callback on {} cannot wait for its own stream, which is waiting for it",
+                 stream_.device.id());
+}
+
+Error Backlog::waitUntilIssued(Ticket ticket) noexcept {
+  if (Error error = refuseEndlessWait(ticket); error || stream_.isIssued(ticket))
+    return error;
+  Lock submissions(stream_.submitter.lock); // Lets a caller that is issuing it finish.
+  stream_.submitter.skipTo(ticket);
+  submissions.unlock();
+  Lock lock(mutex_);
+  ++issueWaiters_;
+  issued_.wait(lock, [&] { return stream_.isIssued(ticket); });
+  --issueWaiters_;
+  return Error::success();
+}
+
+Clock::time_point getExitDeadline() noexcept {
+  using namespace std::chrono_literals;
+  // Other streams may well be waiting for a callback that calls exit.
+  return Clock::now() + (currentTask.timeline ? 100ms : 5s);
+}
+
+void Backlog::waitAtExit(Ticket end, Clock::time_point &deadline) noexcept {
+  Ticket seen = stream_.getCompleted();
+  for (Backoff backoff; stream_.hasPendingTask() && !stream_.isComplete(end); backoff.pause()) {
+    if (refuseEndlessWait(end))
+      return;
+    const Ticket running = runningTask_;
+    if (std::exchange(seen, stream_.getCompleted()) != stream_.getCompleted() || running == 0)
+      deadline = getExitDeadline();
+    else if (Clock::now() > deadline)
+      abandonedTask_ = running;
+  }
+  consumeError(stream_.wait(end));
+}
+
+} // namespace streamexecutor::detail

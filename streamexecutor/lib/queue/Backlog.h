@@ -1,0 +1,66 @@
+#pragma once
+
+#include "queue/Operation.h"
+
+#include <deque>
+
+namespace streamexecutor::detail {
+
+/// A stream's host tasks, such as callbacks, the work that is queued behind them, and the worker
+/// thread that runs both in order.
+///
+/// The device is never left waiting on the host, so a callback may block, allocate or compile
+/// without deadlock, and its error stops all that follows. Foreign code would overtake a backlog,
+/// though. So on a shared stream it has only the tasks, and the plugin holds the stream for each.
+class Backlog {
+public:
+  explicit Backlog(StreamImpl &stream) : stream_(stream) {}
+
+  /// Whether new operations must go through here to stay in order. It changes only under the
+  /// Submitter's lock.
+  bool isDeferring() const noexcept { return deferring_.load(std::memory_order_acquire); }
+  void waitForRoom() noexcept;
+  /// Submits the operation. The caller has the Submitter's lock.
+  void add(Ticket ticket, Operation &&operation);
+  /// Fails if the wait could never end.
+  Error waitUntilIssued(Ticket ticket) noexcept;
+  /// As the process exits, waits for the tasks up to `end`. It gives up on one that has run past
+  /// `deadline`, which moves on with progress, and later waits for that task then fail.
+  void waitAtExit(Ticket end, Clock::time_point &deadline) noexcept;
+
+  /// Held by the worker while it queues work in the plugin.
+  Mutex issueMutex;
+
+private:
+  struct Entry {
+    Ticket ticket;
+    Operation operation;
+    PooledEvent beforeHold{}; ///< With `hold`, for a task on a shared stream.
+    SeHold *hold = nullptr;
+  };
+
+  bool isFull() const noexcept SE_REQUIRES(mutex_);
+  Error refuseEndlessWait(Ticket ticket) const noexcept;
+  void holdFor(Entry &entry) noexcept;
+  void work() noexcept;
+  void run(Entry entry) noexcept;
+  void stopDeferringIfEmpty() noexcept;
+
+  StreamImpl &stream_;
+  std::atomic<bool> deferring_{false};
+  std::atomic<Ticket> runningTask_{0};
+  std::atomic<Ticket> abandonedTask_{0};
+
+  Mutex mutex_;
+  Condition added_;
+  Condition issued_;
+  std::deque<Entry> entries_ SE_GUARDED_BY(mutex_);
+  std::size_t ownedBytes_ SE_GUARDED_BY(mutex_) = 0;
+  std::size_t issueWaiters_ SE_GUARDED_BY(mutex_) = 0;
+  bool hasWorker_ SE_GUARDED_BY(mutex_) = false;
+};
+
+/// How long an exit waits for a callback to return.
+Clock::time_point getExitDeadline() noexcept;
+
+} // namespace streamexecutor::detail

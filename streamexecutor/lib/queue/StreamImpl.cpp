@@ -1,0 +1,38 @@
+#include "queue/StreamImpl.h"
+
+namespace streamexecutor::detail {
+
+void StreamImpl::open(SeStream *handle, bool foreign) {
+  static std::atomic<std::uint64_t> serials{0};
+  errors.restart(std::make_shared<Failure>());
+  handle_ = handle;
+  serial_ = ++serials;
+  foreign_ = foreign;
+  markShared(foreign);
+}
+
+void StreamImpl::close() noexcept {
+  progress.completeAll();
+  staging.clear();
+  device.api.device.destroyStream(device.handle, std::exchange(handle_, nullptr));
+}
+
+Error StreamImpl::reset() {
+  for (;;) {
+    if (Error error = wait(getEnd()); error || !errors.hasFailed())
+      return error;
+    auto fresh = std::make_shared<Failure>();
+    const Lock lock(submitter.lock);
+    if (!isComplete(getSubmitted()))
+      continue; // Another thread has recorded an event meanwhile.
+    Error cleared = errors.get();
+    if (const auto resetStream = device.api.stream.resetStream)
+      if (resetStream(device.handle, handle_) != SE_OK)
+        return cleared; // The device cannot recover, so the error stays.
+    staging.clear();
+    errors.restart(std::move(fresh));
+    return cleared;
+  }
+}
+
+} // namespace streamexecutor::detail
