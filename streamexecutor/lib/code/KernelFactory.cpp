@@ -149,9 +149,11 @@ Expected<std::shared_ptr<const KernelImpl>> makeKernel(const std::shared_ptr<Loa
     return addContext(context, error);
   if (Error error = checkParameterBytes(device, parameters, !implicitShared))
     return addContext(context, error);
+  const SignatureRules rules{implicitShared, device.info.has(Capability::DevicePointers)};
+  std::span<const DeviceParameter> declared;
   if (entry.parameters) {
-    const SignatureRules rules{implicitShared, device.info.has(Capability::DevicePointers)};
-    const SignatureCheck check = checkKernelSignature(name, parameters, *entry.parameters, rules);
+    declared = *entry.parameters;
+    const SignatureCheck check = checkKernelSignature(name, parameters, declared, rules);
     if (Error error = checkLayouts(*module, name, check))
       return error;
   }
@@ -166,6 +168,7 @@ Expected<std::shared_ptr<const KernelImpl>> makeKernel(const std::shared_ptr<Loa
     if (parameters[index].kind == KernelArgumentType::GLOBAL_DEVICE_MEMORY)
       kernel->memoryParameters.push_back(index);
   }
+  kernel->writtenParameters = findWrittenParameters(parameters, declared, rules);
   return kernel;
 }
 

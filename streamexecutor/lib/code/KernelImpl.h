@@ -18,6 +18,8 @@ struct KernelImpl {
   std::uint32_t launchFlags = 0;              ///< SE_LAUNCH_...
   std::array<std::uint32_t, 3> cluster{};
   std::vector<std::uint32_t> memoryParameters; ///< The indices of those that are device memory.
+  /// Those of them that a launch may write, in rising order.
+  std::vector<std::uint32_t> writtenParameters;
   std::string name;
   /// Unloads through the Reaper, so queued launches need not hold the kernel.
   std::shared_ptr<LoadedModule> module;

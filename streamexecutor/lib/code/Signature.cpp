@@ -101,6 +101,23 @@ Error checkParameter(const std::string &place, const ParameterInfo &host,
               place, describe(host), describe(device), getAdvice(*host.type, device));
 }
 
+/// For each parameter of the device code, the index of the host's.
+std::vector<std::uint32_t> findPassedParameters(std::span<const ParameterInfo> host,
+                                                SignatureRules rules) {
+  std::vector<std::uint32_t> passed;
+  for (std::uint32_t index = 0; index < host.size(); ++index) {
+    if (!rules.implicitShared || host[index].kind != SHARED_DEVICE_MEMORY)
+      passed.push_back(index);
+  }
+  return passed;
+}
+
+bool mayBeWritten(MemoryAccess host, MemoryAccess code) {
+  if (host == MemoryAccess::Writable || code == MemoryAccess::Writable)
+    return true;
+  return host != MemoryAccess::ReadOnly && code != MemoryAccess::ReadOnly;
+}
+
 } // namespace
 
 DeviceParameter readParameter(const SeParameter &parameter) {
@@ -116,18 +133,17 @@ DeviceParameter readParameter(const SeParameter &parameter) {
 
 std::vector<DeviceParameter> describeHostKernel(std::span<const ParameterInfo> parameters) {
   std::vector<DeviceParameter> result;
-  for (const ParameterInfo &parameter : parameters)
-    result.emplace_back(asDeviceType(*parameter.type)).kind = parameter.kind;
+  for (const ParameterInfo &parameter : parameters) {
+    DeviceParameter &described = result.emplace_back(asDeviceType(*parameter.type));
+    described.kind = parameter.kind;
+    described.access = parameter.access;
+  }
   return result;
 }
 
 SignatureCheck checkKernelSignature(std::string_view name, std::span<const ParameterInfo> host,
                                     std::span<const DeviceParameter> device, SignatureRules rules) {
-  std::vector<std::size_t> passed;
-  for (std::size_t index = 0; index < host.size(); ++index) {
-    if (!rules.implicitShared || host[index].kind != SHARED_DEVICE_MEMORY)
-      passed.push_back(index);
-  }
+  const std::vector<std::uint32_t> passed = findPassedParameters(host, rules);
   SignatureCheck check;
   if (passed.size() != device.size()) {
     check.error =
@@ -142,6 +158,20 @@ SignatureCheck checkKernelSignature(std::string_view name, std::span<const Param
                                  host[passed[i]], device[i], rules, check.structs);
   }
   return check;
+}
+
+std::vector<std::uint32_t> findWrittenParameters(std::span<const ParameterInfo> host,
+                                                 std::span<const DeviceParameter> device,
+                                                 SignatureRules rules) {
+  const std::vector<std::uint32_t> passed = findPassedParameters(host, rules);
+  std::vector<std::uint32_t> written;
+  for (std::size_t i = 0; i < passed.size(); ++i) {
+    const ParameterInfo &parameter = host[passed[i]];
+    const MemoryAccess code = device.empty() ? MemoryAccess::Unknown : device[i].access;
+    if (parameter.kind == GLOBAL_DEVICE_MEMORY && mayBeWritten(parameter.access, code))
+      written.push_back(passed[i]);
+  }
+  return written;
 }
 
 SignatureCheck checkFunctionSignature(std::string_view name, std::span<const TypeInfo *const> host,

@@ -20,6 +20,7 @@ struct DeviceParameter {
   std::size_t bytes = 0;
   std::string typeName;
   const TypeInfo *hostType = nullptr; ///< Set for a typed host kernel.
+  MemoryAccess access = MemoryAccess::Unknown;
 };
 
 DeviceParameter readParameter(const SeParameter &parameter);
@@ -46,6 +47,13 @@ struct SignatureCheck {
 /// Messages count parameters from 1.
 SignatureCheck checkKernelSignature(std::string_view name, std::span<const ParameterInfo> host,
                                     std::span<const DeviceParameter> device, SignatureRules rules);
+
+/// The indices of the host's memory parameters that a launch may write: all but those that one
+/// side declares read-only and neither declares writable. `device` has passed
+/// checkKernelSignature, or is empty if the code has no signature.
+std::vector<std::uint32_t> findWrittenParameters(std::span<const ParameterInfo> host,
+                                                 std::span<const DeviceParameter> device,
+                                                 SignatureRules rules);
 
 /// Each list is the function's result and then its parameters.
 SignatureCheck checkFunctionSignature(std::string_view name, std::span<const TypeInfo *const> host,

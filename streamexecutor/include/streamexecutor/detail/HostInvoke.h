@@ -17,7 +17,8 @@ namespace streamexecutor::detail {
 template <typename P> constexpr ParameterInfo describeHostParameter() {
   using Element = std::remove_cv_t<std::remove_pointer_t<P>>;
   if constexpr (std::is_pointer_v<P> && !std::is_function_v<Element>) {
-    return {KernelArgumentType::GLOBAL_DEVICE_MEMORY, &typeInfo<Element>};
+    return {KernelArgumentType::GLOBAL_DEVICE_MEMORY, &typeInfo<Element>,
+            accessTo<std::remove_pointer_t<P>>};
   } else {
     static_assert(!MemoryObject<P>,
                   "a host kernel takes device memory and shared memory as plain pointers");
