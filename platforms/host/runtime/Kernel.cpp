@@ -2,6 +2,7 @@
 
 #include "host/runtime/Limits.h"
 #include "host/runtime/Parallel.h"
+#include "host/runtime/Stream.h"
 
 #include <fmt/format.h>
 
@@ -83,12 +84,14 @@ Error Kernel::runOnAllCores(const SeHostCall &call, std::uint64_t begin, std::ui
   std::atomic<bool> failed{false};
   Error firstError;
   const std::int64_t launched = getNanoseconds();
-  const auto runPiece = [&, brief, begin, end, call](std::uint64_t from, std::uint64_t to) {
+  plugin::PlatformStream *const stream = getRunningStream();
+  const auto runPiece = [&, brief, begin, end, call, stream](std::uint64_t from, std::uint64_t to) {
     if (!brief && failed.load(relaxed))
       return;
     // Cores that all added to the total would hold up a brief launch, so one speaks for them.
     const bool timed = !brief || from == 0;
     const std::int64_t start = timed ? getNanoseconds() : 0;
+    const RunningStreamScope scope(stream);
     SeHostCall own = call;
     if (Error error = runBlocks(own, begin + from, begin + to); error && !failed.exchange(true))
       firstError = std::move(error);

@@ -9,6 +9,8 @@
 namespace streamexecutor::host {
 namespace {
 
+thread_local plugin::PlatformStream *runningStream = nullptr;
+
 class StopCommand final : public Command {
 public:
   explicit StopCommand(bool *stopped) noexcept : stopped_(stopped) {}
@@ -33,6 +35,13 @@ Error runGuarded(const Command &command) noexcept {
 }
 
 } // namespace
+
+plugin::PlatformStream *getRunningStream() noexcept { return runningStream; }
+
+RunningStreamScope::RunningStreamScope(plugin::PlatformStream *stream) noexcept
+    : previous_(std::exchange(runningStream, stream)) {}
+
+RunningStreamScope::~RunningStreamScope() { runningStream = previous_; }
 
 Stream::Stream() : epoch_(std::make_shared<Epoch>()) { epoch_->completed = completed_; }
 
@@ -74,6 +83,8 @@ Error Stream::prepareFor(std::size_t commandBytes) {
 
 void Stream::work() noexcept {
   pthread_setname_np(pthread_self(), "se-host-stream");
+  // Kernels are the only code on this thread that can ask, so a launch need not set it.
+  const RunningStreamScope scope(this);
   Timeline &completed = *completed_;
   for (std::uint64_t count = 1; !stopped_; ++count) {
     const Command &command = queue_.front();

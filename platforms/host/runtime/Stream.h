@@ -46,4 +46,20 @@ private:
   std::shared_ptr<Epoch> epoch_;
 };
 
+/// The stream whose kernel the calling thread is running, or null. It is the stream on its own
+/// thread and on the workers that share a launch, but not on threads that a kernel starts itself.
+plugin::PlatformStream *getRunningStream() noexcept;
+
+/// While it lives, the calling thread works for `stream`.
+class RunningStreamScope {
+public:
+  explicit RunningStreamScope(plugin::PlatformStream *stream) noexcept;
+  RunningStreamScope(const RunningStreamScope &) = delete;
+  RunningStreamScope &operator=(const RunningStreamScope &) = delete;
+  ~RunningStreamScope();
+
+private:
+  plugin::PlatformStream *const previous_;
+};
+
 } // namespace streamexecutor::host
