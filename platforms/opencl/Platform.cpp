@@ -1,6 +1,7 @@
 /// \file
 /// The OpenCL platform: every device of every installed driver, in the loader's order.
 #include "opencl/runtime/Device.h"
+#include "opencl/runtime/Drivers.h"
 
 #include <streamexecutor/plugin/Plugin.h>
 
@@ -49,8 +50,11 @@ public:
   std::string getName() override { return "opencl"; }
 
   Expected<std::uint32_t> initialize() override {
+    const std::vector<std::string> files = listDriverFiles();
+    for (const std::string &file : files)
+      supplyOwnTbb(file);
     const auto drivers = listDrivers();
-    if (drivers.empty())
+    if (drivers.empty() && files.empty())
       return make_error(ErrorCode::Unavailable, "no OpenCL driver is installed; for one that runs "
                                                 "on the CPU, install PoCL (pocl-opencl-icd)");
     devices_.clear();
@@ -68,9 +72,16 @@ public:
                                  obstacle);
       }
     }
-    if (devices_.empty())
-      return make_error(ErrorCode::Unavailable, "no OpenCL device can be used" + reasons);
-    return static_cast<std::uint32_t>(devices_.size());
+    if (!devices_.empty())
+      return static_cast<std::uint32_t>(devices_.size());
+    for (const std::string &file : files) {
+      if (const std::string failure = findLoadFailure(file); !failure.empty())
+        reasons +=
+            fmt::format("; the driver '{}' is installed but fails to load: {}", file, failure);
+      else if (drivers.empty())
+        reasons += fmt::format("; the driver '{}' loads but offers no platform", file);
+    }
+    return make_error(ErrorCode::Unavailable, "no OpenCL device can be used" + reasons);
   }
 
   Expected<std::unique_ptr<plugin::PlatformDevice>> openDevice(std::uint32_t index) override {

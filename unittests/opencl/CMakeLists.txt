@@ -43,3 +43,24 @@ add_test(NAME opencl-without-drivers COMMAND opencl-tests --device opencl)
 set_tests_properties(opencl-without-drivers PROPERTIES
   ENVIRONMENT "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/no-vendors/;OCL_ICD_FILENAMES="
   PASS_REGULAR_EXPRESSION "no OpenCL driver is installed")
+
+add_executable(opencl-loading-tests LoadingTest.cpp)
+se_configure_test_code(opencl-loading-tests)
+target_include_directories(opencl-loading-tests PRIVATE ..)
+target_link_libraries(opencl-loading-tests PRIVATE
+  StreamExecutor::StreamExecutor GTest::gtest_main ${CMAKE_DL_LIBS})
+add_dependencies(opencl-loading-tests se_platforms)
+add_test(NAME opencl-loading-tests COMMAND opencl-loading-tests)
+find_library(SE_POCL_LIBRARY libpocl.so.2)
+if(SE_POCL_LIBRARY AND TARGET se_platform_host)
+  add_library(se_newer_tbb SHARED drivers/NewerTbb.cpp)
+  add_library(se_tbb_driver MODULE drivers/NeedsNewerTbb.cpp)
+  set_target_properties(se_newer_tbb PROPERTIES OUTPUT_NAME tbb SOVERSION 12)
+  set_target_properties(se_newer_tbb se_tbb_driver PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/driver")
+  target_link_options(se_tbb_driver PRIVATE LINKER:-z,now,--no-as-needed)
+  target_link_libraries(se_tbb_driver PRIVATE se_newer_tbb "${SE_POCL_LIBRARY}")
+  add_dependencies(opencl-loading-tests se_tbb_driver)
+  target_compile_definitions(opencl-loading-tests PRIVATE
+    SE_DRIVER_WITH_NEWER_TBB="$<TARGET_FILE:se_tbb_driver>")
+endif()
