@@ -97,7 +97,10 @@ std::string writeCaller(const Declaration &type) {
   const std::string_view comma = type.signature.size() > 1 ? ", " : "";
   return fmt::format("{};\n"
                      "{} SE_CALL({})(ulong se_value{}{}) {{\n"
-                     "  struct {{ {} se_value; }} se_result = {{}};\n"
+                     "  struct {{ {} se_value; }} se_result;\n"
+                     // Mesa's rusticl aborts on a binary in which `= {}` zeroes a struct.
+                     "  for (size_t se_i = 0; se_i < sizeof se_result; ++se_i)\n"
+                     "    ((__private char *)&se_result)[se_i] = 0;\n"
                      "  __private void *se_arguments[] = {{{}{}0}};\n"
                      "  {}(se_value, &se_result, se_arguments);\n"
                      "  return{};\n"

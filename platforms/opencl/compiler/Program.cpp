@@ -47,6 +47,9 @@ Error makeBuildError(const Context &context, cl_program program, cl_int status,
   if (program)
     log = queryText(clGetProgramBuildInfo, program, context.device, CL_PROGRAM_BUILD_LOG);
   log.erase(log.find_last_not_of(" \n") + 1);
+  // A log such as "Couldn't create Clang invocation." does not say which options were refused.
+  if (!log.empty() && log.find("error") == std::string::npos)
+    log = fmt::format("{}: {}", error.getMessage(), log);
   return log.empty() ? error : make_error(error.getCode(), restorePlaces(std::move(log), text));
 }
 

@@ -22,6 +22,14 @@ std::string quoteFileName(std::string_view name) {
   return quoted + '"';
 }
 
+/// The macros that turn parts of the prelude on.
+std::string selectWorkarounds(const Workarounds &workarounds, bool isCuda) {
+  return fmt::format("#define SE_INLINE_KERNELS {:d}\n#define SE_CONSTANT_DIMENSIONS {:d}\n"
+                     "#define SE_AVOID_NATIVE_MATH {:d}\n",
+                     workarounds.misplacesAlignedArguments, workarounds.needsConstantDimensions,
+                     workarounds.inexactNativeMath && isCuda);
+}
+
 /// Differs between any two objects that can be linked together.
 std::string makePrefix(const SeSource &source, std::string_view text, std::string options) {
   for (const char *const *name = source.functions; name && *name; ++name)
@@ -43,11 +51,10 @@ Unit::Unit(const Context &context, const SeSource &source, bool isCuda, std::str
       options_(getDriverOptions(context, source.options, isCuda)),
       declarations_(findDeclarations(text, getPredefinedMacros(context, options_))),
       types_(declarations_.functionTypes), prefix_(makePrefix(source, text, options_)),
-      text_(fmt::format("#define SE_UNIT {}call_\n#define SE_INLINE_KERNELS {:d}\n"
-                        "{}{}#line 1 {}\n{}\n\n#line 1 \"<generated>\"\n",
-                        prefix_, context.workarounds.misplacesAlignedArguments, getPrelude(),
-                        writePlaceholders(), quoteFileName(source.name),
-                        regroupFunctionMacros(text))) {
+      text_(fmt::format(
+          "#define SE_UNIT {}call_\n{}{}{}#line 1 {}\n{}\n\n#line 1 \"<generated>\"\n", prefix_,
+          selectWorkarounds(context.workarounds, isCuda), getPrelude(), writePlaceholders(),
+          quoteFileName(source.name), regroupFunctionMacros(text))) {
   for (const Declaration &type : declarations_.functionTypes)
     text_ += writeCaller(type);
 }
