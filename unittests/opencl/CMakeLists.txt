@@ -3,11 +3,15 @@ if(NOT TARGET se_platform_opencl)
 endif()
 include(../support/Tests.cmake)
 
-se_add_test_program(opencl-tests CompilerTest.cpp PluginTest.cpp RuntimeTest.cpp
+add_library(se_opencl_runtime_tests OBJECT RuntimeTest.cpp)
+se_configure_test_code(se_opencl_runtime_tests)
+target_link_libraries(se_opencl_runtime_tests PUBLIC se_test_support)
+
+se_add_test_program(opencl-tests CompilerTest.cpp PluginTest.cpp
   TranslationTest.cpp SlabsTest.cpp
   "${PROJECT_SOURCE_DIR}/platforms/opencl/runtime/Slabs.cpp")
 target_include_directories(opencl-tests PRIVATE "${PROJECT_SOURCE_DIR}/platforms")
-target_link_libraries(opencl-tests PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_link_libraries(opencl-tests PRIVATE se_opencl_runtime_tests OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 # Runs <target> on a driver as on a device without SVM, with the tests that <filter> selects.
 function(se_test_on_buffers target driver library filter)
@@ -22,6 +26,15 @@ if(pocl)
   se_test_on_buffers(opencl-tests pocl "${pocl}" "-OpenCLCompiler.*:OpenCLTranslation.*")
   se_test_on_buffers(se-conformance pocl "${pocl}"
     "BadInput.*:*Copies.*:Launches.*:HeldInPlugin/*:RandomPrograms.*")
+
+  se_add_test_program(opencl-weak-alignment drivers/WeakSvmAlignment.cpp)
+  set_target_properties(opencl-weak-alignment PROPERTIES ENABLE_EXPORTS ON)
+  target_link_options(opencl-weak-alignment PRIVATE LINKER:--no-as-needed)
+  target_link_libraries(opencl-weak-alignment PRIVATE
+    se_opencl_runtime_tests OpenCL::OpenCL ${CMAKE_DL_LIBS})
+  se_test_on_opencl(opencl-weak-alignment pocl "${pocl}")
+  set_property(TEST opencl-weak-alignment.pocl APPEND PROPERTY
+    ENVIRONMENT "GTEST_FILTER=*AlignedTo256Bytes*:*FollowsAddresses*")
 endif()
 se_find_opencl_driver(nvidia nvidia)
 if(nvidia)

@@ -41,7 +41,7 @@ Expected<Owned<cl_mem>> createBuffer(const Context &context, cl_mem_flags flags,
 /// A buffer cannot ask for an alignment, but a CPU device uses in place the storage that it gets.
 Expected<Owned<cl_mem>> createAlignedHostBuffer(const Context &context, std::size_t bytes) {
   void *storage = nullptr;
-  if (posix_memalign(&storage, promisedAlignment, bytes) != 0)
+  if (posix_memalign(&storage, std::max(promisedAlignment, context.baseAlignment), bytes) != 0)
     return makeOutOfMemory(bytes);
   std::unique_ptr<void, decltype(&std::free)> owner(storage, &std::free);
   auto buffer = createBuffer(context, CL_MEM_USE_HOST_PTR, bytes, storage);
@@ -62,10 +62,11 @@ Error finishFirstUse(cl_int writeStatus, cl_command_queue queue) {
                "the first use of new memory");
 }
 
-Expected<SvmStorage> allocateSvm(const Context &context, std::size_t bytes) {
+/// The storage starts at the first aligned byte of `bytes + padding`.
+Expected<SvmStorage> allocateSvm(const Context &context, std::size_t bytes, std::size_t padding) {
   if (Error error = checkHostBacking(context, bytes))
     return error;
-  std::size_t room = bytes + Memory::getPadding(context);
+  std::size_t room = bytes + padding;
   void *allocation = nullptr;
   for (int tries = context.workarounds.spuriousSvmFailures ? svmTries : 1; !allocation && tries > 0;
        --tries)
@@ -73,12 +74,15 @@ Expected<SvmStorage> allocateSvm(const Context &context, std::size_t bytes) {
   if (!allocation)
     return makeOutOfMemory(bytes);
   context.svmBytes += bytes;
-  const SvmStorage owner(static_cast<std::byte *>(allocation), [&context, bytes](std::byte *own) {
+  SvmStorage owner(static_cast<std::byte *>(allocation), [&context, bytes](std::byte *own) {
     context.svm->free(context.handle.get(), own);
     context.svmBytes -= bytes;
   });
-  std::align(promisedAlignment, bytes, allocation, room);
-  return SvmStorage(owner, static_cast<std::byte *>(allocation));
+  if (std::align(promisedAlignment, bytes, allocation, room))
+    return SvmStorage(owner, static_cast<std::byte *>(allocation));
+  // The driver aligns SVM less than CL_DEVICE_MEM_BASE_ADDR_ALIGN says, as Mesa's rusticl does.
+  owner.reset();
+  return allocateSvm(context, bytes, promisedAlignment);
 }
 
 } // namespace
@@ -121,7 +125,7 @@ Owned<cl_mem> Memory::getView(std::size_t offset, cl_int &status) {
 Error ReachableMemory::add(const Memory &memory) {
   const std::lock_guard lock(mutex_);
   if (!placeholder_) {
-    Expected<SvmStorage> placeholder = allocateSvm(context_, 1);
+    Expected<SvmStorage> placeholder = allocateSvm(context_, 1, promisedAlignment);
     if (!placeholder)
       return placeholder.takeError();
     pointers_.push_back(placeholder->get());
@@ -159,7 +163,7 @@ Error ReachableMemory::declareChanges(cl_kernel kernel, std::uint64_t &knownVers
 }
 
 Expected<SvmStorage> Device::allocateUsableSvm(std::size_t bytes) const {
-  Expected<SvmStorage> storage = allocateSvm(*context_, bytes);
+  Expected<SvmStorage> storage = allocateSvm(*context_, bytes, Memory::getPadding(*context_));
   if (!storage || !context_->discrete)
     return storage;
   const cl_uchar zero = 0;
@@ -172,9 +176,8 @@ Expected<SvmStorage> Device::allocateUsableSvm(std::size_t bytes) const {
 }
 
 Expected<Owned<cl_mem>> Device::allocateUsableBuffer(std::size_t bytes) const {
-  auto buffer = context_->kind == SE_DEVICE_CPU && context_->baseAlignment < promisedAlignment
-                    ? createAlignedHostBuffer(*context_, bytes)
-                    : createBuffer(*context_, 0, bytes);
+  auto buffer = context_->kind == SE_DEVICE_CPU ? createAlignedHostBuffer(*context_, bytes)
+                                                : createBuffer(*context_, 0, bytes);
   if (!buffer || !context_->discrete)
     return buffer;
   const cl_uchar zero = 0;
