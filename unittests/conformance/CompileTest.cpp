@@ -44,6 +44,36 @@ TEST_P(Compiling, FilesAsPeopleSaveThemCompileOnceUntilAHeaderChanges) {
   EXPECT_EQ(getAnswer(source), 142);
 }
 
+/// Includes "v1.h" by a name that only a compiler can work out.
+constexpr std::string_view assembledInclude = R"(
+#define QUOTE(x) #x
+#define EXPAND(x) QUOTE(x)
+#define JOIN(a, b) a##b
+#include EXPAND(JOIN(v, 1).h)
+KERNEL answer(SE_GLOBAL int *x) { *x = V; })";
+
+TEST_P(Compiling, IncludeThatOnlyTheCompilerCanFollowIsFoundInAFolderOfAnyName) {
+  int value = 0;
+  for (const std::filesystem::path name : {"plain", "my headers", "it's \"here\"", "a\\b\t-w"}) {
+    const Source source =
+        readFile("my kernels/k", assembledInclude).addIncludeDirectory(folder.getPath() / name);
+    for (int edit = 0; edit < 2; ++edit) {
+      folder.write(name / "v1.h", "#define V " + std::to_string(++value) + '\n');
+      EXPECT_EQ(getAnswer(source), value) << name;
+    }
+  }
+  folder.write("my kernels/v1.h", "#define V -1\n");
+  EXPECT_EQ(getAnswer(readFile("my kernels/k", assembledInclude)), -1);
+}
+
+TEST_P(Compiling, ErrorInAHeaderThatOnlyTheCompilerCanFollowHasItsRealPath) {
+  folder.write("my headers/v1.h", "\n#error broken\n");
+  SE_EXPECT_ERROR(
+      device.compile(
+          readFile("k", assembledInclude).addIncludeDirectory(folder.getPath() / "my headers")),
+      CompileFailed, "my headers/v1.h", "broken");
+}
+
 TEST_P(Compiling, CopiesOfASourceAreIndependent) {
   Source first = readFile("copied", "KERNEL answer(SE_GLOBAL int *x) { *x = N; }").define("N", 1);
   Source second = first;

@@ -66,7 +66,7 @@ if(TARGET se_platform_host)
 endif()
 if(TARGET se_platform_opencl)
   se_add_fuzzed_code(opencl "${platforms}/opencl/compiler" ../runtime/Status
-    Declarations Functions Options Probes Program Symbols Types Unit UnitDescription)
+    Declarations Functions IncludeFolders Options Probes Program Symbols Types Unit UnitDescription)
   se_embed_text(se_fuzzed_opencl "${platforms}/opencl/device/Prelude.cl")
 endif()
 

@@ -65,7 +65,8 @@ std::string getDriverOptions(const Context &context, const char *const *options,
     return text; // The translation turns warnings off itself.
   }
   for (; options && *options; ++options)
-    text += fmt::format(" {}", *options);
+    if (!std::string_view(*options).starts_with("-I"))
+      text += fmt::format(" {}", *options);
   // Nobody would see the warnings, and drivers print their count to standard error.
   return text.find("-Werror") == std::string::npos ? text + " -w" : text;
 }

@@ -47,8 +47,8 @@ std::string_view getPrelude() {
 }
 
 Unit::Unit(const Context &context, const SeSource &source, bool isCuda, std::string_view text)
-    : context_(context), isCuda_(isCuda),
-      options_(getDriverOptions(context, source.options, isCuda)),
+    : context_(context), isCuda_(isCuda), folders_(isCuda ? nullptr : source.options),
+      options_(getDriverOptions(context, source.options, isCuda) + folders_.getOptions()),
       declarations_(findDeclarations(text, getPredefinedMacros(context, options_))),
       types_(declarations_.functionTypes), prefix_(makePrefix(source, text, options_)),
       text_(fmt::format(
@@ -180,7 +180,7 @@ Unit::measure(std::span<const plugin::FieldQuery> queries) {
 Expected<Program> Unit::build(std::string_view generated, Kind kind) const {
   auto program = Program::compile(context_, text_ + std::string(generated), options_, kind);
   if (const Error error = program.takeError())
-    return make_error(error.getCode(), toUserSpelling(error.getMessage()));
+    return make_error(error.getCode(), folders_.restorePaths(toUserSpelling(error.getMessage())));
   return program;
 }
 

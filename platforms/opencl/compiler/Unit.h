@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/CodeBundle.h"
+#include "opencl/compiler/IncludeFolders.h"
 #include "opencl/compiler/Types.h"
 
 namespace streamexecutor::opencl {
@@ -61,6 +62,7 @@ private:
 
   const Context &context_;
   bool isCuda_;
+  IncludeFolders folders_;
   std::string options_;
   Declarations declarations_;
   Types types_;
