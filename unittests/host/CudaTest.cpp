@@ -174,6 +174,54 @@ TEST_P(HostCuda, TheSourcesOwnNamesAndLinkageAreRespected) {
   EXPECT_EQ(read(out.asSlice()), std::vector{51});
 }
 
+TEST_P(HostCuda, StaticSharedMemoryIsWhatEachKernelCanReach) {
+  const Source source = Source::cuda(R"(
+      struct Cell { int value; __device__ Cell() {} };
+      __shared__ Cell cells[100];
+      extern __shared__ int outer[];
+      template <int n> __noinline__ __device__ int stage(int i) {
+        __shared__ int tile[n];
+        tile[i] = i;
+        __syncthreads();
+        return tile[n - 1 - i];
+      }
+      __global__ void none(int *x) {
+        extern __shared__ __align__(16) int inner[];
+        outer[threadIdx.x] = blockIdx.x * blockDim.x + gridDim.x;
+        __syncthreads();
+        *x = inner[*x];
+      }
+      __global__ void scalar(int *x) {
+        __shared__ double total;
+        if (threadIdx.x == 0)
+          total = *x;
+        __syncthreads();
+        *x = total;
+      }
+      __global__ void calls(int *x) { *x = stage<10>(x[0]) + stage<10>(x[1]) + stage<20>(x[2]); }
+      __global__ void atFileScope(int *x) { cells[x[0]].value = 1, *x = cells[x[1]].value; })");
+  for (const char *option : {"-O3", "-G"}) {
+    const Module module = take(device.compile(Source(source).addOption(option)));
+    for (const auto &[name, bytes] : std::map<std::string, std::size_t>{
+             {"none", 0}, {"scalar", 8}, {"calls", 120}, {"atFileScope", 400}})
+      EXPECT_EQ(take(module.getKernel<Kernel<Memory<int>>>(name)).getAttributes().staticSharedBytes,
+                bytes)
+          << name << " with " << option;
+  }
+}
+
+TEST_P(HostCuda, StaticSharedMemoryIncludesThatOfLinkedFunctions) {
+  const Object kernel = take(device.compileObject(Source::cuda(R"(
+      extern __device__ int used(int);
+      __global__ void apply(int *x) { *x = used(threadIdx.x); })")));
+  const Object functions = take(device.compileObject(Source::cuda(R"(
+      __device__ int used(int i) { __shared__ int a[50]; return a[i] += a[i + 1] + 1; }
+      __device__ int unused(int i) { __shared__ int b[70]; return b[i] += b[i + 1] + 1; })")));
+  const Module module = take(device.link({kernel, functions}));
+  EXPECT_EQ(take(module.getKernel<Kernel<Memory<int>>>("apply")).getAttributes().staticSharedBytes,
+            200U);
+}
+
 TEST_P(HostCuda, LinkedObjectsShareIndicesAndBarriers) {
   const Object kernel = take(device.compileObject(Source::cuda(R"(
       extern __device__ int swapped(int);

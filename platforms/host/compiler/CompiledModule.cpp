@@ -42,6 +42,7 @@ public:
     Kernel &kernel = addKernel(name, {SE_HOST_FUNCTION_SIZE, invoke, nullptr, nullptr});
     kernel.parameters = (*symbol)->parameters;
     kernel.info.flags = SE_KERNEL_IMPLICIT_SHARED | SE_KERNEL_HAS_SIGNATURE;
+    kernel.info.staticSharedBytes = (*symbol)->flags;
     if (const std::uint64_t bound = (*symbol)->value; bound != 0 && bound < maxThreadsPerBlock) {
       kernel.info.maxThreadsPerBlock = static_cast<std::uint32_t>(bound);
       kernel.info.preferredThreadsPerBlock =

@@ -9,6 +9,7 @@
 #include "host/compiler/Dialect.h"
 #include "host/compiler/Headers.h"
 #include "host/compiler/Options.h"
+#include "host/compiler/SharedMemory.h"
 #include "host/compiler/Workspace.h"
 #include "host/runtime/Limits.h"
 
@@ -219,6 +220,8 @@ Expected<std::string> Compiler::compileObject(const SeSource &source, std::strin
   if (isGcc(path_))
     command.insert(command.end(), std::begin(gccOptions), std::end(gccOptions));
   command.insert(command.end(), options.begin(), options.end());
+  // For measureSharedMemory, whatever the source's own options say.
+  command.insert(command.end(), {"-ffunction-sections", "-fdata-sections"});
   command.insert(command.end(),
                  {workspace->getPath("module.cpp"), "-o", workspace->getPath("module.o")});
   return workspace->produce(command, "module.o");
@@ -257,6 +260,7 @@ Expected<plugin::Code> Compiler::compile(const SeSource &source) const {
 
   common::CodeBundle bundle = probed.decode(*code);
   readLaunchBounds({source.text, source.textBytes}, getDefinitions(source), bundle.kernels);
+  measureSharedMemory({&*code, 1}, bundle.kernels);
   const bool isObject = (source.flags & SE_COMPILE_OBJECT) != 0;
   if (!isObject && !(code = linkObjects({&*code, 1}, lasting)))
     return code.takeError();
@@ -292,6 +296,7 @@ Expected<plugin::Code> Compiler::link(std::span<const std::string_view> objects)
   Expected<std::string> code = linkObjects(codes, common::split(bundle.extra, "\n"));
   if (!code)
     return code.takeError();
+  measureSharedMemory(codes, bundle.kernels);
   bundle.format = moduleFormat;
   bundle.code = std::move(*code);
   return plugin::Code{bundle.format, bundle.pack()};

@@ -1,6 +1,7 @@
 #include "host/compiler/Dialect.h"
 
 #include "common/Tokenizer.h"
+#include "host/compiler/SharedMemory.h"
 
 #include <fmt/format.h>
 
@@ -73,7 +74,8 @@ private:
       replacements_[i] = fmt::format("(&{})", at(i).text);
       while (i + 1 < end && !at(i + 1).is(","))
         i = at(i + 1).opens() ? std::min(common::findClosing(tokens_, i + 1), end - 1) : i + 1;
-      replacements_[i] = fmt::format("{} = ::__se::DynamicShared()", at(i).text);
+      replacements_[i] = fmt::format("{} __attribute__((aligned({}))) = ::__se::DynamicShared()",
+                                     at(i).text, dynamicSharedReferenceAlignment);
     }
   }
 
