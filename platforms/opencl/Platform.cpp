@@ -51,14 +51,15 @@ public:
 
   Expected<std::uint32_t> initialize() override {
     const std::vector<std::string> files = listDriverFiles();
+    std::string reasons;
     for (const std::string &file : files)
-      supplyOwnTbb(file);
+      if (const std::string failure = supplyOwnTbb(file); !failure.empty())
+        reasons += fmt::format("; the libtbb of '{}' fails to load: {}", file, failure);
     const auto drivers = listDrivers();
     if (drivers.empty() && files.empty())
       return make_error(ErrorCode::Unavailable, "no OpenCL driver is installed; for one that runs "
                                                 "on the CPU, install PoCL (pocl-opencl-icd)");
     devices_.clear();
-    std::string reasons;
     for (cl_platform_id driver : drivers) {
       const auto devices = list<cl_device_id>(clGetDeviceIDs, driver, CL_DEVICE_TYPE_ALL);
       if (devices.empty())

@@ -233,9 +233,11 @@ TEST_P(OpenCLPlugin, HandlesThatWouldBreakOrderingAreRefused) {
                                                CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, nullptr);
   SE_EXPECT_ERROR(wrap<SeStream>("cl_command_queue", queue), InvalidArgument, "cl_context");
   SE_EXPECT_ERROR(wrap<SeMemory>("cl_mem", buffer, bytes), InvalidArgument, "cl_context");
-  SE_EXPECT_ERROR(wrap<SeStream>("cl_command_queue", unordered), InvalidArgument, "out of order");
+  if (unordered) { // Not every driver has such queues.
+    SE_EXPECT_ERROR(wrap<SeStream>("cl_command_queue", unordered), InvalidArgument, "out of order");
+    clReleaseCommandQueue(unordered);
+  }
   SE_EXPECT_ERROR(wrap<SeStream>("CUstream", queue), Unsupported, "CUstream");
-  clReleaseCommandQueue(unordered);
   clReleaseMemObject(buffer);
   clReleaseCommandQueue(queue);
   clReleaseContext(foreign);

@@ -178,6 +178,23 @@ TEST_P(OpenCLRuntime, AWiderGridMayStartWhileTheKernelRunsOnAnotherStream) {
   EXPECT_EQ(download(quick), expected);
 }
 
+TEST_P(OpenCLRuntime, WorkItemFunctionsTakeAVariableDimension) {
+  const auto last = take(compile(R"(
+    kernel void last(global uint *out) {
+      for (uint d = 0; d < 3; ++d)
+        if (get_global_id(d) != get_global_size(d) - 1)
+          return;
+      for (uint d = 0; d < 3; ++d) {
+        out[d] = get_global_id(d), out[3 + d] = get_group_id(d), out[6 + d] = get_local_id(d);
+        out[9 + d] = get_local_size(d), out[12 + d] = get_num_groups(d);
+      }
+    })")
+                             .getKernel<Kernel<Memory<unsigned>>>("last"));
+  auto out = allocate<unsigned>(15);
+  stream.thenLaunch({2, 3, 4}, {5, 6, 7}, last, out);
+  EXPECT_EQ(download(out), (std::vector<unsigned>{9, 17, 27, 4, 5, 6, 1, 2, 3, 2, 3, 4, 5, 6, 7}));
+}
+
 TEST_P(OpenCLRuntime, LocalArgumentsMayBeEmptyButNotOversized) {
   const auto reverse =
       take(compile(kernels).getKernel<Kernel<Memory<int>, Shared, Shared>>("reverse"));

@@ -8,11 +8,23 @@
 #endif
 
 #if SE_CONSTANT_DIMENSIONS // See Workarounds::needsConstantDimensions.
-static inline size_t se_get_num_groups(uint dimension) {
-  const size_t x = get_num_groups(0), y = get_num_groups(1), z = get_num_groups(2);
-  return dimension == 0 ? x : dimension == 1 ? y : dimension == 2 ? z : 1;
-}
-#define get_num_groups se_get_num_groups
+// A sum, because the optimiser would turn a choice back into what the driver cannot handle.
+#define SE_BY_DIMENSION(name, beyond)                                                              \
+  static inline size_t se_##name(uint d) {                                                         \
+    return (d == 0) * name(0) + (d == 1) * name(1) + (d == 2) * name(2) + (d > 2) * beyond;        \
+  }
+SE_BY_DIMENSION(get_global_id, 0)
+SE_BY_DIMENSION(get_group_id, 0)
+SE_BY_DIMENSION(get_local_id, 0)
+SE_BY_DIMENSION(get_global_size, 1)
+SE_BY_DIMENSION(get_local_size, 1)
+SE_BY_DIMENSION(get_num_groups, 1)
+#define get_global_id(d) (__builtin_constant_p(d) ? get_global_id(d) : se_get_global_id(d))
+#define get_group_id(d) (__builtin_constant_p(d) ? get_group_id(d) : se_get_group_id(d))
+#define get_local_id(d) (__builtin_constant_p(d) ? get_local_id(d) : se_get_local_id(d))
+#define get_global_size(d) (__builtin_constant_p(d) ? get_global_size(d) : se_get_global_size(d))
+#define get_local_size(d) (__builtin_constant_p(d) ? get_local_size(d) : se_get_local_size(d))
+#define get_num_groups(d) (__builtin_constant_p(d) ? get_num_groups(d) : se_get_num_groups(d))
 #endif
 
 #if SE_AVOID_NATIVE_MATH // See Workarounds::inexactNativeMath.

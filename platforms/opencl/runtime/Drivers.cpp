@@ -53,17 +53,18 @@ std::string findLoadFailure(const std::string &driver) {
 // Linux gives a library the libtbb.so.12 that is already loaded, whatever the library's own search
 // path says. But it looks for each symbol among the global libraries first, so a second copy that
 // is global takes the first one's place for all that is loaded later.
-void supplyOwnTbb(const std::string &driver) {
+std::string supplyOwnTbb(const std::string &driver) {
   constexpr const char *tbb = "libtbb.so.12";
   const fs::path own = fs::path(driver).replace_filename(tbb);
   std::error_code ignored;
   // A copy that is global already would come first, and the driver would mix the two.
   if (!own.has_parent_path() || !fs::exists(own, ignored) ||
       dlsym(RTLD_DEFAULT, "TBB_runtime_interface_version"))
-    return;
-  if (!dlopen(driver.c_str(), RTLD_NOW | RTLD_LOCAL) &&
-      std::string_view(dlerror()).find("_ZN3tbb") != std::string_view::npos)
-    dlopen(own.c_str(), RTLD_NOW | RTLD_GLOBAL);
+    return {};
+  if (dlopen(driver.c_str(), RTLD_NOW | RTLD_LOCAL) ||
+      std::string_view(dlerror()).find("_ZN3tbb") == std::string_view::npos)
+    return {};
+  return dlopen(own.c_str(), RTLD_NOW | RTLD_GLOBAL) ? "" : dlerror();
 }
 
 } // namespace streamexecutor::opencl

@@ -14,7 +14,7 @@ std::vector<std::string> listDriverFiles();
 std::string findLoadFailure(const std::string &driver);
 
 /// Lets `driver` use the libtbb beside it, if it needs a newer one than a plugin has loaded. Call
-/// this before the first use of OpenCL.
-void supplyOwnTbb(const std::string &driver);
+/// this before the first use of OpenCL. If that libtbb does not load, the result says why.
+std::string supplyOwnTbb(const std::string &driver);
 
 } // namespace streamexecutor::opencl

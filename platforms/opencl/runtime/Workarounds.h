@@ -53,7 +53,7 @@ public:
   bool breaksKernelsWithoutParameters = nvidia_;
   /// An over-aligned struct argument is misplaced, unless the kernel is inlined into its launcher.
   bool misplacesAlignedArguments = pocl_;
-  /// A kernel that calls get_num_groups with a variable dimension builds, but cannot be launched.
+  /// A kernel that gives get_group_id or its like a variable dimension may fail to launch.
   bool needsConstantDimensions = pocl_ && version_ >= 7;
   /// The native_ functions are hundreds of times less exact than CUDA's intrinsics.
   bool inexactNativeMath = intelCpu_;
