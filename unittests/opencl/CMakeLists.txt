@@ -8,8 +8,9 @@ se_configure_test_code(se_opencl_runtime_tests)
 target_link_libraries(se_opencl_runtime_tests PUBLIC se_test_support)
 
 se_add_test_program(opencl-tests CompilerTest.cpp PluginTest.cpp
-  TranslationTest.cpp SlabsTest.cpp
+  SubBufferTest.cpp TranslationTest.cpp SlabsTest.cpp
   "${PROJECT_SOURCE_DIR}/platforms/opencl/runtime/Slabs.cpp")
+set_target_properties(opencl-tests PROPERTIES ENABLE_EXPORTS ON)
 target_include_directories(opencl-tests PRIVATE "${PROJECT_SOURCE_DIR}/platforms")
 target_link_libraries(opencl-tests PRIVATE se_opencl_runtime_tests OpenCL::OpenCL ${CMAKE_DL_LIBS})
 

@@ -25,7 +25,7 @@ Error fillThroughViews(Stream &stream, Memory &memory, const SeFill &fill) {
   const std::size_t end = fill.offset + fill.bytes;
   for (std::size_t origin = fill.offset / step * step; origin < end; origin += step) {
     cl_int status = CL_SUCCESS;
-    const Owned<cl_mem> view = memory.getView(origin, status);
+    const Owned<cl_mem> view = memory.getView(origin, std::min(step, end - origin), status);
     if (!view)
       return makeError(status, "clCreateSubBuffer");
     const std::size_t start = std::max<std::size_t>(fill.offset, origin);

@@ -30,6 +30,26 @@ template <typename T> T load(const void *address) {
   return value;
 }
 
+constexpr std::size_t toTheEnd = SIZE_MAX;
+
+bool hasLengths(const SeLaunch &launch) {
+  return launch.size >= SE_SIZE_THROUGH(SeLaunch, lengths) && launch.lengths;
+}
+
+/// The size of memory argument `index` as a buffer. OpenCL leaves it undefined what a kernel does
+/// to buffers that overlap, so a slice gets no more than its own bytes, and arguments that start
+/// at the same place share the longest one's buffer.
+std::size_t getBufferBytes(const SeLaunch &launch, std::uint32_t index) {
+  if (!hasLengths(launch))
+    return toTheEnd;
+  std::size_t bytes = 0;
+  for (std::uint32_t i = 0; i < launch.argumentCount; ++i)
+    if (launch.kinds[i] == SE_ARGUMENT_MEMORY && launch.offsets[i] == launch.offsets[index] &&
+        load<Memory *>(launch.addresses[i]) == load<Memory *>(launch.addresses[index]))
+      bytes = std::max<std::size_t>(bytes, launch.lengths[i]);
+  return bytes;
+}
+
 /// Sets a kernel's parameters in order, skipping those that the last launch left as they should be.
 class ArgumentSetter {
 public:
@@ -70,14 +90,16 @@ public:
     });
   }
 
-  cl_int addMemory(Memory *memory, std::size_t offset) {
+  cl_int addMemory(Memory *memory, std::size_t offset, std::size_t bytes) {
+    if (bytes == 0) // There are no empty sub-buffers.
+      memory = nullptr;
     // An empty slice may start at the end of its memory, where OpenCL can name nothing.
     if (!memory || offset >= memory->getByteCount())
       offset = 0;
     // A sub-buffer may have been released since it was set.
-    const bool isKnown = offset == 0 || memory->getPointer();
+    const bool isKnown = !memory || memory->getPointer() || (offset == 0 && bytes == toTheEnd);
     return add({{memory ? memory->getId() : 0, offset}, 0, SE_ARGUMENT_MEMORY, isKnown},
-               [&] { return memory ? setMemory(*memory, offset) : setBuffer(nullptr); });
+               [&] { return memory ? setMemory(*memory, offset, bytes) : setBuffer(nullptr); });
   }
 
 private:
@@ -111,13 +133,13 @@ private:
                         : CL_INVALID_ARG_VALUE;
   }
 
-  cl_int setMemory(Memory &memory, std::size_t offset) {
+  cl_int setMemory(Memory &memory, std::size_t offset, std::size_t bytes) {
     if (memory.getPointer())
       return setSvm(memory.getPointer() + offset);
-    if (offset == 0)
+    if (offset == 0 && bytes == toTheEnd)
       return setBuffer(memory.getPlainBuffer());
     cl_int status = CL_SUCCESS;
-    cl_mem view = instance_.views.emplace_back(memory.getView(offset, status)).get();
+    cl_mem view = instance_.views.emplace_back(memory.getView(offset, bytes, status)).get();
     return status == CL_SUCCESS ? setBuffer(view) : status;
   }
 
@@ -138,8 +160,8 @@ private:
                    ? setter.addAddress(launch.addresses[i])
                    : setter.addValue(launch.addresses[i], launch.sizes[i]);
     else if (launch.kinds[i] == SE_ARGUMENT_MEMORY)
-      status =
-          setter.addMemory(*static_cast<Memory *const *>(launch.addresses[i]), launch.offsets[i]);
+      status = setter.addMemory(load<Memory *>(launch.addresses[i]), launch.offsets[i],
+                                getBufferBytes(launch, i));
     else if (!(kernel.info.flags & SE_KERNEL_IMPLICIT_SHARED))
       status = setter.addShared(launch.sizes[i]);
     if (status != CL_SUCCESS) [[unlikely]]
@@ -158,7 +180,7 @@ private:
 /// driver's own code pushes ours out of the CPU's caches, so this is short. If it gives false,
 /// setArguments must do them all.
 bool updateArguments(const Context &context, KernelInstance &instance, const SeLaunch &launch) {
-  if (launch.argumentCount != instance.arguments.size())
+  if (launch.argumentCount != instance.arguments.size() || hasLengths(launch))
     return false;
   for (cl_uint i = 0; i < launch.argumentCount; ++i) {
     ArgumentKey &last = instance.arguments[i];

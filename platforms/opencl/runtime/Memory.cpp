@@ -103,22 +103,23 @@ Expected<cl_mem> Memory::getBuffer() {
   return buffer_.get();
 }
 
-Owned<cl_mem> Memory::getView(std::size_t offset, cl_int &status) {
+Owned<cl_mem> Memory::getView(std::size_t offset, std::size_t bytes, cl_int &status) {
+  bytes = std::min(bytes, bytes_ - offset);
   const std::lock_guard lock(mutex_);
-  if (const auto found = views_.find(offset); found != views_.end())
+  if (const auto found = views_.find({offset, bytes}); found != views_.end())
     return retain(found->second.get());
 
   // Sub-buffers do not nest, and a wrapped buffer may already be one.
   cl_mem parent = query<cl_mem>(clGetMemObjectInfo, buffer_.get(), CL_MEM_ASSOCIATED_MEMOBJECT);
   const auto origin = query<std::size_t>(clGetMemObjectInfo, buffer_.get(), CL_MEM_OFFSET);
-  const cl_buffer_region region{origin + offset, bytes_ - offset};
+  const cl_buffer_region region{origin + offset, bytes};
   Owned<cl_mem> view(clCreateSubBuffer(parent ? parent : buffer_.get(), 0,
                                        CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
   if (!view)
     return view;
   if (views_.size() == maxCachedViews)
     views_.clear();
-  views_.emplace(offset, retain(view.get()));
+  views_.emplace(std::pair(offset, bytes), retain(view.get()));
   return view;
 }
 

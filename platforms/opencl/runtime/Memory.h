@@ -6,7 +6,7 @@
 #include "opencl/runtime/Slabs.h"
 
 #include <atomic>
-#include <unordered_map>
+#include <map>
 #include <vector>
 
 namespace streamexecutor::opencl {
@@ -34,8 +34,9 @@ public:
   Expected<cl_mem> getBuffer();
   /// The same, when getPointer is null.
   cl_mem getPlainBuffer() const { return buffer_.get(); }
-  /// A sub-buffer from `offset` to the end. For SVM, call getBuffer first.
-  Owned<cl_mem> getView(std::size_t offset, cl_int &status);
+  /// A sub-buffer of `bytes` from `offset`, or of fewer if the memory ends first. For SVM, call
+  /// getBuffer first.
+  Owned<cl_mem> getView(std::size_t offset, std::size_t bytes, cl_int &status);
 
 private:
   static inline std::atomic<std::uint64_t> lastId_ = 0;
@@ -46,7 +47,7 @@ private:
   const std::size_t bytes_;
   std::mutex mutex_;
   Owned<cl_mem> buffer_;
-  std::unordered_map<std::size_t, Owned<cl_mem>> views_;
+  std::map<std::pair<std::size_t, std::size_t>, Owned<cl_mem>> views_; ///< By offset and size.
 };
 
 /// The SVM whose address has been handed out. OpenCL must be told of all that a kernel might reach

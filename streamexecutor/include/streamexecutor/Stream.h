@@ -205,12 +205,19 @@ private:
     std::size_t position = 0;
     if (((++position, findFault<Parameter<P>>(arguments, fault)) || ...)) [[unlikely]]
       refuseLaunch(kernel, position, ArgumentFault(fault));
+    else if constexpr ((isSliceArgument<A> || ...))
+      launchWithSlices(shape, kernel,
+                       make_kernel_argument_pack(convertArgument<Parameter<P>>(arguments)...),
+                       std::array{getSliceLength(arguments)...}.data());
     else
       launch(shape, kernel, make_kernel_argument_pack(convertArgument<Parameter<P>>(arguments)...));
   }
 
   void launch(const detail::LaunchShape &shape, const KernelBase &kernel,
               const PackedKernelArgumentArrayBase &arguments) noexcept;
+  void launchWithSlices(const detail::LaunchShape &shape, const KernelBase &kernel,
+                        const PackedKernelArgumentArrayBase &arguments,
+                        const std::size_t *lengths) noexcept;
   void refuseLaunch(const KernelBase &kernel, std::size_t position,
                     const detail::ArgumentFault &fault) noexcept;
   void copy(const detail::CopyRequest &request) noexcept;

@@ -56,9 +56,10 @@ Error notRecording(const StreamImpl &stream, std::string_view operation) noexcep
 /// Out of line, to keep the launch path short.
 [[gnu::noinline]] void launchInFull(Stream &handle, const LaunchShape &shape,
                                     const KernelBase &kernel,
-                                    const PackedKernelArgumentArrayBase &arguments) noexcept {
+                                    const PackedKernelArgumentArrayBase &arguments,
+                                    const std::size_t *lengths = nullptr) noexcept {
   queueOn(handle, "thenLaunch", kernel, [&](StreamImpl &stream, const KernelImpl &) {
-    return queueLaunch(stream, Access::impl(kernel), shape, arguments);
+    return queueLaunch(stream, Access::impl(kernel), shape, arguments, lengths);
   });
 }
 
@@ -72,6 +73,15 @@ void Stream::launch(const LaunchShape &shape, const KernelBase &handle,
       !stream->submitter.tryLaunch(*stream, *kernel, getShape(*kernel, shape), arguments))
       [[unlikely]]
     launchInFull(*this, shape, handle, arguments);
+}
+
+void Stream::launchWithSlices(const LaunchShape &shape, const KernelBase &kernel,
+                              const PackedKernelArgumentArrayBase &arguments,
+                              const std::size_t *lengths) noexcept {
+  // Only a device that makes an object of each slice needs to know where one ends.
+  if (impl_ && impl_->device.info.sliceAlignment > 1) [[unlikely]]
+    return launchInFull(*this, shape, kernel, arguments, lengths);
+  launch(shape, kernel, arguments);
 }
 
 void Stream::refuseLaunch(const KernelBase &handle, std::size_t position,

@@ -9,9 +9,11 @@
 namespace streamexecutor::detail {
 
 /// Any launch that `tryLaunch` has passed up: a bad or empty one, one that must wait or be
-/// recorded, and the first to use some memory on its stream.
+/// recorded, and the first to use some memory on its stream. `lengths` is null, or has each
+/// argument's getSliceLength.
 Error queueLaunch(StreamImpl &stream, const std::shared_ptr<const KernelImpl> &kernel,
-                  const LaunchShape &asked, const PackedKernelArgumentArrayBase &arguments);
+                  const LaunchShape &asked, const PackedKernelArgumentArrayBase &arguments,
+                  const std::size_t *lengths);
 
 static_assert(static_cast<int>(KernelArgumentType::GLOBAL_DEVICE_MEMORY) == SE_ARGUMENT_MEMORY &&
               static_cast<int>(KernelArgumentType::SHARED_DEVICE_MEMORY) == SE_ARGUMENT_SHARED);
@@ -32,7 +34,8 @@ static_assert(static_cast<int>(KernelArgumentType::GLOBAL_DEVICE_MEMORY) == SE_A
           arguments.getSizes(),
           reinterpret_cast<const std::uint8_t *>(arguments.getTypes()),
           arguments.getOffsets(),
-          sharedBytes};
+          sharedBytes,
+          nullptr};
 }
 
 [[gnu::always_inline]] inline bool

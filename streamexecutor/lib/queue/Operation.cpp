@@ -27,7 +27,8 @@ LaunchOp::LaunchOp(std::shared_ptr<const KernelImpl> launched, const SeLaunch &b
   if (count == 0)
     return;
   const std::size_t wordBytes = count * sizeof(std::uint64_t);
-  const std::size_t arrayBytes = 3 * wordBytes + count;
+  const std::size_t kindsOffset = (launch.lengths ? 4 : 3) * wordBytes;
+  const std::size_t arrayBytes = kindsOffset + count;
   std::size_t bytes = arrayBytes;
   for (std::size_t i = 0; i < count; ++i)
     if (launch.kinds[i] == SE_ARGUMENT_VALUE)
@@ -47,8 +48,10 @@ LaunchOp::LaunchOp(std::shared_ptr<const KernelImpl> launched, const SeLaunch &b
   launch.offsets = offsets;
   for (const std::uint32_t index : kernel->memoryParameters)
     offsets[index] += Allocation::fromHandleAddress(addresses[index])->guardBytes;
-  launch.kinds =
-      static_cast<std::uint8_t *>(std::memcpy(base + 3 * wordBytes, launch.kinds, count));
+  if (launch.lengths)
+    launch.lengths =
+        static_cast<std::uint64_t *>(std::memcpy(base + 3 * wordBytes, launch.lengths, wordBytes));
+  launch.kinds = static_cast<std::uint8_t *>(std::memcpy(base + kindsOffset, launch.kinds, count));
   // A handle's address lies in its allocation, which outlives the operation's use of it.
   for (std::size_t i = 0, at = arrayBytes; i < count; ++i) {
     if (launch.kinds[i] == SE_ARGUMENT_VALUE) {

@@ -129,4 +129,19 @@ template <typename P, typename A> decltype(auto) convertArgument(const A &argume
     return static_cast<P>(argument);
 }
 
+template <typename A> inline constexpr bool isSliceArgument = false;
+template <typename T> inline constexpr bool isSliceArgument<GlobalDeviceMemorySlice<T>> = true;
+template <typename A>
+inline constexpr bool isSliceArgument<A *> = isSliceArgument<std::remove_const_t<A>>;
+
+/// The bytes of a slice, which a pack does not hold. SIZE_MAX for any other argument.
+template <typename A> std::size_t getSliceLength(const A &argument) noexcept {
+  if constexpr (!isSliceArgument<A>)
+    return SIZE_MAX;
+  else if constexpr (std::is_pointer_v<A>)
+    return argument ? argument->getByteCount() : 0;
+  else
+    return argument.getByteCount();
+}
+
 } // namespace streamexecutor::detail

@@ -153,6 +153,9 @@ typedef struct SeLaunch {
   const uint8_t *kinds; /* SE_ARGUMENT_... */
   const uint64_t *offsets;
   uint64_t sharedBytes; /* The shared arguments' sum, each but the last padded to 64 bytes. */
+  /* For a device with a sliceAlignment: the bytes of each memory argument from its offset on, or
+   * UINT64_MAX for all the rest. Null if that is so for every one, or is not known. */
+  const uint64_t *lengths;
 } SeLaunch;
 
 /* ---- Host code: the bytes of the format "host-function" are one SeHostFunction ---- */
@@ -469,7 +472,7 @@ __attribute__((visibility("default"))) const SePlugin *seGetPlugin(void);
 /* NOLINTBEGIN(bugprone-sizeof-expression): some last fields are pointers to structs. */
 SE_ABI_SIZE(SE_DEVICE_INFO_SIZE, SeDeviceInfo, maxStreamPriority);
 SE_ABI_SIZE(SE_KERNEL_INFO_SIZE, SeKernelInfo, parameterCount);
-SE_ABI_SIZE(SE_LAUNCH_SIZE, SeLaunch, sharedBytes);
+SE_ABI_SIZE(SE_LAUNCH_SIZE, SeLaunch, lengths);
 SE_ABI_SIZE(SE_HOST_CALL_SIZE, SeHostCall, scheduler);
 SE_ABI_SIZE(SE_HOST_FUNCTION_SIZE, SeHostFunction, destroy);
 SE_ABI_SIZE(SE_DEVICE_TABLE_SIZE, SeDeviceTable, launch);
