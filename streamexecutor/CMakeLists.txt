@@ -20,7 +20,7 @@ target_include_directories(streamexecutor SYSTEM PRIVATE "${SE_XXHASH_INCLUDE_DI
 target_compile_definitions(streamexecutor PRIVATE SE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(streamexecutor PUBLIC StreamExecutor::Plugin
   PRIVATE "$<BUILD_INTERFACE:fmt::fmt>" nlohmann_json::nlohmann_json
-    Threads::Threads ${CMAKE_DL_LIBS})
+    Iconv::Iconv Threads::Threads ${CMAKE_DL_LIBS})
 se_limit_exports(streamexecutor Core.map)
 # The library's threads and exit handlers must outlive a dlclose.
 target_link_options(streamexecutor PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)

@@ -1,7 +1,7 @@
 // se-info: the platforms and devices of this machine, and why a platform is unavailable.
 #include <streamexecutor/PlatformManager.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <array>

@@ -38,6 +38,7 @@ se_add_fuzzed_code(support "${lib}/support" Errors)
 se_add_fuzzed_code(kernel "${lib}/code" Signature TypeMatch)
 se_add_fuzzed_code(compile "${lib}/code" text/* cache/DiskCache cache/Hash Options)
 target_include_directories(se_fuzzed_compile SYSTEM PRIVATE "${SE_XXHASH_INCLUDE_DIR}")
+target_link_libraries(se_fuzzed_compile PUBLIC Iconv::Iconv)
 
 se_add_fuzzed_code(common "${platforms}/common" *)
 file(GLOB common_texts CONFIGURE_DEPENDS "${platforms}/common/device/*")

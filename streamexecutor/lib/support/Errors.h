@@ -12,18 +12,28 @@
 
 namespace streamexecutor::detail {
 
+/// fmt 9 has only the conversion, which fmt 12 deprecates.
+constexpr fmt::string_view getFormatText(const auto &format) noexcept {
+#if FMT_VERSION >= 100000
+  return format.get();
+#else
+  return format;
+#endif
+}
+
 Error formatError(ErrorCode code, fmt::string_view format, fmt::format_args arguments) noexcept;
 
 template <typename... Arguments>
 [[gnu::cold]] Error fail(ErrorCode code, fmt::format_string<const Arguments &...> format,
                          const Arguments &...arguments) noexcept {
-  return formatError(code, format, fmt::make_format_args(arguments...));
+  return formatError(code, getFormatText(format), fmt::make_format_args(arguments...));
 }
 
 template <typename... Arguments>
 [[gnu::cold]] Error invalid(fmt::format_string<const Arguments &...> format,
                             const Arguments &...arguments) noexcept {
-  return formatError(ErrorCode::InvalidArgument, format, fmt::make_format_args(arguments...));
+  return formatError(ErrorCode::InvalidArgument, getFormatText(format),
+                     fmt::make_format_args(arguments...));
 }
 
 /// The same failure with "context: " before its message.
