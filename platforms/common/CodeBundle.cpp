@@ -9,7 +9,8 @@
 namespace streamexecutor::common {
 namespace {
 
-constexpr std::string_view magic = "SEPROD01";
+/// Raise the number when the format changes, and see that each compiler's identity changes too.
+constexpr std::string_view magic = "SEPROD02";
 
 /// The one description of the format. `archive` either writes each field or reads it.
 template <typename Archive, typename ProductT> void transfer(Archive &archive, ProductT &bundle) {
@@ -27,6 +28,7 @@ template <typename Archive, typename ProductT> void transfer(Archive &archive, P
         archive.number(parameter.typeClass);
         archive.number(parameter.typeBytes);
         archive.text(parameter.typeName);
+        archive.number(parameter.access);
       });
     });
 }

@@ -23,7 +23,7 @@ using Facts = std::map<std::uint64_t, std::map<std::uint64_t, plugin::Parameter>
 std::string readTypeName(std::string_view symbol) {
   constexpr std::string_view separator = "ul, ", anonymous = "(anonymous namespace)::";
   std::string text = demangle(symbol);
-  for (int numbers = 5; numbers > 0; --numbers) {
+  for (int numbers = 6; numbers > 0; --numbers) {
     const std::size_t found = text.find(separator);
     if (found == std::string::npos)
       return {};
@@ -57,11 +57,13 @@ Facts readFacts(std::string_view code) {
     const std::string_view symbol = code.substr(start, end - start);
     std::string_view rest = symbol.substr(at - start + prefix.size());
     at = end;
-    std::uint64_t probe = 0, index = 0, kind = 0, typeClass = 0, bytes = 0;
+    std::uint64_t probe = 0, index = 0, kind = 0, typeClass = 0, bytes = 0, access = 0;
     if (takeNumber(rest, probe) && takeNumber(rest, index) && takeNumber(rest, kind) &&
-        takeNumber(rest, typeClass) && takeNumber(rest, bytes) && !facts[probe].contains(index))
+        takeNumber(rest, typeClass) && takeNumber(rest, bytes) && takeNumber(rest, access) &&
+        !facts[probe].contains(index))
       facts[probe][index] = {static_cast<std::uint16_t>(kind),
-                             static_cast<std::uint16_t>(typeClass), bytes, readTypeName(symbol)};
+                             static_cast<std::uint16_t>(typeClass), bytes, readTypeName(symbol),
+                             static_cast<std::uint16_t>(access)};
   }
   return facts;
 }

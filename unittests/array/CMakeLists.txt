@@ -1,3 +1,4 @@
 include(../support/Tests.cmake)
 
-se_add_test(array_tests PER_DEVICE ExpressionTest.cpp HandleTest.cpp KernelTest.cpp)
+se_add_test(array_tests PER_DEVICE
+  ConstParameterTest.cpp ExpressionTest.cpp HandleTest.cpp KernelTest.cpp)

@@ -110,6 +110,21 @@ TEST_F(CudaCompiler, SignaturesHaveKindsClassesAndSizes) {
   EXPECT_EQ(found, expected);
 }
 
+TEST_F(CudaCompiler, SignaturesSayWhichMemoryIsReadOnly) {
+  const CodeBundle product = compile({R"(
+    typedef const float Fixed;
+    __global__ void k(int n, float *const a, const float **b, float (*c)[3], void *d,
+                      const float *__restrict__ e, Fixed *f, float *const *g, const float (*h)[3],
+                      const volatile void *i) {})"});
+  std::vector<int> found;
+  for (const plugin::Parameter &p : find(product.kernels, "k").parameters)
+    found.push_back(p.access);
+  std::vector<int> expected{SE_ACCESS_UNKNOWN};
+  expected.insert(expected.end(), 4, SE_ACCESS_WRITABLE);
+  expected.insert(expected.end(), 5, SE_ACCESS_READ_ONLY);
+  EXPECT_EQ(found, expected);
+}
+
 TEST_F(CudaCompiler, VariablesAndFunctionsHaveSymbols) {
   const CodeBundle product = compile({.text = R"(
     __constant__ float weights[9];

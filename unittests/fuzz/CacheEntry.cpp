@@ -41,7 +41,7 @@ void checkStoredSignature(const common::Symbol &symbol) {
   std::vector<DeviceParameter> device;
   for (const plugin::Parameter &stored : symbol.parameters)
     device.push_back(readParameter({sizeof(SeParameter), stored.kind, stored.typeClass,
-                                    stored.typeBytes, stored.typeName.c_str()}));
+                                    stored.typeBytes, stored.typeName.c_str(), stored.access}));
   static constexpr ParameterInfo kernel[] = {
       {KernelArgumentType::GLOBAL_DEVICE_MEMORY, &typeInfo<std::array<float, 3>>},
       {KernelArgumentType::VALUE, &typeInfo<float (*)(float)>},

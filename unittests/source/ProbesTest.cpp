@@ -110,12 +110,14 @@ TEST(Symbols, GiveTheirSourceNames) {
 TEST(Products, SurvivePackingAndRefuseEveryTruncation) {
   CodeBundle product;
   product.code = std::string("a\0b", 3);
-  product.kernels.push_back({"k", "_Z1k", {{SE_ARGUMENT_MEMORY, SE_TYPE_FLOAT, 4, "float"}}, 5, 6});
+  product.kernels.push_back(
+      {"k", "_Z1k", {{SE_ARGUMENT_MEMORY, SE_TYPE_FLOAT, 4, "float", SE_ACCESS_WRITABLE}}, 5, 6});
   const std::string bytes = product.pack();
   const CodeBundle unpacked = take(CodeBundle::unpack(bytes));
   EXPECT_EQ(unpacked.code, product.code);
   EXPECT_EQ(describe(unpacked.kernels), std::vector<std::string>{"k; *float 4 float"});
   EXPECT_EQ(unpacked.kernels[0].value, 6u);
+  EXPECT_EQ(unpacked.kernels[0].parameters[0].access, SE_ACCESS_WRITABLE);
   for (std::size_t size = 0; size < bytes.size(); ++size)
     SE_EXPECT_ERROR(CodeBundle::unpack(bytes.substr(0, size)), InvalidArgument, "not a whole");
   SE_EXPECT_ERROR(CodeBundle::unpack(bytes + 'x'), InvalidArgument, "not a whole");

@@ -1,7 +1,7 @@
 // Makes a C++ compiler report types. Each fact is the template arguments of a variable, so it ends
 // up in a symbol's name, which reads the same in PTX, a cubin, an object file and a shared object.
-// This needs C++14 but no standard library. The numbers are the plugin ABI's SE_ARGUMENT_ and
-// SE_TYPE_ values.
+// This needs C++14 but no standard library. The numbers are the plugin ABI's SE_ARGUMENT_,
+// SE_TYPE_ and SE_ACCESS_ values.
 
 #ifdef __CUDACC_RTC__
 #define __SE_PROBE_DATA __device__ __attribute__((used))
@@ -27,7 +27,7 @@ namespace __se_probe {
 typedef unsigned long __number;
 
 template <__number __probe, __number __index, __number __kind, __number __class, __number __bytes,
-          class __T>
+          __number __access, class __T>
 __SE_PROBE_DATA char __fact = 1;
 
 template <class __T, class = void> struct __SizeOf { static const __number __value = 0; };
@@ -55,14 +55,19 @@ struct __Value<__R (*)(__P...)> : __Described<__R (*)(__P...), 6> {};
 template <class __T> struct __Element : __Value<__T> {};
 template <class __T, __number __n> struct __Element<__T[__n]> : __Described<__T[__n], 4> {};
 
-template <class __T> struct __Parameter : __Value<__T> { static const __number __kind = 0; };
+template <class __T> struct __Access { static const __number __value = 2; };
+template <class __T> struct __Access<const __T> { static const __number __value = 1; };
+
+template <class __T> struct __Parameter : __Value<__T> {
+  static const __number __kind = 0, __access = 0;
+};
 template <class __T> struct __Parameter<__T *> : __Element<__T> {
-  static const __number __kind = 1;
+  static const __number __kind = 1, __access = __Access<__T>::__value;
 };
 template <class __T> struct __Parameter<__T *__restrict__> : __Parameter<__T *> {};
 template <class __T> struct __Parameter<__T &> : __Parameter<__T *> {};
 template <class __R, class... __P> struct __Parameter<__R (*)(__P...)> : __Value<__R (*)(__P...)> {
-  static const __number __kind = 0;
+  static const __number __kind = 0, __access = 0;
 };
 
 // The addresses of a signature's facts. Storing them is what makes the compiler emit the facts.
@@ -70,8 +75,8 @@ template <__number __probe, __number __index, class... __P> struct __Facts {};
 template <__number __probe, __number __index, class __T, class... __Rest>
 struct __Facts<__probe, __index, __T, __Rest...> {
   typedef __Parameter<__T> __D;
-  const char *__first =
-      &__fact<__probe, __index, __D::__kind, __D::__class, __D::__bytes, typename __D::__Type>;
+  const char *__first = &__fact<__probe, __index, __D::__kind, __D::__class, __D::__bytes,
+                                __D::__access, typename __D::__Type>;
   __Facts<__probe, __index + 1, __Rest...> __rest = {};
 };
 
@@ -97,4 +102,4 @@ template <class... __P> __device__ auto __pick(void (*__kernel)(__P...)) -> decl
 
 #define __SE_MEASURE(query, offset, ...)                                                           \
   __SE_PROBE_DATA const char *__se_measured_##query =                                              \
-      &::__se_probe::__fact<query, offset, 0, 0, sizeof(__VA_ARGS__), void>;
+      &::__se_probe::__fact<query, offset, 0, 0, sizeof(__VA_ARGS__), 0, void>;

@@ -14,7 +14,7 @@ namespace streamexecutor::opencl {
 namespace {
 
 /// Raise this when the generated code or the meaning of a bundle's fields changes.
-constexpr int bundleVersion = 2;
+constexpr int bundleVersion = 3;
 
 Expected<plugin::Code> pack(const Program &program, common::CodeBundle bundle,
                             std::string_view format) {

@@ -75,6 +75,7 @@ DeclaredType readType(Tokens tokens) {
     if (isSpecifier(token) || (isQualifier(token) && type.pointerDepth == stars))
       continue;
     appendWord(type.spelling, token.text);
+    type.pointsToConst |= type.pointerDepth == stars - 1 && isKeyword(token, {"const", "constant"});
     if (isAddressSpace(token))
       type.space = getKeyword(token);
     else if (!isQualifier(token) && type.pointerDepth == 0)

@@ -17,7 +17,8 @@ struct DeclaredType {
   std::string base;     ///< Without qualifiers and stars.
   std::string space;    ///< Where a pointer points: "global", "local", "constant" or "private".
   int pointerDepth = 0;
-  bool isOpaque = false; ///< An image, a sampler, a pipe or a queue: a handle of the driver's.
+  bool isOpaque = false;      ///< An image, a sampler, a pipe or a queue: a handle of the driver's.
+  bool pointsToConst = false; ///< Or into constant memory. Only a driver sees through typedefs.
 };
 
 /// A function, a function type, or a variable at program scope.

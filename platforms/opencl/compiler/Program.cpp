@@ -128,6 +128,8 @@ Expected<std::vector<ArgumentInfo>> Program::getArguments(const std::string &ker
     if (const cl_int status = clGetKernelArgInfo(handle->get(), i, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
                                                  sizeof argument.space, &argument.space, nullptr))
       return makeError(status, "clGetKernelArgInfo");
+    argument.qualifiers = query<cl_kernel_arg_type_qualifier>(clGetKernelArgInfo, handle->get(), i,
+                                                              CL_KERNEL_ARG_TYPE_QUALIFIER);
     argument.typeName = queryText(clGetKernelArgInfo, handle->get(), i, CL_KERNEL_ARG_TYPE_NAME);
   }
   return arguments;

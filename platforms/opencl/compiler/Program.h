@@ -13,6 +13,7 @@ namespace streamexecutor::opencl {
 struct ArgumentInfo {
   std::string typeName; ///< Typedefs are not resolved.
   cl_kernel_arg_address_qualifier space = 0;
+  cl_kernel_arg_type_qualifier qualifiers = 0; ///< For a pointer, const is that of its elements.
 };
 
 class Program {

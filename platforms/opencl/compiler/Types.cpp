@@ -113,8 +113,10 @@ Parameter Types::describe(const DeclaredType &type) const {
   Parameter parameter = describe(type.base);
   if (type.pointerDepth > 1)
     parameter = {SE_ARGUMENT_MEMORY, SE_TYPE_POINTER, sizeof(void *), type.base + " *"};
-  if (type.pointerDepth > 0)
+  if (type.pointerDepth > 0) {
     parameter.kind = SE_ARGUMENT_MEMORY;
+    parameter.access = type.pointsToConst ? SE_ACCESS_READ_ONLY : SE_ACCESS_WRITABLE;
+  }
   return parameter;
 }
 
@@ -130,6 +132,8 @@ DeclaredType toDeclaredType(const ArgumentInfo &argument) {
     type.base = fmt::format("__typeof__({})", type.base);
   if (argument.space == CL_KERNEL_ARG_ADDRESS_LOCAL)
     type.space = "local";
+  type.pointsToConst = (argument.qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0 ||
+                       argument.space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
   // Behind a typedef, an image or a pipe still shows as global memory that is no pointer.
   type.isOpaque = type.pointerDepth == 0 &&
                   (argument.space == CL_KERNEL_ARG_ADDRESS_GLOBAL || isOpaqueTypeName(type.base));

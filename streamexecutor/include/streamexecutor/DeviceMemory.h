@@ -91,8 +91,9 @@ private:
 
 /// The move-only owner of uninitialised elements on a device, aligned to at least 256 bytes.
 ///
-/// As a Kernel's parameter it stands for the device code's `T *`, and
-/// `GlobalDeviceMemory<const T>` promises that the kernel only reads.
+/// As a Kernel's parameter it stands for the device code's `T *`. A launch counts as a read of a
+/// `GlobalDeviceMemory<const T>` parameter, unless the device code declares it without `const`.
+/// Where the code does not show that, as in PTX, the host's `const` is a promise not to write.
 template <typename T> class GlobalDeviceMemory : public GlobalDeviceMemoryBase {
 public:
   using ElementTy = T;

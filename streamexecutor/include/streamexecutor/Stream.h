@@ -184,13 +184,15 @@ private:
       static_assert(alwaysFalse<P...>, "thenLaunch: the number of arguments is not the kernel's");
     } else if constexpr (!(checkArgument<Parameter<P>, Passed<A>>() && ...)) {
     } else if constexpr ((Hooked<A> || ...)) {
-      [&](const Prepared<A> &...prepared) {
+      const auto use = [&](const Prepared<A> &...prepared) {
         Error error;
         if (((error = prepared.getError()) || ...))
           setError(error);
         else
           this->convertAndLaunch(shape, kernel, prepared.get()...);
-      }({{*this, &kernel, isReadOnly<Parameter<P>>}, arguments}...);
+      };
+      withPrepared<Parameter<P>...>(*this, kernel, std::index_sequence_for<P...>(), use,
+                                    arguments...);
     } else {
       convertAndLaunch(shape, kernel, arguments...);
     }

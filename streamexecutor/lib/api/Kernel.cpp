@@ -22,6 +22,11 @@ Error setCluster(KernelImpl &kernel, const GridDimensions &cluster, const std::s
 
 } // namespace
 
+bool detail::mayWrite(const KernelBase &kernel, std::size_t index) noexcept {
+  const auto &impl = Access::impl(kernel);
+  return impl && std::ranges::binary_search(impl->writtenParameters, index);
+}
+
 const std::string &KernelBase::getName() const noexcept {
   static const std::string none;
   return impl_ ? impl_->name : none;

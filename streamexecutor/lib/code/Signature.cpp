@@ -126,6 +126,10 @@ DeviceParameter readParameter(const SeParameter &parameter) {
     result.kind = static_cast<KernelArgumentType>(parameter.kind);
   if (parameter.typeClass <= SE_TYPE_FUNCTION)
     result.typeClass = static_cast<TypeClass>(parameter.typeClass);
+  if (parameter.access == SE_ACCESS_READ_ONLY)
+    result.access = MemoryAccess::ReadOnly;
+  else if (parameter.access == SE_ACCESS_WRITABLE)
+    result.access = MemoryAccess::Writable;
   result.bytes = parameter.typeBytes;
   result.typeName = parameter.typeName ? parameter.typeName : "";
   return result;

@@ -9,6 +9,7 @@
 #include <concepts>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 namespace streamexecutor::detail {
 
@@ -58,6 +59,28 @@ concept Integer = std::integral<A> ||(std::is_enum_v<A> &&std::is_convertible_v<
 
 template <typename P> inline constexpr bool isReadOnly = true;
 template <typename T> inline constexpr bool isReadOnly<GlobalDeviceMemory<T>> = std::is_const_v<T>;
+
+/// Whether a launch may write the memory of the parameter at `index`. Device code that takes a
+/// `T *` may, even if the host's type is const. False for an empty handle.
+SE_API bool mayWrite(const KernelBase &kernel, std::size_t index) noexcept;
+
+/// ArgumentUse::readOnly for an argument of type `A`. Only hooks see it, so only they pay for it.
+template <typename P, typename A>
+bool isOnlyRead([[maybe_unused]] const KernelBase &kernel,
+                [[maybe_unused]] std::size_t index) noexcept {
+  if constexpr (Hooked<A> && isReadOnly<P> &&
+                Packing<P>::type == KernelArgumentType::GLOBAL_DEVICE_MEMORY)
+    return !mayWrite(kernel, index);
+  else
+    return isReadOnly<P>;
+}
+
+/// Calls `use(const Prepared<A> &...)` with the arguments for the kernel's parameters `P`.
+template <typename... P, std::size_t... index, typename Use, typename... A>
+auto withPrepared(Stream &stream, const KernelBase &kernel, std::index_sequence<index...>, Use use,
+                  const A &...arguments) {
+  return use(Prepared<A>({stream, &kernel, isOnlyRead<P, A>(kernel, index)}, arguments)...);
+}
 
 enum class Fit { Good, WrongType, Narrowed, PointerForMemory, ConstForWritable };
 

@@ -322,6 +322,9 @@ enum {
 /* For a binary that shows only a parameter's size. */
 enum { SE_ARGUMENT_UNKNOWN = 255 };
 
+/* What the device code declares that it does with a memory parameter. */
+enum { SE_ACCESS_UNKNOWN = 0, SE_ACCESS_READ_ONLY = 1, SE_ACCESS_WRITABLE = 2 };
+
 /* A parameter as the device code declares it. For memory and shared memory the type is that of an
  * element. Leave zero or null whatever the code does not reveal. */
 typedef struct SeParameter {
@@ -331,6 +334,7 @@ typedef struct SeParameter {
   uint64_t typeBytes;
   /* Without qualifiers, in a spelling that `measure` accepts. Lives as long as the module. */
   const char *typeName;
+  uint64_t access; /* SE_ACCESS_..., for SE_ARGUMENT_MEMORY. */
 } SeParameter;
 
 typedef struct SeModuleTable {
@@ -480,7 +484,7 @@ SE_ABI_SIZE(SE_COPY_SIZE, SeCopy, slices);
 SE_ABI_SIZE(SE_FILL_SIZE, SeFill, bytes);
 SE_ABI_SIZE(SE_MEMORY_TABLE_SIZE, SeMemoryTable, copyPitched);
 SE_ABI_SIZE(SE_STREAM_TABLE_SIZE, SeStreamTable, endHolds);
-SE_ABI_SIZE(SE_PARAMETER_SIZE, SeParameter, typeName);
+SE_ABI_SIZE(SE_PARAMETER_SIZE, SeParameter, access);
 SE_ABI_SIZE(SE_MODULE_TABLE_SIZE, SeModuleTable, getFunctionParameter);
 SE_ABI_SIZE(SE_SOURCE_SIZE, SeSource, functions);
 SE_ABI_SIZE(SE_CODE_SINK_SIZE, SeCodeSink, write);

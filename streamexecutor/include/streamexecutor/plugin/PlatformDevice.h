@@ -46,6 +46,7 @@ struct Parameter {
   std::uint16_t typeClass = SE_TYPE_UNKNOWN;
   std::uint64_t typeBytes = 0;
   std::string typeName;
+  std::uint16_t access = SE_ACCESS_UNKNOWN;
 };
 
 /// The base of every object that a plugin hands to the core.

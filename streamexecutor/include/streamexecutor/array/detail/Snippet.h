@@ -124,7 +124,7 @@ template <typename... P> struct SnippetArguments {
   static Error pass(Stream &stream, const KernelBase &kernel, std::optional<std::uint64_t> count,
                     Launch launch, const A &...arguments) {
     static_assert(sizeof...(P) == sizeof...(A), "the number of arguments is not the snippet's");
-    return [&](const Prepared<A> &...prepared) {
+    const auto use = [&](const Prepared<A> &...prepared) {
       Error error;
       if (!((error = prepared.getError()) || ...))
         error = place(stream, count, launch, sliceIfMemory(prepared.get())...);
@@ -132,7 +132,8 @@ template <typename... P> struct SnippetArguments {
       if (error)
         stream.setError(error);
       return error;
-    }({{stream, &kernel, isReadOnly<P>}, arguments}...);
+    };
+    return withPrepared<P...>(stream, kernel, std::index_sequence_for<P...>(), use, arguments...);
   }
 
 private:

@@ -94,7 +94,7 @@ template <typename Struct> void fillSized(Struct *out, Struct value) noexcept {
 
 inline void fillParameter(SeParameter *out, const Parameter &in) noexcept {
   fillSized(out, {0, in.kind, in.typeClass, in.typeBytes,
-                  in.typeName.empty() ? nullptr : in.typeName.c_str()});
+                  in.typeName.empty() ? nullptr : in.typeName.c_str(), in.access});
 }
 
 inline void writeCode(const SeCodeSink *sink, const Code &code) {
