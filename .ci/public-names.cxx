@@ -3,6 +3,8 @@
 #include <streamexecutor/Array.h>
 #include <streamexecutor/StreamExecutor.h>
 
+#include <ostream>
+
 namespace se = streamexecutor;
 
 struct Particle {
@@ -44,6 +46,30 @@ constexpr bool areOwners = ((std::default_initializable<T> && std::movable<T> &&
 static_assert(areHandles<se::Device, se::Stream, se::Event, Scale, se::Module, se::Graph, Array>);
 static_assert(areHandles<se::Object, se::Source, se::MultiKernelLoaderSpec, Slice, Shared>);
 static_assert(areOwners<Memory, Pinned>);
+template <typename... T>
+constexpr bool areTestable = ((std::is_constructible_v<bool, T> &&
+                               !std::is_convertible_v<T, bool>)&&...);
+static_assert(
+    areTestable<se::Device, se::Stream, se::Event, Scale, se::Module, se::Object, se::Graph>);
+static_assert(areTestable<Memory, Slice, Pinned, se::RegisteredHostMemorySlice<float>>);
+static_assert(areTestable<se::DeviceFunction<void()>, se::FunctionTable<void()>>);
+static_assert(areTestable<se::ElementwiseKernel<float *>, se::ReductionKernel<float, float *>>);
+
+/// As LLVM's MutableArrayRef, which is not marked as a borrowed range.
+struct View {
+  float *begin() const;
+  float *end() const;
+};
+
+void temporaryViews(se::Device device, se::Stream s, Scale scale, Memory &x) {
+  is<Or<Pinned>>(device.registerHostMemory(View()), device.registerHostMemory<float>(View()));
+  is<se::Error>(device.synchronousCopyD2H(x, View()));
+  s.thenCopyD2H(x, View()).thenLaunchFor(1, scale, 2.0f, se::inOut(View()), se::out(View()), 1);
+}
+
+void printing(std::ostream &out, const se::Error &error) {
+  out << error << error.getCode() << se::ErrorCode::TimedOut;
+}
 
 void errors(se::Error error, Or<std::string> text) {
   using enum se::ErrorCode;

@@ -12,6 +12,7 @@ if(NOT SE_SANITIZE)
 endif()
 
 add_test(NAME core_refused COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
+  "-DOPTIONS=$<$<STREQUAL:${CMAKE_CXX_COMPILER_ID},Clang>:-ferror-limit=0>"
   "-DINCLUDE=${PROJECT_SOURCE_DIR}/streamexecutor/include"
   "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/Refused.cxx"
   -P "${CMAKE_CURRENT_SOURCE_DIR}/CheckRefused.cmake")

@@ -1,6 +1,6 @@
-# Compiles SOURCE with COMPILER, and compares its errors with the file's "// error:" comments.
+# Compiles SOURCE with COMPILER and OPTIONS, and compares its errors with its "// error:" comments.
 execute_process(COMMAND "${CMAKE_COMMAND}" -E env LC_ALL=C
-  "${COMPILER}" -std=c++20 -fsyntax-only "-I${INCLUDE}" "${SOURCE}" ERROR_VARIABLE log)
+  "${COMPILER}" -std=c++20 -fsyntax-only ${OPTIONS} "-I${INCLUDE}" "${SOURCE}" ERROR_VARIABLE log)
 file(READ "${SOURCE}" text)
 string(REGEX MATCHALL "// error: [^\n]*" wanted "${text}")
 string(REPLACE ";" "," errors "${log}")

@@ -3,6 +3,7 @@
 
 #include <streamexecutor/StreamExecutor.h>
 
+#include <sstream>
 #include <tuple>
 
 namespace streamexecutor::test {
@@ -48,6 +49,13 @@ TEST(Errors, AreTrueOnFailure) {
   EXPECT_EQ(consumeAndGetMessage(error), "lost");
   EXPECT_EQ(make_error("odd").getCode(), ErrorCode::Internal);
   EXPECT_TRUE(make_error(ErrorCode::Success, "still a failure"));
+}
+
+TEST(Errors, PrintTheirCodeAndMessage) {
+  std::ostringstream out;
+  out << make_error(ErrorCode::NotFound, "lost") << ", " << Error::success() << ", "
+      << ErrorCode::TimedOut << ", " << static_cast<ErrorCode>(99);
+  EXPECT_EQ(out.str(), "NotFound: lost, Success, TimedOut, ErrorCode 99");
 }
 
 TEST(Errors, AnExpectedIsTrueWithAValue) {

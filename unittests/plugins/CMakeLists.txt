@@ -30,7 +30,7 @@ add_test_plugin(example good "${PROJECT_SOURCE_DIR}/examples/plugin/ExamplePlatf
 add_variants(good c shorter longer)
 add_variants(unlisted extra)
 add_variants(bad future incomplete truncated tableless startless nameless misnamed impostor
-  driverless busy null needy)
+  driverless busy odd null needy)
 add_test_plugin(entryless bad $<TARGET_OBJECTS:se_c_platform>)
 set_target_properties(se_loader_entryless PROPERTIES LINKER_LANGUAGE C)
 file(CONFIGURE OUTPUT "${folder}/bad/libse_platform_text.so" CONTENT "This is no shared object.\n")

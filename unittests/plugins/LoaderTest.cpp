@@ -110,6 +110,10 @@ TEST(Loader, PlatformWithoutItsDriverIsUnavailableWithTheReason) {
                   "another process has the widget");
 }
 
+TEST(Loader, AStatusThatTheAbiLacksIsInternal) {
+  SE_EXPECT_ERROR(PlatformManager::getDevice("odd"), Internal, "the widget is odd");
+}
+
 TEST(Loader, ListHasOnlyPlatformsThatStart) {
   std::vector<std::string> names;
   for (const Platform *platform : PlatformManager::getPlatforms())

@@ -28,6 +28,11 @@ static SeStatus findDeviceBusy(uint32_t index, SeDevice **opened) {
   return fail(SE_UNAVAILABLE, "another process has the widget");
 }
 
+/* The next status, which has the value of a code that only the core gives. */
+static SeStatus giveUnknownStatus(uint32_t index, SeDevice **opened) {
+  return fail(SE_INTERNAL + 1, "the widget is odd");
+}
+
 static void makeTables(void) {
   plugin.known = makeCPlatform();
   device.known = *plugin.known.device;
@@ -69,6 +74,8 @@ static void makeTables(void) {
     plugin.known.initialize = findNoDriver;
   } else if (is("busy")) {
     plugin.known.openDevice = findDeviceBusy;
+  } else if (is("odd")) {
+    plugin.known.openDevice = giveUnknownStatus;
   }
 }
 

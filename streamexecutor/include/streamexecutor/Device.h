@@ -45,6 +45,8 @@ struct StreamOptions {
 class SE_API Device {
 public:
   Device() noexcept = default;
+  /// False for an empty handle: one that is default-constructed.
+  explicit operator bool() const noexcept { return impl_ != nullptr; }
   /// Whether both name the same device.
   bool operator==(const Device &) const noexcept = default;
 
@@ -105,7 +107,7 @@ public:
   /// must outlive the result. It is an error if it overlaps another registration of this platform.
   template <typename T = void, detail::PlainRange Range>
   auto registerHostMemory(Range &&range) const noexcept {
-    static_assert(std::ranges::borrowed_range<Range>, "a temporary cannot be registered");
+    static_assert(detail::BorrowedRange<Range>, "a temporary container cannot be registered");
     using Element = typename decltype(detail::toEndpoint(range))::Element;
     return registerHostMemory<std::conditional_t<std::is_void_v<T>, Element, T>>(
         std::ranges::data(range), std::ranges::size(range));

@@ -48,6 +48,8 @@ private:
 template <typename Signature> class DeviceFunction {
 public:
   DeviceFunction() noexcept = default;
+  /// False for an empty handle: one that is default-constructed or moved from.
+  explicit operator bool() const noexcept { return impl_ != nullptr; }
   /// The bare value, valid while the module is loaded. Null for an empty handle.
   FunctionPointer<Signature> value() const noexcept {
     return impl_ ? value_ : FunctionPointer<Signature>();
@@ -67,6 +69,8 @@ private:
 template <typename Signature> class FunctionTable {
 public:
   FunctionTable() noexcept = default;
+  /// False for an empty handle: one that is default-constructed or moved from.
+  explicit operator bool() const noexcept { return impl_ != nullptr; }
   /// How many functions it has.
   std::size_t size() const noexcept { return entries_.getElementCount(); }
 

@@ -25,6 +25,8 @@ public:
   GlobalDeviceMemorySlice(const GlobalDeviceMemorySlice<U> &other) noexcept
       requires(std::is_same_v<const U, T> && !std::is_same_v<U, T>)
       : impl_(detail::Access::impl(other)), extent_(detail::Access::extent(other)) {}
+  /// Whether it shares some memory, even if it has no elements or is out of range.
+  explicit operator bool() const noexcept { return impl_.get() != nullptr; }
 
   /// Where it starts in its allocation, in elements.
   std::size_t getElementOffset() const noexcept { return extent_.offset; }
@@ -66,6 +68,8 @@ private:
 /// What every GlobalDeviceMemory has, whatever its element type.
 class GlobalDeviceMemoryBase {
 public:
+  /// False if it is default-constructed or moved from. True for an allocation of no elements.
+  explicit operator bool() const noexcept { return impl_.get() != nullptr; }
   /// The size that was asked for. Zero for an empty or moved-from owner.
   std::size_t getByteCount() const noexcept { return impl_.get() ? bytes_ : 0; }
   /// The platform's name for the memory. Null if there are no elements.

@@ -16,6 +16,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <iosfwd>
 #include <memory>
 #include <new>
 #include <optional>
@@ -26,7 +27,7 @@
 
 namespace streamexecutor {
 
-/// The kind of a failure. The values are those of the plugin ABI.
+/// The kind of a failure. The values up to Internal are those of the plugin ABI.
 enum class ErrorCode {
   Success = 0,
   InvalidArgument, ///< A mistake in the call, such as an empty handle or a range that does not fit.
@@ -38,7 +39,39 @@ enum class ErrorCode {
   SignatureMismatch, ///< The host's types are not those of the device code.
   DeviceFault,       ///< Work failed while it ran.
   Internal,          ///< Anything else.
+  TimedOut,          ///< A wait ran out of time. The work goes on.
 };
+
+/// Prints the enumerator's name, such as "NotFound".
+template <typename Traits>
+std::basic_ostream<char, Traits> &operator<<(std::basic_ostream<char, Traits> &out,
+                                             ErrorCode code) {
+  switch (code) {
+  case ErrorCode::Success:
+    return out << "Success";
+  case ErrorCode::InvalidArgument:
+    return out << "InvalidArgument";
+  case ErrorCode::NotFound:
+    return out << "NotFound";
+  case ErrorCode::Unavailable:
+    return out << "Unavailable";
+  case ErrorCode::Unsupported:
+    return out << "Unsupported";
+  case ErrorCode::OutOfMemory:
+    return out << "OutOfMemory";
+  case ErrorCode::CompileFailed:
+    return out << "CompileFailed";
+  case ErrorCode::SignatureMismatch:
+    return out << "SignatureMismatch";
+  case ErrorCode::DeviceFault:
+    return out << "DeviceFault";
+  case ErrorCode::Internal:
+    return out << "Internal";
+  case ErrorCode::TimedOut:
+    return out << "TimedOut";
+  }
+  return out << "ErrorCode " << static_cast<int>(code);
+}
 
 /// Success, or a code with a message. Copies are cheap.
 class [[nodiscard]] Error {
@@ -64,6 +97,14 @@ private:
   ErrorCode code_ = ErrorCode::Success;
   std::shared_ptr<const std::string> message_;
 };
+
+/// Prints the code and the message, as in "NotFound: no kernel is named 'k'", or else "Success".
+template <typename Traits>
+std::basic_ostream<char, Traits> &operator<<(std::basic_ostream<char, Traits> &out,
+                                             const Error &error) {
+  out << error.getCode();
+  return error ? out << ": " << error.getMessage().c_str() : out;
+}
 
 /// A failure. It becomes OutOfMemory if there is no room for the message.
 inline Error make_error(ErrorCode code, std::string_view message) noexcept {

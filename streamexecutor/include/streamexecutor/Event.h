@@ -21,6 +21,8 @@ class EventImpl;
 class SE_API Event {
 public:
   Event() noexcept = default;
+  /// False for an empty handle: one that is default-constructed or moved from.
+  explicit operator bool() const noexcept { return impl_ != nullptr; }
 
   /// Whether the point has been reached, or the error that it carries. Does not wait.
   Expected<bool> query() const noexcept;

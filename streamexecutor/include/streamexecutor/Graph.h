@@ -27,6 +27,8 @@ class GraphImpl;
 class SE_API Graph {
 public:
   Graph() noexcept = default;
+  /// False for an empty handle: one that is default-constructed or moved from.
+  explicit operator bool() const noexcept { return impl_ != nullptr; }
 
   /// Records the same steps with new arguments, sizes and memory, for later replays only. If the
   /// steps differ, the error names the first difference and the graph is unchanged.

@@ -29,6 +29,8 @@ public:
   using ElementTy = T;
 
   RegisteredHostMemorySlice() noexcept = default;
+  /// Whether it shares some memory, even if it has no elements or is out of range.
+  explicit operator bool() const noexcept { return impl_ != nullptr; }
 
   /// The first element. Null if the slice is empty or out of range.
   T *getPointer() const noexcept {
@@ -72,6 +74,8 @@ public:
   RegisteredHostMemory() noexcept = default;
   RegisteredHostMemory(RegisteredHostMemory &&) noexcept = default;
   RegisteredHostMemory &operator=(RegisteredHostMemory &&) noexcept = default;
+  /// False if it is default-constructed or moved from. True for a registration of no elements.
+  explicit operator bool() const noexcept { return impl_ != nullptr; }
 
   /// The first element. Wait for queued copies before you touch what they use.
   T *getPointer() const noexcept { return impl_ ? static_cast<T *>(impl_->pointer) : nullptr; }

@@ -46,6 +46,8 @@ struct LaunchOptions {
 /// What every Kernel has, whatever its parameters.
 class SE_API KernelBase {
 public:
+  /// False for an empty handle: one that is default-constructed or moved from.
+  explicit operator bool() const noexcept { return impl_ != nullptr; }
   /// The name that it was asked for by, which lives as long as the handle. Empty for an empty one.
   const std::string &getName() const noexcept;
   /// All zero for an empty handle.

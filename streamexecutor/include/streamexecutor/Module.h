@@ -23,6 +23,8 @@ struct ObjectImpl;
 class Object {
 public:
   Object() noexcept = default;
+  /// False for an empty handle: one that is default-constructed or moved from.
+  explicit operator bool() const noexcept { return impl_ != nullptr; }
 
 private:
   friend struct detail::Access;
@@ -37,6 +39,8 @@ private:
 class SE_API Module {
 public:
   Module() noexcept = default;
+  /// False for an empty handle: one that is default-constructed or moved from.
+  explicit operator bool() const noexcept { return impl_ != nullptr; }
 
   /// A kernel, by its name in the source. SignatureMismatch if KernelT's parameters are not those
   /// of the code.

@@ -47,6 +47,8 @@ struct LaunchShape {
 class SE_API Stream {
 public:
   Stream() noexcept = default;
+  /// False for an empty handle: one that is default-constructed or moved from.
+  explicit operator bool() const noexcept { return impl_ != nullptr; }
   /// Whether both name the same stream.
   bool operator==(const Stream &) const noexcept = default;
 

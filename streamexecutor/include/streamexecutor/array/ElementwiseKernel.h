@@ -21,6 +21,8 @@ template <typename... Parameters> class ElementwiseKernel {
 
 public:
   ElementwiseKernel() noexcept = default;
+  /// False for an empty handle: one that is default-constructed or moved from.
+  explicit operator bool() const noexcept { return static_cast<bool>(kernel_); }
 
   /// `preamble` declares what the body needs, such as structs and `__device__` functions.
   /// SignatureMismatch if `parameters` does not declare Parameters.

@@ -22,7 +22,7 @@ template <Traffic traffic, typename View> struct HostArgument { View view; };
 
 template <Traffic traffic, typename Range> auto makeHostArgument(Range &&range) noexcept {
   if constexpr (PlainRange<Range>) {
-    static_assert(traffic == Traffic::In || std::ranges::borrowed_range<Range>,
+    static_assert(traffic == Traffic::In || BorrowedRange<Range>,
                   "the destination of a copy must not be a temporary container");
     using View = std::span<std::remove_reference_t<std::ranges::range_reference_t<Range>>>;
     return HostArgument<traffic, View>{View(std::ranges::data(range), std::ranges::size(range))};

@@ -28,6 +28,8 @@ template <typename Result, typename... Parameters> class ReductionKernel {
 
 public:
   ReductionKernel() noexcept = default;
+  /// False for an empty handle: one that is default-constructed or moved from.
+  explicit operator bool() const noexcept { return static_cast<bool>(first_); }
 
   /// Combining with `neutral` must change nothing. It is the result when there are no elements.
   static Expected<ReductionKernel> create(const Device &device, detail::Text parameters,

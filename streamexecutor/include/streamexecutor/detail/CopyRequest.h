@@ -44,6 +44,16 @@ template <typename T> auto toEndpoint(const RegisteredHostMemorySlice<T> &slice)
 
 template <typename R>
 concept PlainRange = std::ranges::contiguous_range<R> && std::ranges::sized_range<R>;
+
+/// A range whose elements outlive it. Many views, such as LLVM's MutableArrayRef, do not declare
+/// that. They are known by having nothing to destroy, unlike a vector, and by giving writable
+/// elements even when they are const, unlike an array.
+template <typename R>
+concept BorrowedRange = std::ranges::borrowed_range<R> ||
+    (std::is_trivially_destructible_v<std::remove_cvref_t<R>> &&
+     !std::is_const_v<
+         std::remove_reference_t<std::ranges::range_reference_t<const std::remove_cvref_t<R>>>>);
+
 template <PlainRange R> auto toEndpoint(R &&range) noexcept {
   using T = std::remove_reference_t<std::ranges::range_reference_t<R>>;
   return TypedEndpoint<T, Place::Plain>(std::ranges::data(range), {0, std::ranges::size(range)});
@@ -95,7 +105,7 @@ CopyRequest makeCopyRequest(Source &&source, Destination &&destination, const A 
   static_assert(std::is_trivially_copyable_v<Element>, "elements must be trivially copyable");
   static_assert(sizeof...(A) == 1 || !(PlainPointer<Source> || PlainPointer<Destination>),
                 "a copy from or to a pointer needs a count");
-  static_assert(!PlainRange<Destination> || std::ranges::borrowed_range<Destination>,
+  static_assert(!PlainRange<Destination> || BorrowedRange<Destination>,
                 "the destination of a copy must not be a temporary container");
   return {direction, sizeof(Element), from, to, CopyAmount(amount...)};
 }
