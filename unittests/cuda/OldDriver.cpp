@@ -38,6 +38,32 @@ CUresult getDeviceAttribute(int *value, CUdevice_attribute attribute) {
   return CUDA_SUCCESS;
 }
 
+CUresult getDevice(CUdevice *device, int ordinal) {
+  *device = ordinal;
+  return CUDA_SUCCESS;
+}
+
+/// It leaves alone what is zero.
+CUresult describePointer(unsigned count, const CUpointer_attribute *attributes, void **values,
+                         CUdeviceptr address) {
+  const CUdeviceptr start = address - address % foreignBytes;
+  if (start != foreignMemory && start != managedMemory)
+    return CUDA_SUCCESS;
+  for (unsigned i = 0; i < count; ++i) {
+    if (attributes[i] == CU_POINTER_ATTRIBUTE_RANGE_START_ADDR)
+      *static_cast<CUdeviceptr *>(values[i]) = start;
+    else if (attributes[i] == CU_POINTER_ATTRIBUTE_RANGE_SIZE)
+      *static_cast<std::size_t *>(values[i]) = foreignBytes;
+    else if (attributes[i] == CU_POINTER_ATTRIBUTE_CONTEXT)
+      *static_cast<void **>(values[i]) = start == managedMemory ? &object + 1 : &object;
+    else if (attributes[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE)
+      *static_cast<unsigned *>(values[i]) = CU_MEMORYTYPE_DEVICE;
+    else if (attributes[i] == CU_POINTER_ATTRIBUTE_IS_MANAGED)
+      *static_cast<unsigned *>(values[i]) = start == managedMemory;
+  }
+  return CUDA_SUCCESS;
+}
+
 CUresult getCurrent(CUcontext *context) {
   *context = getOldDriverContext();
   return CUDA_SUCCESS;
@@ -73,7 +99,9 @@ void *findFunction(std::string_view name) {
   const std::map<std::string_view, void *> functions{
       {"cuGetErrorName", erase(giveNoText)},
       {"cuDriverGetVersion", erase(giveNumber<driverVersion>)},
-      {"cuDeviceGetCount", erase(giveNumber<1>)},
+      {"cuDeviceGetCount", erase(giveNumber<2>)},
+      {"cuDeviceGet", erase(getDevice)},
+      {"cuPointerGetAttributes", erase(describePointer)},
       {"cuDeviceGetAttribute", erase(getDeviceAttribute)},
       {"cuDeviceTotalMem", erase(giveMemorySize)},
       {"cuDevicePrimaryCtxRetain", erase(giveHandle)},

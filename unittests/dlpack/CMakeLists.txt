@@ -8,6 +8,14 @@ include(../support/Tests.cmake)
 se_add_test(dlpack_tests DLPackTest.cpp)
 target_include_directories(dlpack_tests SYSTEM PRIVATE "${SE_DLPACK_INCLUDE_DIR}")
 
+if(TARGET cuda_old_driver)
+  se_add_test(dlpack_managed_tests ManagedTest.cpp)
+  target_include_directories(dlpack_managed_tests SYSTEM PRIVATE "${SE_DLPACK_INCLUDE_DIR}")
+  target_link_libraries(dlpack_managed_tests PRIVATE cuda_old_driver)
+  set_tests_properties(dlpack_managed_tests PROPERTIES ENVIRONMENT_MODIFICATION
+    "LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:cuda_old_driver>")
+endif()
+
 # Python cannot load a library that needs a sanitizer's runtime.
 if(SE_SANITIZE)
   return()

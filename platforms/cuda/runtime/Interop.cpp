@@ -51,10 +51,10 @@ Expected<void *> Device::wrapMemory(void *pointer, std::uint64_t bytes) {
   const Allocation allocation = findAllocation(address);
   if (allocation.memoryType != CU_MEMORYTYPE_DEVICE)
     return fail(ErrorCode::InvalidArgument, "{} is not the address of CUDA device memory", pointer);
-  if (allocation.deviceOrdinal != device_)
+  if (!allocation.isManaged && allocation.deviceOrdinal != device_)
     return fail(ErrorCode::InvalidArgument, "the memory at {} is on CUDA device {}, not {}",
                 pointer, allocation.deviceOrdinal, device_);
-  if (allocation.context && allocation.context != context_)
+  if (!allocation.isManaged && allocation.context && allocation.context != context_)
     return fail(ErrorCode::InvalidArgument,
                 "the memory at {} does not belong to the device's primary context", pointer);
   if (bytes > allocation.getBytesFrom(address))

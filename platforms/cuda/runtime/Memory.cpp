@@ -31,10 +31,11 @@ template <typename Copy> CUresult copyHostRange(const void *host, std::uint64_t 
 Allocation findAllocation(CUdeviceptr address) {
   Allocation found;
   std::array attributes{CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
-                        CU_POINTER_ATTRIBUTE_CONTEXT, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
-                        CU_POINTER_ATTRIBUTE_MEMORY_TYPE};
-  std::array<void *, attributes.size()> values{&found.start, &found.bytes, &found.context,
-                                               &found.deviceOrdinal, &found.memoryType};
+                        CU_POINTER_ATTRIBUTE_CONTEXT,          CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                        CU_POINTER_ATTRIBUTE_MEMORY_TYPE,      CU_POINTER_ATTRIBUTE_IS_MANAGED};
+  std::array<void *, attributes.size()> values{&found.start,      &found.bytes,
+                                               &found.context,    &found.deviceOrdinal,
+                                               &found.memoryType, &found.isManaged};
   const CUresult result =
       cu.PointerGetAttributes.raw(attributes.size(), attributes.data(), values.data(), address);
   return result == CUDA_SUCCESS && found.memoryType != 0 ? found : Allocation{};

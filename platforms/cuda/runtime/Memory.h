@@ -20,6 +20,7 @@ struct Allocation {
   CUcontext context = nullptr; ///< Null for memory that belongs to no one context.
   int deviceOrdinal = 0;
   unsigned memoryType = 0;
+  unsigned isManaged = 0; ///< Any device and context may then use it.
 
   std::size_t getBytesFrom(CUdeviceptr address) const {
     return bytes == 0 ? 0 : start + bytes - address;

@@ -57,6 +57,8 @@ inline int getKind(const DLDevice &device) noexcept {
 
 inline std::string toText(const DLDevice &device) {
   const int kind = getKind(device);
+  if (kind == kDLCUDAManaged)
+    return "CUDA managed memory";
   const std::string name = kind == kDLCPU      ? "CPU"
                            : kind == kDLCUDA   ? "CUDA"
                            : kind == kDLOpenCL ? "OpenCL"
@@ -82,9 +84,10 @@ inline Error checkDevice(const DLDevice &theirs, const Device &device) {
   if (!ours)
     return ours.takeError();
   const int kind = getKind(theirs);
+  // Every GPU can use managed memory, whose device_id is 0 wherever it was allocated.
   if (ours->device_type == kDLCPU
           ? kind == kDLCPU || kind == kDLCUDAHost
-          : (kind == kDLCUDA || kind == kDLCUDAManaged) && theirs.device_id == ours->device_id)
+          : kind == kDLCUDAManaged || (kind == kDLCUDA && theirs.device_id == ours->device_id))
     return Error::success();
   return refuse(ErrorCode::InvalidArgument,
                 "it is on " + toText(theirs) + ", and the stream is on " + device.getInfo().id);
@@ -202,7 +205,8 @@ inline Expected<DLDevice> describeDevice(const Device &device) noexcept {
 
 /// A one-dimensional tensor of the array's own elements, which it keeps alive until its deleter is
 /// called, on any thread. The consumer's work must be done by then, or be queued on a stream that
-/// the library knows.
+/// the library knows. Its device is that of describeDevice even for managed memory, since
+/// kDLCUDAManaged cannot say which GPU has the array's stream.
 template <detail::Number T>
 Expected<DLManagedTensor *> exportArray(const DeviceArray<T> &array,
                                         Ready ready = Ready::Now) noexcept {
