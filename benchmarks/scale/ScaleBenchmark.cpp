@@ -59,15 +59,35 @@ public:
                          total(i), one_);
   }
 
-  /// Builds, updates and replays a chain.
   void useGraphSteps() {
-    const auto record = [&](se::Stream &s) {
+    useGraph([&](se::Stream &s) {
       for (std::size_t i = 0; i < count_; ++i)
         s.thenLaunch(1, 1, add_, total(i), one_);
-    };
-    graph_ = getOrDie(device_.createGraph(record));
-    dieIfError(graph_.update(record));
-    stream_.thenLaunchGraph(graph_);
+    });
+  }
+
+  void useWideGraph() { useLayers(count_ / 4); }
+  void useDeepGraph() { useLayers(2); }
+
+  /// Each step has its own buffer and a callback.
+  void useGraphCallbacks() {
+    for (std::size_t i = 0; i < count_; ++i)
+      buffers_.push_back(allocate(1));
+    useGraph([&](se::Stream &s) {
+      for (std::size_t i = 0; i < count_; ++i)
+        s.thenFill(buffers_[i], 1).thenLaunch(1, 1, add_, total(i), buffers_[i]).thenCallback([] {
+        });
+    });
+  }
+
+  /// Each step goes through its own host memory.
+  void useGraphCopies() {
+    for (std::size_t i = 0; i < count_; ++i)
+      hostBuffers_.push_back(getOrDie(device_.allocateHostMemory<unsigned>(1)));
+    useGraph([&](se::Stream &s) {
+      for (std::size_t i = 0; i < count_; ++i)
+        s.thenCopyD2H(one_, hostBuffers_[i]).thenCopyH2D(hostBuffers_[i], total(i));
+    });
   }
 
   /// Waits for the work, and checks it.
@@ -78,6 +98,27 @@ public:
   }
 
 private:
+  /// Builds, updates, draws and replays a graph.
+  void useGraph(const std::function<void(se::Stream &)> &record) {
+    graph_ = getOrDie(device_.createGraph(record));
+    dieIfError(graph_.update(record));
+    getOrDie(graph_.toGraphviz());
+    stream_.thenLaunchGraph(graph_);
+  }
+
+  /// Layers of `width` branches, with a join after each.
+  void useLayers(std::size_t width) {
+    useGraph([&](se::Stream &s) {
+      std::vector<se::Stream> branches(width);
+      for (std::size_t i = 0; i < count_;) {
+        for (se::Stream &branch : branches)
+          branch = s.fork().thenLaunch(1, 1, add_, total(i++), one_);
+        for (const se::Stream &branch : branches)
+          s.thenJoin(branch);
+      }
+    });
+  }
+
   Memory allocate(std::size_t count) const {
     return getOrDie(device_.allocateDeviceMemory<unsigned>(count));
   }
@@ -94,6 +135,7 @@ private:
   Add add_;
   std::vector<se::Stream> streams_;
   std::vector<Memory> buffers_;
+  std::vector<se::RegisteredHostMemory<unsigned>> hostBuffers_;
   std::vector<se::Event> events_;
   std::vector<Add> kernels_;
   se::Graph graph_;
@@ -104,7 +146,7 @@ double getHeapBytes() {
   return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
-void compare(Comparison &comparison, std::size_t usual, void (Run::*use)()) {
+void compare(Comparison &comparison, std::size_t usual, void (Run::*use)(), double bound = 1.5) {
   bool right = true;
   const auto heapFor = [&](Run &run) {
     const double before = getHeapBytes();
@@ -137,7 +179,7 @@ void compare(Comparison &comparison, std::size_t usual, void (Run::*use)()) {
         for (int i = 0; i < 10; ++i)
           runOnce(usual);
       },
-      timeAtMost(1.5));
+      timeAtMost(bound));
   comparison.check([&] { return right; });
   comparison.run();
 }
@@ -146,6 +188,20 @@ SE_COMPARISON("scale/streams", comparison) { compare(comparison, 64, &Run::useSt
 SE_COMPARISON("scale/buffers", comparison) { compare(comparison, 1000, &Run::useBuffers); }
 SE_COMPARISON("scale/events", comparison) { compare(comparison, 1000, &Run::useEvents); }
 SE_COMPARISON("scale/kernels", comparison) { compare(comparison, 1000, &Run::useKernels); }
-SE_COMPARISON("scale/graph-steps", comparison) { compare(comparison, 1000, &Run::useGraphSteps); }
+SE_COMPARISON("scale/graph-steps", comparison) {
+  compare(comparison, 1000, &Run::useGraphSteps, 1.3);
+}
+SE_COMPARISON("scale/graph-wide", comparison) {
+  compare(comparison, 1000, &Run::useWideGraph, 1.3);
+}
+SE_COMPARISON("scale/graph-deep", comparison) {
+  compare(comparison, 1000, &Run::useDeepGraph, 1.3);
+}
+SE_COMPARISON("scale/graph-callbacks", comparison) {
+  compare(comparison, 1000, &Run::useGraphCallbacks, 1.3);
+}
+SE_COMPARISON("scale/graph-copies", comparison) {
+  compare(comparison, 1000, &Run::useGraphCopies, 1.3);
+}
 
 } // namespace

@@ -1,6 +1,7 @@
 // Recording work once, replaying it, and changing its arguments.
 #include "conformance/suite/SuiteTest.h"
 
+#include <algorithm>
 #include <thread>
 
 namespace streamexecutor::test {
@@ -59,6 +60,25 @@ TEST_P(GraphReplays, OutliveTheGraphAndAllThatItUses) {
   gate.open();
   SE_ASSERT_OK(stream.blockHostUntilDone());
   SE_EXPECT_WORDS(toWords(result), applyAffine(makeWords(200), 3, 1));
+}
+
+TEST_P(GraphReplays, KeepWhatIsUsedOnlyBetweenTwoCallbacks) {
+  const auto result = upload(Words(64));
+  Word seen = 0;
+  Graph graph = take(device.createGraph([&](Stream &s) {
+    const auto temporary = take(s.allocate<Word>(64));
+    const auto host = pin(Words(64));
+    s.thenCallback([] {}).thenFill(temporary, 7).thenCallback([] {});
+    s.thenCopyD2H(temporary, host).thenCopyD2D(temporary, result).thenCallback([] {});
+    s.thenCallback([&seen, words = host.getPointer()] { seen = words[63]; }).thenCallback([] {});
+  }));
+  Gate gate(stream);
+  stream.thenLaunchGraph(graph);
+  graph = {};
+  Words words(64);
+  expectWaitsFor(gate, [&] { SE_EXPECT_OK(device.synchronousCopyD2H(result, words)); });
+  SE_EXPECT_WORDS(words, Words(64, 7));
+  EXPECT_EQ(seen, 7U);
 }
 
 TEST_P(GraphReplays, KeepMemoryThatAnUpdateReplaced) {
@@ -179,6 +199,56 @@ TEST_P(Graphs, OrderBranchesAfterTheirForkAndBeforeTheirJoin) {
   replay(graph);
   EXPECT_EQ(download(out), (Words{2111, 2111, 2111, 2111, 3555, 3555, 3555, 3555}));
   EXPECT_EQ(download(a), Words(4, 9));
+}
+
+TEST_P(Graphs, OrderLayersOfManyBranchesAndTakeAnUpdate) {
+  const std::size_t width = scaled(100, 40);
+  const GlobalDeviceMemory<Word> layers[] = {upload(Words(width)), upload(Words(width))};
+  const auto steps = [&](Word seed, bool joinsAll) {
+    return [&, seed, joinsAll](Stream &s) {
+      std::vector<Stream> branches(width);
+      for (std::size_t layer = 0; layer < 3; ++layer) {
+        const WordSlice to = layers[layer % 2].asSlice();
+        const WordSlice from = layers[1 - layer % 2].asSlice();
+        for (std::size_t i = 0; i < width; ++i) {
+          branches[i] = s.fork();
+          if (layer == 0)
+            branches[i].thenFill(to.slice(i, 1), seed + i);
+          else
+            branches[i].thenCopyD2D(from.slice((i + width - 1) % width, 1), to.slice(i, 1));
+        }
+        for (std::size_t i = joinsAll ? 0 : 1; i < width; ++i)
+          s.thenJoin(branches[i]);
+      }
+    };
+  };
+  const Graph graph = record(steps(0, true));
+  SE_ASSERT_OK(graph.update(steps(1000, true)));
+  SE_EXPECT_ERROR(graph.update(steps(0, false)), InvalidArgument,
+                  "step " + std::to_string(width + 1) + ", ", "followed step 1, step 2,",
+                  "now follows step 2,");
+  replay(graph);
+  Words expected(width);
+  for (std::size_t i = 0; i < width; ++i)
+    expected[(i + 2) % width] = 1000 + i;
+  SE_EXPECT_WORDS(download(layers[0]), expected);
+  EXPECT_LT(std::ranges::count(take(graph.toGraphviz()), '>'), 2 * 3 * width);
+}
+
+TEST_P(Graphs, TakeAnUpdateThatDiffersOnlyInAnIdleBranch) {
+  const auto steps = [&](Word value, bool withIdleBranch) {
+    return [&, value, withIdleBranch](Stream &s) {
+      const Stream branch = s.fork().thenFill(b, value);
+      s.thenFill(a, 1).thenJoin(branch);
+      if (withIdleBranch)
+        s.thenJoin(s.fork());
+      s.thenCopyD2D(b, a);
+    };
+  };
+  const Graph graph = record(steps(2, false));
+  SE_ASSERT_OK(graph.update(steps(3, true)));
+  replay(graph);
+  EXPECT_EQ(download(a), Words(4, 3));
 }
 
 TEST_P(Graphs, DoNotShareATemporaryBetweenBranches) {

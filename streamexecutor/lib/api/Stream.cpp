@@ -201,7 +201,7 @@ bool Stream::isRecording() const noexcept { return impl_ && impl_->recorder; }
 Stream Stream::fork() noexcept {
   Expected<Stream> forked = Stream();
   queueOn(*this, [&](StreamImpl &stream) {
-    const GraphBranch *const branch = GraphBranch::of(stream);
+    GraphBranch *const branch = GraphBranch::of(stream);
     forked = branch ? branch->fork(stream.device) : notRecording(stream, "fork");
     return forked.takeError();
   });

@@ -10,12 +10,43 @@ namespace streamexecutor::detail {
 
 /// One recording, ready to replay. Immutable.
 struct GraphVersion {
+  /// A segment, or a host task between two, with what its own operations name.
+  struct Stage {
+    Operation operation;
+    std::vector<Allocation *> memory{};
+    std::vector<Registration *> host{};
+  };
+
   Recording recording;
-  std::vector<Operation> stages; ///< Segments, and the host tasks between them.
-  std::vector<Allocation *> memory;
+  std::vector<Stage> stages;
+  std::vector<Allocation *> memory; ///< All of it, with what is only retained.
 };
 
 namespace {
+
+using HostOwners = std::vector<std::shared_ptr<Registration>>;
+
+/// A callback may use the graph's host memory without naming it, and a replay that fails never
+/// submits the last stage, which names it all. So the callback shares in owning that memory.
+TaskOp withOwners(TaskOp task, const std::shared_ptr<const HostOwners> &owners) {
+  using Both = std::pair<std::shared_ptr<Callback>, std::shared_ptr<const HostOwners>>;
+  if (!owners->empty()) {
+    const auto both = std::make_shared<Both>(task.function, owners);
+    task.function = {both, both->first.get()};
+  }
+  return task;
+}
+
+GraphVersion::Stage makeStage(Operation operation, std::span<const Recording::Call> calls) {
+  GraphVersion::Stage stage{std::move(operation)};
+  for (const Recording::Call &call : calls) {
+    stage.memory.insert(stage.memory.end(), call.memory.begin(), call.memory.end());
+    stage.host.insert(stage.host.end(), call.host.begin(), call.host.end());
+  }
+  removeDuplicates(stage.memory);
+  removeDuplicates(stage.host);
+  return stage;
+}
 
 Expected<std::shared_ptr<const GraphVersion>> build(MemoryDevice &device, Recording &&recorded,
                                                     const GraphVersion *previous) {
@@ -24,7 +55,12 @@ Expected<std::shared_ptr<const GraphVersion>> build(MemoryDevice &device, Record
   const Recording &recording = version->recording;
   for (const auto &[header, owner] : recording.memory)
     version->memory.push_back(Allocation::from(owner.get()));
+  const auto owners = std::make_shared<HostOwners>();
+  for (const Recording::HostUse &use : recording.host)
+    if (use.owner)
+      owners->push_back(use.owner);
 
+  const std::span calls(recording.calls);
   const auto getTask = [&](std::size_t index) {
     const Recording::Call &call = recording.calls[index];
     return call.operationCount == 0
@@ -34,21 +70,22 @@ Expected<std::shared_ptr<const GraphVersion>> build(MemoryDevice &device, Record
   for (std::size_t first = 0, last = 0; first < recording.calls.size(); first = last) {
     last = first + 1;
     if (const TaskOp *task = getTask(first)) {
-      version->stages.emplace_back(*task);
+      version->stages.push_back(makeStage(withOwners(*task, owners), calls.subspan(first, 1)));
       continue;
     }
     while (last < recording.calls.size() && !getTask(last))
       ++last;
     const std::size_t stage = version->stages.size();
     const SegmentOp *const old = previous && stage < previous->stages.size()
-                                     ? std::get_if<SegmentOp>(&previous->stages[stage])
+                                     ? std::get_if<SegmentOp>(&previous->stages[stage].operation)
                                      : nullptr;
     auto segment =
         GraphSegment::make(device, recording, first, last,
                            old ? static_cast<const GraphSegment *>(old->segment.get()) : nullptr);
     if (!segment)
       return segment.takeError();
-    version->stages.emplace_back(SegmentOp{std::move(*segment)});
+    version->stages.push_back(
+        makeStage(SegmentOp{std::move(*segment)}, calls.subspan(first, last - first)));
   }
   return version;
 }
@@ -81,12 +118,16 @@ Error replay(StreamImpl &stream, const GraphVersion &version) {
       }))
     stream.submitter.submit(TaskOp::make(TaskOp::Kind::Wait, [] {}));
 
-  for (const Operation &stage : version.stages) {
-    Submission submission(stream, {version.memory, host});
-    if (&stage == &version.stages.back() && !submission.isSkipped())
+  for (const GraphVersion::Stage &stage : version.stages) {
+    // The first stage waits until all the memory is ready, and the last keeps it all until the end.
+    const bool isLast = &stage == &version.stages.back();
+    const bool namesAll = isLast || &stage == &version.stages.front();
+    Submission submission(stream,
+                          namesAll ? Uses{version.memory, host} : Uses{stage.memory, stage.host});
+    if (isLast && !submission.isSkipped())
       for (const Rows &range : recording.hostDestinations)
         stream.staging.addDestination(range, submission.getTicket());
-    submission.commit(Operation(stage));
+    submission.commit(Operation(stage.operation));
   }
   return Error::success();
 }

@@ -57,10 +57,14 @@ Error GraphBranch::add(Operation &&operation, const Uses &uses) {
     std::string name = uses.call.empty() ? describe(operation) : std::string(uses.call);
     recording.operations.push_back(std::move(operation));
     // If another thread's branch came between, the rest of the call is a step of its own.
-    if (uses.continuesCall && tails_.size() == 1 && tails_[0] + 1 == recording.calls.size())
+    if (uses.continuesCall && tails_.size() == 1 && tails_[0] + 1 == recording.calls.size() &&
+        !recording.calls.back().isJoin())
       ++recording.calls.back().operationCount;
     else
       addCall(recording, std::move(name), 1);
+    Recording::Call &call = recording.calls.back();
+    call.memory.insert(call.memory.end(), uses.memory.begin(), uses.memory.end());
+    call.host.insert(call.host.end(), uses.host.begin(), uses.host.end());
   });
 }
 
@@ -68,22 +72,38 @@ Error GraphBranch::addEmpty(std::string_view name) {
   return change([&](Recording &recording) { addCall(recording, std::string(name), 0); });
 }
 
+void GraphBranch::append(Recording &recording, Recording::Call call) {
+  removeDuplicates(tails_);
+  call.after = tails_;
+  recording.calls.push_back(std::move(call));
+  tails_.assign(1, static_cast<std::uint32_t>(recording.calls.size() - 1));
+}
+
 void GraphBranch::addCall(Recording &recording, std::string name, std::uint32_t operationCount) {
   const auto first = static_cast<std::uint32_t>(recording.operations.size() - operationCount);
-  recording.calls.push_back({std::move(name), tails_, first, operationCount});
-  tails_.assign(1, static_cast<std::uint32_t>(recording.calls.size() - 1));
+  append(recording, {.step = ++recording.stepCount,
+                     .name = std::move(name),
+                     .firstOperation = first,
+                     .operationCount = operationCount});
+}
+
+void GraphBranch::joinTails(Recording &recording) {
+  removeDuplicates(tails_);
+  if (tails_.size() > 1)
+    append(recording, {.firstOperation = static_cast<std::uint32_t>(recording.operations.size())});
 }
 
 Error GraphBranch::add(const Recording &nested) {
   return change([&](Recording &recording) {
+    joinTails(recording);
     const auto firstCall = static_cast<std::uint32_t>(recording.calls.size());
     const auto firstOperation = static_cast<std::uint32_t>(recording.operations.size());
-    const auto append = [](auto &all, const auto &more) {
+    const auto extend = [](auto &all, const auto &more) {
       all.insert(all.end(), more.begin(), more.end());
     };
-    append(recording.operations, nested.operations);
-    append(recording.transfers, nested.transfers);
-    append(recording.hostDestinations, nested.hostDestinations);
+    extend(recording.operations, nested.operations);
+    extend(recording.transfers, nested.transfers);
+    extend(recording.hostDestinations, nested.hostDestinations);
     recording.memory.insert(nested.memory.begin(), nested.memory.end());
     for (const Recording::HostUse &use : nested.host)
       shared_->keep(use);
@@ -97,6 +117,8 @@ Error GraphBranch::add(const Recording &nested) {
       if (call.after.empty())
         call.after = tails_;
       call.firstOperation += firstOperation;
+      if (!call.isJoin())
+        call.step = ++recording.stepCount;
       recording.calls.push_back(std::move(call));
     }
     if (!nested.calls.empty())
@@ -120,10 +142,12 @@ Error GraphBranch::retain(Allocation &memory) {
   return change([&](Recording &) { shared_->keep(memory); });
 }
 
-Expected<Stream> GraphBranch::fork(MemoryDevice &device) const {
+Expected<Stream> GraphBranch::fork(MemoryDevice &device) {
   Stream branch;
-  if (Error error =
-          change([&](Recording &) { branch = makeRecordingStream(device, shared_, tails_); }))
+  if (Error error = change([&](Recording &recording) {
+        joinTails(recording);
+        branch = makeRecordingStream(device, shared_, tails_);
+      }))
     return error;
   return branch;
 }
@@ -135,9 +159,11 @@ Error GraphBranch::join(GraphBranch &branch) {
   const Error error = change([&](Recording &) {
     if (std::exchange(branch.joined_, true))
       refused = invalid("thenJoin: the branch was joined already");
-    std::vector<std::uint32_t> both;
-    std::ranges::set_union(tails_, branch.tails_, std::back_inserter(both));
-    tails_ = std::move(both);
+    // The shorter list is the one to copy, or a chain of joins would take quadratic time.
+    std::vector<std::uint32_t> other = std::exchange(branch.tails_, {});
+    if (other.size() > tails_.size())
+      other.swap(tails_);
+    tails_.insert(tails_.end(), other.begin(), other.end());
   });
   return error ? error : refused;
 }

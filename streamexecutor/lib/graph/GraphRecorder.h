@@ -28,17 +28,21 @@ public:
   Error retain(Allocation &memory);
 
   /// A stream that records a new branch from here.
-  Expected<Stream> fork(MemoryDevice &device) const;
+  Expected<Stream> fork(MemoryDevice &device);
   Error join(GraphBranch &branch);
 
 private:
   /// Calls `apply` with the recording, under the lock that guards it and every branch.
   template <typename Change> Error change(Change &&apply) const;
 
+  /// Adds `call` after the tails, and makes it the only one.
+  void append(Recording &recording, Recording::Call call);
   void addCall(Recording &recording, std::string name, std::uint32_t operationCount);
+  /// Leaves at most one tail, for several calls to follow.
+  void joinTails(Recording &recording);
 
   const std::shared_ptr<Shared> shared_;
-  std::vector<std::uint32_t> tails_; ///< The calls that the next one follows, ascending.
+  std::vector<std::uint32_t> tails_; ///< The calls that the next one follows, in any order.
   bool joined_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include "graph/GraphSegment.h"
 
+#include "graph/NodeOrder.h"
 #include "memory/CopyShape.h"
 #include "queue/StreamImpl.h"
 
@@ -10,35 +11,14 @@ class GraphSegment::Nodes {
 public:
   /// The nodes point into `operations`, the segment's copy of those calls' operations.
   Nodes(const Recording &recording, std::size_t first, std::size_t last,
-        std::span<const Operation> operations) {
-    const std::uint32_t base = recording.calls[first].firstOperation;
-    std::vector<std::size_t> starts;
-    // For each call, the nodes that must be done for it to be done.
-    std::vector<std::vector<std::uint32_t>> ends(last - first);
-    for (std::size_t i = first; i < last; ++i) {
-      const Recording::Call &call = recording.calls[i];
-      std::vector<std::uint32_t> &tail = ends[i - first];
-      // Calls of earlier segments are complete before this one starts.
-      for (const std::uint32_t earlier : call.after)
-        if (earlier >= first)
-          tail.insert(tail.end(), ends[earlier - first].begin(), ends[earlier - first].end());
-      std::ranges::sort(tail);
-      tail.erase(std::unique(tail.begin(), tail.end()), tail.end());
-      for (std::uint32_t part = 0; part < call.operationCount; ++part) {
-        starts.push_back(dependencies_.size());
-        dependencies_.insert(dependencies_.end(), tail.begin(), tail.end());
-        tail.assign(1, call.firstOperation + part - base);
-      }
-    }
-    starts.push_back(dependencies_.size());
-
-    nodes_.resize(starts.size() - 1);
-    fills_.resize(nodes_.size());
+        std::span<const Operation> operations)
+      : order_(recording, first, last), fills_(operations.size()), nodes_(operations.size()) {
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
       SeGraphNode &node = nodes_[i];
+      const std::span<const std::uint32_t> dependencies = order_.getDependencies(i);
       node.size = SE_GRAPH_NODE_SIZE;
-      node.dependencyCount = static_cast<std::uint32_t>(starts[i + 1] - starts[i]);
-      node.dependencies = dependencies_.data() + starts[i];
+      node.dependencyCount = static_cast<std::uint32_t>(dependencies.size());
+      node.dependencies = dependencies.data();
       const Operation &operation = operations[i];
       if (const auto *launch = std::get_if<LaunchOp>(&operation))
         node.launch = &launch->launch;
@@ -56,17 +36,16 @@ public:
   /// An emulated fill is a different number of copies for another size or value.
   bool hasSameShape(const Nodes &other) const noexcept {
     const auto isAlike = [](const SeGraphNode &a, const SeGraphNode &b) {
-      return a.dependencyCount == b.dependencyCount && !a.launch == !b.launch && !a.copy == !b.copy;
+      return !a.launch == !b.launch && !a.copy == !b.copy;
     };
-    return dependencies_ == other.dependencies_ &&
-           std::ranges::equal(nodes_, other.nodes_, isAlike);
+    return order_ == other.order_ && std::ranges::equal(nodes_, other.nodes_, isAlike);
   }
 
   const std::uint64_t version = ++versions;
 
 private:
   static inline std::atomic<std::uint64_t> versions{0};
-  std::vector<std::uint32_t> dependencies_;
+  const NodeOrder order_;
   std::vector<SeFill> fills_;
   std::vector<SeGraphNode> nodes_;
   std::vector<const SeGraphNode *> pointers_;
