@@ -221,6 +221,19 @@ TEST_P(Interop, WrapsACudaStreamAndMemory) {
 }
 #endif
 
+TEST(LocalRank, IsThatOfTheInnermostLauncher) {
+  const char *const outermostFirst[] = {
+      "SLURM_LOCALID",   "PALS_LOCAL_RANKID",          "MV2_COMM_WORLD_LOCAL_RANK",
+      "MPI_LOCALRANKID", "OMPI_COMM_WORLD_LOCAL_RANK", "LOCAL_RANK"};
+  std::size_t rank = 0;
+  for (const char *name : outermostFirst) {
+    setenv(name, std::to_string(++rank).c_str(), 1);
+    EXPECT_EQ(take(interop::getLocalRank()), rank) << name;
+  }
+  for (const char *name : outermostFirst)
+    unsetenv(name);
+}
+
 TEST_P(Interop, RanksTakeAPlatformsDevicesInTurn) {
   const std::size_t count =
       take(PlatformManager::getPlatformByName(info().platform))->getDeviceCount();

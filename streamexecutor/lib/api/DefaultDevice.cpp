@@ -52,10 +52,9 @@ Expected<Device> PlatformManager::getDefaultDevice() noexcept {
 
 Expected<std::size_t> interop::getLocalRank() noexcept {
   return guard([]() -> Expected<std::size_t> {
-    // Slurm comes last: its variable is also set around an mpirun or torchrun that it starts.
-    for (const char *name :
-         {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "MV2_COMM_WORLD_LOCAL_RANK",
-          "PALS_LOCAL_RANKID", "LOCAL_RANK", "SLURM_LOCALID"}) {
+    // The innermost launcher comes first: Slurm may start mpirun, and either may start torchrun.
+    for (const char *name : {"LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                             "MV2_COMM_WORLD_LOCAL_RANK", "PALS_LOCAL_RANKID", "SLURM_LOCALID"}) {
       const std::string text = getEnvironment(name);
       if (text.empty())
         continue;

@@ -6,8 +6,8 @@
 
 namespace streamexecutor::interop {
 
-/// This process's number among those on its machine, from the variables that Open MPI, MPICH, Intel
-/// MPI, MVAPICH, Cray PALS, torchrun and Slurm set. Zero if there is no launcher.
+/// This process's number among those on its machine, from the variables that torchrun, Open MPI,
+/// MPICH, Intel MPI, MVAPICH, Cray PALS and Slurm set, in that order. Zero if there is no launcher.
 SE_API Expected<std::size_t> getLocalRank() noexcept;
 
 /// As PlatformManager::getDefaultDevice, but the ranks of a machine take its devices in turn. An
