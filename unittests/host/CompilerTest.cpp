@@ -1,5 +1,8 @@
 #include "HostTest.h"
 
+#include <sys/resource.h>
+
+#include <csignal>
 #include <filesystem>
 
 namespace streamexecutor::test {
@@ -8,6 +11,34 @@ namespace {
 SE_HOST_SUITE(HostCompiler);
 
 const Source empty = Source::cuda("__global__ void k() {}");
+
+Expected<Module> compileUnderLimit(const Device &device, const Source &source, rlim_t fileBytes) {
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit small{fileBytes, usual.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &small);
+  Expected<Module> module = device.compile(source);
+  setrlimit(RLIMIT_FSIZE, &usual);
+  return module;
+}
+
+TEST_P(HostCompiler, ALimitOnFileSizeIsAnErrorThatSpoilsNothing) {
+  const Source source = Source::cuda("__device__ int table[1 << 20] = {42};\n"
+                                     "__global__ void k(int *x) { *x = table[0]; }");
+  // The first limit stops the platform's own files, and the second the compiler's output.
+  SE_EXPECT_ERROR(compileUnderLimit(device, source, 100), Unavailable, "File too large");
+  SE_EXPECT_ERROR(compileUnderLimit(device, source, 1 << 20), CompileFailed, "File too large");
+  const auto x = allocate<int>(1);
+  stream.thenLaunch(1, 1, take(take(device.compile(source)).getKernel<Kernel<Memory<int>>>("k")),
+                    x);
+  EXPECT_EQ(download(x), std::vector{42});
+  // Now it is in the cache, and is loaded through a file in memory.
+  SE_EXPECT_ERROR(compileUnderLimit(device, source, 1 << 20), CompileFailed, "File too large");
+
+  sigset_t blocked;
+  pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+  EXPECT_EQ(sigismember(&blocked, SIGXFSZ), 0);
+}
 
 TEST_P(HostCompiler, NamesWhatACpuCannotRunAndItsLine) {
   const std::pair<const char *, const char *> cases[] = {

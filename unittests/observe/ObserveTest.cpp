@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <sys/resource.h>
+
 #include <cmath>
 #include <fstream>
 #include <map>
@@ -149,6 +151,28 @@ TEST_P(Observing, ALongRunLosesNoSpan) {
       thenUpdate(stream, memory, 1, 1);
   });
   EXPECT_EQ(named(events, "affine").size(), count);
+}
+
+/// Queues a launch, so that the driver has written its own files, and then `count` more.
+void launchUnderLimit(rlim_t fileBytes, std::size_t count,
+                      const std::function<Stream &()> &launch) {
+  require(launch().blockHostUntilDone());
+  const rlimit limit{fileBytes, fileBytes};
+  setrlimit(RLIMIT_FSIZE, &limit);
+  for (std::size_t i = 0; i < count; ++i)
+    launch();
+}
+
+TEST_P(Observing, ALimitOnFileSizeCutsTheTimelineAndTheLogShort) {
+  constexpr std::size_t count = 4000;
+  const auto memory = allocate<Word>(1);
+  const auto launch = [&]() -> Stream & { return thenUpdate(stream, memory, 1, 1); };
+  const auto spans = named(trace([&] { launchUnderLimit(100'000, count, launch); }), "affine");
+  EXPECT_GT(spans.size(), 0U);
+  EXPECT_LT(spans.size(), count);
+  // A child's standard error is a file.
+  expectInChild(
+      "SE_LOG", "launches", [&] { launchUnderLimit(1000, 100, launch); }, "affine");
 }
 
 TEST_P(Observing, DebugNamesTheKernelThatWritesPastABuffer) {

@@ -1,6 +1,7 @@
 #include "code/Compiler.h"
 
 #include "code/cache/CodeCache.h"
+#include "support/FileSizeLimit.h"
 
 namespace streamexecutor::detail {
 namespace {
@@ -17,6 +18,7 @@ template <typename Call> Expected<CompiledCode> receive(const TimelineDevice &de
     });
   };
   const SeCodeSink sink{SE_CODE_SINK_SIZE, &result, write};
+  const NonFatalFileSizeLimit nonFatal;
   if (const SeStatus status = call(&sink))
     return getPluginError(device.api.plugin, status);
   return result;

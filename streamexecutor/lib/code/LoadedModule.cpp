@@ -1,5 +1,7 @@
 #include "code/LoadedModule.h"
 
+#include "support/FileSizeLimit.h"
+
 namespace streamexecutor::detail {
 namespace {
 
@@ -50,6 +52,7 @@ Error LoadedModule::loadCode(const char *format, const void *code, std::size_t b
     device.holds.dispose(
         [&device, module = *loaded] { device.api.device.unloadModule(device.handle, module); });
   };
+  const NonFatalFileSizeLimit nonFatal;
   if (const SeStatus status =
           device.api.device.loadModule(device.handle, format, code, bytes, loaded.get()))
     return getPluginError(device.api.plugin, status);

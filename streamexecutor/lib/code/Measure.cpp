@@ -2,6 +2,7 @@
 
 #include "code/LoadedModule.h"
 #include "code/cache/CodeCache.h"
+#include "support/FileSizeLimit.h"
 
 #include <algorithm>
 #include <cstring>
@@ -91,6 +92,7 @@ private:
       paths.add(query.path);
     }
     std::vector<std::uint64_t> offsets(asked.size()), sizes(asked.size());
+    const NonFatalFileSizeLimit nonFatal;
     const SeStatus status = device_.api.compiler.measure(
         device_.handle, SourceView(unit).get(), static_cast<std::uint32_t>(asked.size()),
         types.get(), paths.get(), offsets.data(), sizes.data());

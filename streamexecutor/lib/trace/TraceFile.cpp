@@ -1,5 +1,6 @@
 #include "trace/TraceFile.h"
 
+#include "support/FileSizeLimit.h"
 #include "support/Process.h"
 
 #include <nlohmann/json.hpp>
@@ -96,13 +97,14 @@ void TraceFile::flushLocked() noexcept {
   constexpr std::string_view ending = "\n]}\n";
   if (buffer_.empty())
     return;
+  const NonFatalFileSizeLimit nonFatal;
   const auto put = [&](std::string_view text, std::size_t at) {
     return pwrite(descriptor_, text.data(), text.size(), static_cast<off_t>(at)) ==
            static_cast<ssize_t>(text.size());
   };
   if (put(buffer_, written_) && put(ending, written_ + buffer_.size()))
     written_ += buffer_.size();
-  else if (put(ending, written_)) // The disk is full: keep what was whole.
+  else if (put(ending, written_)) // There is no more room: keep what was whole.
     std::ignore = ftruncate(descriptor_, static_cast<off_t>(written_ + ending.size()));
   buffer_.clear();
 }

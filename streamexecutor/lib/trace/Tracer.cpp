@@ -3,6 +3,7 @@
 #include "memory/CopyShape.h"
 #include "memory/Guards.h"
 #include "queue/StreamImpl.h"
+#include "support/FileSizeLimit.h"
 #include "support/Settings.h"
 
 #include <cstdio>
@@ -25,6 +26,7 @@ void log(fmt::format_string<const Arguments &...> format, const Arguments &...ar
     std::ranges::replace_if(
         line, [](unsigned char c) { return c < ' '; }, '?');
     line += '\n';
+    const NonFatalFileSizeLimit nonFatal;
     std::fwrite(line.data(), 1, line.size(), stderr);
   });
 }

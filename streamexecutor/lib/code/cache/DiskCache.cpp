@@ -1,12 +1,12 @@
 #include "code/cache/DiskCache.h"
 
 #include "code/text/Files.h"
+#include "support/FileSizeLimit.h"
 #include "support/Locks.h"
 #include "support/Text.h"
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <sys/resource.h>
 
 #include <cerrno>
 #include <charconv>
@@ -38,9 +38,7 @@ void makePrivateDirectories(const std::string &path) {
 }
 
 bool writeAll(const FileDescriptor &file, std::string_view bytes) {
-  // Writing past this limit would raise a fatal signal.
-  if (rlimit limit{}; ::getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes.size() > limit.rlim_cur)
-    return false;
+  const NonFatalFileSizeLimit nonFatal;
   for (std::size_t done = 0; done < bytes.size();) {
     const ssize_t count = ::pwrite(file.get(), bytes.data() + done, bytes.size() - done, done);
     if (count > 0)
