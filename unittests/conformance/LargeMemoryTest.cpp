@@ -1,8 +1,39 @@
-// Offsets and sizes that do not fit in 32 bits.
+// Offsets and sizes that do not fit in 32 bits, or in the machine.
 #include "conformance/suite/SuiteTest.h"
+
+#include <unistd.h>
 
 namespace streamexecutor::test {
 namespace {
+
+SE_DEVICE_SUITE(HostMemory);
+
+std::size_t getInstalledBytes() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+
+TEST_P(HostMemory, LargerThanTheMachineIsRefused) {
+  const std::size_t bytes = getInstalledBytes() + 1;
+  SE_EXPECT_ERROR(device.allocateHostMemory<char>(bytes), OutOfMemory, std::to_string(bytes),
+                  "the machine");
+}
+
+TEST_P(HostMemory, InAllStaysWithinTheMachine) {
+  if (info().has(Capability::PinnedAllocation) || isSanitized())
+    GTEST_SKIP() << "the pages would be touched";
+  const std::size_t bytes = getInstalledBytes() / 64;
+  std::vector<RegisteredHostMemory<char>> held;
+  Error error;
+  while (!error && held.size() <= 64) {
+    auto memory = device.allocateHostMemory<char>(bytes);
+    error = memory.takeError();
+    if (memory)
+      held.push_back(std::move(*memory));
+  }
+  SE_EXPECT_ERROR(error, OutOfMemory, std::to_string(bytes));
+  if (!held.empty()) { // A control group may allow less than one.
+    held.pop_back();
+    SE_EXPECT_OK(device.allocateHostMemory<char>(bytes));
+  }
+}
 
 class LargeCopies : public SuiteTest {};
 SE_INSTANTIATE_ON_DEVICES(LargeCopies);

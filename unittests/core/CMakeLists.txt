@@ -2,6 +2,11 @@ include(../support/Tests.cmake)
 
 se_add_test(core_values ValueTest.cpp)
 
+# The library hides this part, so the test has its own copy.
+set(lib "${PROJECT_SOURCE_DIR}/streamexecutor/lib")
+se_add_test(core_memory_limit MemoryLimitTest.cpp "${lib}/support/MachineMemory.cpp")
+target_include_directories(core_memory_limit PRIVATE "${lib}")
+
 se_add_test(core_process PER_DEVICE ProcessTest.cpp)
 target_link_libraries(core_process PRIVATE se_conformance_suite)
 

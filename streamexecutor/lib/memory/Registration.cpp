@@ -1,11 +1,15 @@
 #include "memory/Registration.h"
 
+#include "support/MachineMemory.h"
 #include "support/Process.h"
 
 namespace streamexecutor::detail {
 namespace {
 
 constexpr std::align_val_t hostAlignment{256};
+
+/// The host memory that all devices have allocated and not yet freed.
+std::atomic<std::uint64_t> allocatedHostBytes{0};
 
 } // namespace
 
@@ -23,21 +27,37 @@ Error Registration::list() {
   return Error::success();
 }
 
+Error Registration::count() {
+  // Linux grants more than it has, and ends the process when the pages are touched.
+  static const std::uint64_t limit = readMemoryLimit();
+  for (std::uint64_t held = allocatedHostBytes; !counted_;) {
+    if (bytes > limit - held)
+      return fail(
+          ErrorCode::OutOfMemory,
+          "allocateHostMemory on {}: {} bytes were asked for, {} are allocated already, and "
+          "the machine or its control group has {}",
+          device.id(), bytes, held, limit);
+    counted_ = allocatedHostBytes.compare_exchange_weak(held, held + bytes);
+  }
+  return Error::success();
+}
+
 Expected<std::shared_ptr<RegistrationHeader>> Registration::allocate(MemoryDevice &device,
                                                                      std::size_t bytes) {
   std::shared_ptr<Registration> self = make(device, bytes, /*allocated=*/true);
   if (bytes == 0)
     return self;
   const auto attempt = [&] {
-    if (bytes < SIZE_MAX / 2 && device.info.has(Capability::PinnedAllocation)) {
+    if (Error error = self->count())
+      return error;
+    if (device.info.has(Capability::PinnedAllocation)) {
       void *memory = nullptr;
       const SeStatus status = device.api.memory.allocatePinned(device.handle, bytes, &memory);
       self->pinned = status == SE_OK;
       self->pointer = self->pinned ? memory : nullptr;
       return device.check(status, fmt::format("allocateHostMemory of {} bytes", bytes));
     }
-    if (bytes < SIZE_MAX / 2)
-      self->pointer = operator new(bytes, hostAlignment, std::nothrow);
+    self->pointer = operator new(bytes, hostAlignment, std::nothrow);
     return self->pointer ? Error::success()
                          : fail(ErrorCode::OutOfMemory,
                                 "allocateHostMemory on {}: the host has no room for {} bytes",
@@ -88,6 +108,8 @@ Registration::~Registration() {
         [&on = device, memory = pointer] { on.api.memory.freePinned(on.handle, memory); });
   else if (allocated)
     operator delete(pointer, hostAlignment);
+  if (counted_)
+    allocatedHostBytes -= bytes;
 }
 
 void Registration::drop(Registration *self) noexcept {

@@ -27,8 +27,11 @@ private:
                                             bool allocated);
   static void drop(Registration *registration) noexcept;
   Error list();
+  /// Counts these bytes among all allocated host memory, unless the machine cannot hold that.
+  Error count();
 
   bool listed_ = false;
+  bool counted_ = false;
 };
 
 } // namespace streamexecutor::detail
