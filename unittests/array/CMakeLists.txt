@@ -1,4 +1,4 @@
 include(../support/Tests.cmake)
 
 se_add_test(array_tests PER_DEVICE
-  ConstParameterTest.cpp ExpressionTest.cpp HandleTest.cpp KernelTest.cpp)
+  ConstParameterTest.cpp ErrorTest.cpp ExpressionTest.cpp HandleTest.cpp KernelTest.cpp)

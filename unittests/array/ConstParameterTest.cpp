@@ -121,6 +121,14 @@ TEST_P(ConstParameters, AreWritesWhereASnippetTakesAPlainPointer) {
   expectOnlyFirstIsWritten([&](const auto &y, const auto &x) { add(stream, y, x); });
 }
 
+TEST_P(ConstParameters, ThatASnippetWritesDoNotSpoilWhatItReads) {
+  const auto add = take(ElementwiseKernel<const int *, const int *>::create(
+      device, "int *y, const int *x", "y[i] += x[i]"));
+  const Ints values = ints({1, 2, 3, 4});
+  add(stream, values.slice(1, 3), values.slice(0, 3));
+  EXPECT_EQ(valuesOf(values), (std::vector{1, 3, 5, 7}));
+}
+
 TEST_P(ConstParameters, AreMatchedPastSharedMemoryThatTheCodeDoesNotList) {
   const Module module = take(device.compile(Source::cuda(R"(
     __global__ void add(int *y, const int *x) {

@@ -83,6 +83,15 @@ TEST_P(Kernels, CopyRegisteredMemoryAtEachReplay) {
   }
 }
 
+TEST_P(Kernels, SeeANullPointerForNullptr) {
+  const Scale orDefault =
+      take(Scale::create(device, "int *c, const int *a, int k", "c[i] = a ? a[i] : k"));
+  const Ints c = ints({0, 0});
+  orDefault(stream, c.slice(0, 1), nullptr, 7);
+  orDefault(stream, c.slice(1, 1), ints({3}), 7);
+  EXPECT_EQ(valuesOf(c), (std::vector{7, 3}));
+}
+
 TEST_P(Kernels, SnippetsRefuseVoidMemory) {
   SE_EXPECT_ERROR(Scale::create(device, "int *c, const void *a, int k", "c[i] = k"),
                   InvalidArgument, "parameter 2 ('a')", "void *");

@@ -32,8 +32,8 @@ endforeach()
 
 se_add_test(se-conformance PER_DEVICE)
 target_link_libraries(se-conformance PRIVATE ${suites})
-# One test fills the device, which would fail other programs on it. NVIDIA's SVM also takes most of
-# the host's memory and some minutes for that, so there the test runs only on buffers.
+# Two tests fill the device, which would fail other programs on it. NVIDIA's SVM also takes most of
+# the host's memory and some minutes for that, so there they run only on buffers.
 if(TEST se-conformance.cuda)
   set_tests_properties(se-conformance.cuda PROPERTIES RUN_SERIAL ON)
 endif()

@@ -266,5 +266,28 @@ TEST_P(Copies, FillWithPatternsOfAnySize) {
   expectFill<5000>(70);
 }
 
+TEST_P(Copies, ReadAPendingDestinationInStreamOrderAmongManyOthers) {
+  constexpr std::size_t count = 200;
+  const auto source = upload(makeWords(2 * count));
+  const auto target = allocate<Word>(3 * count);
+  Words host(3 * count, 5);
+  Words expected = host;
+  Gate gate(stream);
+  // Of each three words, two come from the device, as two rows of a region.
+  for (std::size_t i = 0; i < count; ++i) {
+    stream.thenCopyD2H(source.asSlice().slice(2 * i), &host[3 * i],
+                       CopyRegion{.width = 1, .height = 2, .destination = {.row = 2}});
+    expected[3 * i] = makeWords(2 * count)[2 * i];
+    expected[3 * i + 2] = makeWords(2 * count)[2 * i + 1];
+  }
+  for (std::size_t i = 0; i < host.size(); ++i) {
+    stream.thenCopyH2D(&host[i], target.asSlice().slice(i), 1);
+    if (i % 3 == 1)
+      host[i] = 0; // No download writes it, so it has been read.
+  }
+  gate.open();
+  SE_EXPECT_WORDS(download(target), expected);
+}
+
 } // namespace
 } // namespace streamexecutor::test

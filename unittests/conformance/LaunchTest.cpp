@@ -257,5 +257,13 @@ TEST_P(Launches, HaveAnOccupancyWhereTheDeviceGivesOne) {
   SE_EXPECT_ERROR(kernel.getOccupancy(0), InvalidArgument);
 }
 
+TEST_P(Launches, TakeNullForMemory) {
+  const auto memory = upload(Words{1});
+  const auto launch = [&](Stream &s) { s.thenLaunch(1, 1, getAffine(), memory, nullptr, 2, 2, 0); };
+  launch(stream);
+  launch(stream.thenCallback([] {}).thenLaunchGraph(take(device.createGraph(launch))));
+  EXPECT_EQ(download(memory), Words{1});
+}
+
 } // namespace
 } // namespace streamexecutor::test

@@ -175,6 +175,35 @@ TEST_P(Pool, RecoversFromAFullDevice) {
   EXPECT_EQ(download(memory), Words{2});
 }
 
+TEST_P(Pool, IsReclaimedWhileAStreamIsHeldInThePlugin) {
+  if (!isPooling())
+    GTEST_SKIP() << "there is no pool";
+  if (info().kind != DeviceKind::CPU && !info().has(Capability::HostAddressable))
+    GTEST_SKIP() << "this driver may wait for a held stream when it frees";
+  allocate<Word>(4 * mebibyte);
+  const std::uint64_t before = device.getStats().bytesReserved;
+  detail::holdInPlugin(stream);
+  const Gate gate(stream);
+  SE_EXPECT_OK(device.trimMemory());
+  EXPECT_LE(device.getStats().bytesReserved, before - 16 * mebibyte);
+}
+
+TEST_P(Pool, OnAFullDeviceGivesAFreeBlockWhileAStreamIsHeldInThePlugin) {
+  if (isSimulator() || !isPooling() || (isSanitized() && info().totalMemoryBytes > 1024 * mebibyte))
+    GTEST_SKIP() << "a simulator or a sanitizer would touch all of the memory";
+  const std::size_t bytes = std::min(info().maxAllocationBytes, info().totalMemoryBytes / 8);
+  std::vector<Expected<GlobalDeviceMemory<char>>> blocks;
+  for (const std::size_t size : {bytes, bytes / 4})
+    while (blocks.size() < 64 && blocks.emplace_back(device.allocateDeviceMemory<char>(size))) {
+    }
+  if (blocks.back())
+    GTEST_SKIP() << "the device did not fill";
+  detail::holdInPlugin(stream);
+  const Gate gate(stream);
+  blocks.front() = GlobalDeviceMemory<char>();
+  SE_EXPECT_OK(device.allocateDeviceMemory<char>(bytes / 3));
+}
+
 // Such memory waits for every stream, and on a shared one for work that the core has not seen.
 TEST_P(Pool, FreesExposedMemoryThatIsDroppedWhileSharedStreamsClose) {
   if (!info().has(Capability::DevicePointers))

@@ -10,7 +10,7 @@ set(folder "${CMAKE_CURRENT_BINARY_DIR}")
 set_target_properties(se_platform_faulty PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${folder}")
 add_dependencies(se_platform_faulty se_platform_host)
 
-se_add_test_program(faults FaultTest.cpp Workload.cpp FailingHeap.cpp)
+se_add_test_program(faults DropTest.cpp FaultTest.cpp Workload.cpp FailingHeap.cpp)
 target_link_libraries(faults PRIVATE se_conformance_suite ${CMAKE_DL_LIBS})
 add_dependencies(faults se_platform_faulty)
 add_test(NAME faults COMMAND faults --device host)

@@ -5,8 +5,6 @@
 
 #include <streamexecutor/PlatformManager.h>
 
-#include <dlfcn.h>
-
 #include <set>
 #include <thread>
 
@@ -28,15 +26,8 @@ protected:
            << control.liveObjects << " objects and " << control.liveStreams << " streams are left";
   }
 
-  static FaultControl &findControl() {
-    void *plugin =
-        dlopen((std::string(std::getenv("SE_PLUGIN_PATH")) + "/libse_platform_faulty.so").c_str(),
-               RTLD_NOW);
-    return *reinterpret_cast<decltype(&getFaultControl)>(dlsym(plugin, "getFaultControl"))();
-  }
-
   const Device device = take(PlatformManager::getDevice("faulty"));
-  FaultControl &control = findControl();
+  FaultControl &control = findFaultControl();
   Workload workload{device};
 };
 

@@ -85,9 +85,15 @@ void poseAsPinning(SeDeviceTable &device, SeMemoryTable &memory) {
     return status;
   };
   memory.allocatePinned = [](SeDevice *, std::uint64_t bytes, void **pointer) -> SeStatus {
-    return posix_memalign(pointer, 256, bytes) == 0 ? SE_OK : SE_OUT_OF_MEMORY;
+    if (posix_memalign(pointer, 256, bytes) != 0)
+      return SE_OUT_OF_MEMORY;
+    ++control.livePinned;
+    return SE_OK;
   };
-  memory.freePinned = [](SeDevice *, void *pointer) { std::free(pointer); };
+  memory.freePinned = [](SeDevice *, void *pointer) {
+    std::free(pointer);
+    --control.livePinned;
+  };
   memory.registerPinned = [](SeDevice *, void *, std::uint64_t) -> SeStatus { return SE_OK; };
   memory.unregisterPinned = [](SeDevice *, void *) {};
 }

@@ -74,6 +74,7 @@ public:
   Expected<std::unique_ptr<PlatformStream>> createStream(std::uint32_t) override {
     return std::make_unique<Stream>();
   }
+  plugin::PlatformStream *getRunningStream() noexcept override { return host::getRunningStream(); }
   Error blockHostUntilDone(PlatformStream &stream) override { return of(stream).getEnd().wait(); }
   Error resetStream(PlatformStream &stream) override {
     of(stream).reset();

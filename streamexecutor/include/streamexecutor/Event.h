@@ -7,6 +7,7 @@
 
 #include <streamexecutor/Error.h>
 #include <streamexecutor/detail/Export.h>
+#include <streamexecutor/detail/Timeout.h>
 
 #include <chrono>
 #include <memory>
@@ -26,8 +27,18 @@ public:
 
   /// Whether the point has been reached, or the error that it carries. Does not wait.
   Expected<bool> query() const noexcept;
+  /// Whether there is nothing left to wait for, with or without an error. Does not wait.
+  bool isDone() const noexcept {
+    const Expected<bool> done = query();
+    return !done || *done;
+  }
   /// Waits for the point, and returns the error that it carries.
   Error blockHostUntilDone() const noexcept;
+  /// The same, but gives TimedOut if the point is not reached in time. The work goes on.
+  template <typename Rep, typename Period>
+  Error blockHostUntilDone(std::chrono::duration<Rep, Period> timeout) const noexcept {
+    return blockFor(detail::toTimeout(timeout));
+  }
   /// The device's time from `start` to this event, after waiting for both. InvalidArgument unless
   /// both have been recorded, on one device. Unsupported without Capability::EventTiming.
   Expected<std::chrono::nanoseconds> elapsedSince(const Event &start) const noexcept;
@@ -35,6 +46,7 @@ public:
 private:
   friend struct detail::Access;
   explicit Event(std::shared_ptr<detail::EventImpl> impl) noexcept : impl_(std::move(impl)) {}
+  Error blockFor(std::chrono::nanoseconds timeout) const noexcept;
 
   std::shared_ptr<detail::EventImpl> impl_;
 };

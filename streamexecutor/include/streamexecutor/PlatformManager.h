@@ -7,6 +7,7 @@
 #pragma once
 
 #include <streamexecutor/Platform.h>
+#include <streamexecutor/detail/Timeout.h>
 
 #include <string>
 #include <string_view>
@@ -34,6 +35,16 @@ public:
   static Expected<Device> getDevice(std::string_view name) noexcept;
   /// SE_DEVICE if it is set. Otherwise a CUDA device, an OpenCL GPU or the host, in that order.
   static Expected<Device> getDefaultDevice() noexcept;
+
+  /// Limits how long the process's exit waits for queued work, which by default it finishes. This
+  /// overrides SE_EXIT_TIMEOUT. Work that is left may still be running while static destructors do.
+  template <typename Rep, typename Period>
+  static void setExitTimeout(std::chrono::duration<Rep, Period> timeout) noexcept {
+    limitExit(detail::toTimeout(timeout));
+  }
+
+private:
+  static void limitExit(std::chrono::nanoseconds timeout) noexcept;
 };
 
 } // namespace streamexecutor

@@ -53,8 +53,8 @@ public:
   bool operator==(const Stream &) const noexcept = default;
 
   /// Runs `kernel` on `grid` blocks of `block` threads. The arguments have been copied when this
-  /// returns. Memory may be given as a slice. Any integer is taken for a number, and is an error if
-  /// its value does not fit exactly; other mismatches do not compile.
+  /// returns. Memory may be given as a slice, or as `nullptr`. Any integer is taken for a number,
+  /// and is an error if its value does not fit exactly; other mismatches do not compile.
   template <typename... P, typename... A>
   Stream &thenLaunch(BlockDimensions block, GridDimensions grid, const Kernel<P...> &kernel,
                      const A &...arguments) {
@@ -112,7 +112,8 @@ public:
 
   /// Calls `function` on a thread of the library, after earlier work and before later work. An
   /// Error that it returns, or an exception, becomes the stream's. It may block, queue work and
-  /// drop handles, but not wait for this stream. If it is skipped, it is destroyed uncalled.
+  /// drop handles, but not wait for work that is behind it. If it is skipped, it is destroyed
+  /// uncalled.
   template <typename Function> Stream &thenCallback(Function &&function) {
     return callback(detail::makeCallback(std::forward<Function>(function)));
   }
@@ -121,6 +122,9 @@ public:
   Stream &thenRecordEvent(const Event &event) noexcept;
   /// Makes later work wait for the latest record of `event`, which may be any device's.
   Stream &thenWaitEvent(const Event &event) noexcept;
+  /// Makes later work wait for all that `other`, of any device, has queued so far. As with an
+  /// event, its error becomes this stream's.
+  Stream &thenWaitFor(const Stream &other) noexcept;
   /// Replays `graph`, which must be this device's, as it is now: a later update does not affect
   /// this replay.
   Stream &thenLaunchGraph(const Graph &graph) noexcept;
@@ -133,6 +137,14 @@ public:
 
   /// Waits for all work queued so far, and returns the stream's error.
   Error blockHostUntilDone() const noexcept;
+  /// The same, but gives TimedOut if the work is not done in time. The work goes on, and the stream
+  /// does not fail.
+  template <typename Rep, typename Period>
+  Error blockHostUntilDone(std::chrono::duration<Rep, Period> timeout) const noexcept {
+    return blockFor(detail::toTimeout(timeout));
+  }
+  /// Whether there is nothing left to wait for, with or without an error. Does not wait.
+  bool isDone() const noexcept;
   /// Whether all work queued so far is done, or the stream's error. Does not wait.
   Expected<bool> query() const noexcept;
   /// The first error known so far. Does not wait.
@@ -207,23 +219,39 @@ private:
     using namespace detail;
     ArgumentFault fault;
     std::size_t position = 0;
-    if (((++position, findFault<Parameter<P>>(arguments, fault)) || ...)) [[unlikely]]
-      refuseLaunch(kernel, position, ArgumentFault(fault));
-    else if constexpr ((isSliceArgument<A> || ...))
-      launchWithSlices(shape, kernel,
-                       make_kernel_argument_pack(convertArgument<Parameter<P>>(arguments)...),
-                       std::array{getSliceLength(arguments)...}.data());
-    else
-      launch(shape, kernel, make_kernel_argument_pack(convertArgument<Parameter<P>>(arguments)...));
+    const bool isRefused = ((++position, findFault<Parameter<P>>(arguments, fault)) || ...);
+    [&]<typename... C>(const C &...converted) {
+      const PackedKernelArgumentArray<C...> pack(converted...);
+      const ArgumentParts<C...> parts(converted...);
+      if (isRefused) [[unlikely]]
+        this->refuseLaunch(kernel, position, ArgumentFault(fault), pack, parts.get());
+      else
+        this->launch(shape, kernel, pack, parts.get());
+    }(convert<Parameter<P>>(arguments)...);
   }
 
+  template <typename P, typename A> decltype(auto) convert(const A &argument) const noexcept {
+    if constexpr (std::is_null_pointer_v<A> && detail::MemoryObject<P>)
+      return detail::WholeMemory<typename P::ElementTy>{getNullMemory(), {}};
+    else
+      return detail::convertArgument<P>(argument);
+  }
+
+  /// `parts` has the bytes that each argument names, or is null if each names all of its memory.
+  void launch(const detail::LaunchShape &shape, const KernelBase &kernel,
+              const PackedKernelArgumentArrayBase &arguments,
+              const detail::ArgumentPart *parts) noexcept;
+  void refuseLaunch(const KernelBase &kernel, std::size_t position,
+                    const detail::ArgumentFault &fault,
+                    const PackedKernelArgumentArrayBase &arguments,
+                    const detail::ArgumentPart *parts) noexcept;
+  // Programs that were built with earlier headers call these two.
   void launch(const detail::LaunchShape &shape, const KernelBase &kernel,
               const PackedKernelArgumentArrayBase &arguments) noexcept;
-  void launchWithSlices(const detail::LaunchShape &shape, const KernelBase &kernel,
-                        const PackedKernelArgumentArrayBase &arguments,
-                        const std::size_t *lengths) noexcept;
   void refuseLaunch(const KernelBase &kernel, std::size_t position,
                     const detail::ArgumentFault &fault) noexcept;
+  const detail::AllocationHeader *getNullMemory() const noexcept;
+  Error blockFor(std::chrono::nanoseconds timeout) const noexcept;
   void copy(const detail::CopyRequest &request) noexcept;
   void fill(const detail::Endpoint &range, const void *value, std::size_t valueBytes) noexcept;
   Stream &callback(std::unique_ptr<detail::Callback> function) noexcept;

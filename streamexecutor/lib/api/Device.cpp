@@ -67,6 +67,7 @@ Expected<Stream> Device::createStream(const StreamOptions &options) const noexce
     if (options.priority > device.info.maxStreamPriority)
       return invalid("createStream on {}: priority {} is past the highest, {}", device.id(),
                      options.priority, device.info.maxStreamPriority);
+    device.streams.makeRoom();
     SeStream *handle = nullptr;
     if (Error error =
             device.call("createStream", device.api.device.createStream, options.priority, &handle))
@@ -130,7 +131,8 @@ Expected<AllocationRef> Device::allocateBytes(std::size_t count,
 
 Error Device::trimMemory() const noexcept {
   return with(*this, "trimMemory", [](DeviceImpl &device) {
-    device.pool.trim(WaitFor::DeviceWorkOnly);
+    device.pool.trim();
+    device.streams.trim();
     device.events.trim();
     return Error::success();
   });

@@ -24,6 +24,11 @@ Error Event::blockHostUntilDone() const noexcept {
   return record && *record ? (*record)->wait() : record.takeError();
 }
 
+Error Event::blockFor(std::chrono::nanoseconds timeout) const noexcept {
+  const auto record = getRecord(*this, "Event::blockHostUntilDone");
+  return record && *record ? (*record)->wait(getDeadline(timeout)) : record.takeError();
+}
+
 Expected<std::chrono::nanoseconds> Event::elapsedSince(const Event &start) const noexcept {
   const std::array records{getRecord(start, "elapsedSince"), getRecord(*this, "elapsedSince")};
   for (const auto &record : records)

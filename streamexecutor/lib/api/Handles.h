@@ -55,6 +55,14 @@ auto with(const Handle &handle, std::string_view operation, Body &&body) noexcep
   return guard([&] { return body(*Access::impl(handle)); });
 }
 
+/// For a `then` call. An Error from `body` becomes the stream's.
+template <typename Body> Stream &queueOn(Stream &stream, Body &&body) noexcept {
+  if (StreamImpl *impl = Access::impl(stream).get(); impl && !isForked())
+    if (const Error error = guard([&] { return body(*impl); }))
+      impl->fail(error);
+  return stream;
+}
+
 /// For Device::allocateDeviceMemory, and with a stream, Stream::allocate.
 inline Expected<AllocationRef> allocateElements(MemoryDevice &device, Timeline *stream,
                                                 std::size_t count, std::size_t elementBytes) {

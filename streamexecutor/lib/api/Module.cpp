@@ -35,7 +35,7 @@ Expected<ModuleImpl::Global> adoptGlobal(ModuleImpl &module, const std::string &
   if (const SeStatus status = device.api.module.getGlobal(device.handle, module.code->getHandle(),
                                                           name.c_str(), &memory, &bytes))
     return getPluginError(device.api.plugin, status);
-  const ModuleImpl::Global global{adoptMemory(device, memory, bytes, module.code), bytes};
+  const ModuleImpl::Global global{adoptMemory(device, memory, bytes, module.code, nullptr), bytes};
   return module.globals.emplace(name, global).first->second;
 }
 

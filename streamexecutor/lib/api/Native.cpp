@@ -97,7 +97,7 @@ Expected<void *> getNative(const Event &handle, const char *type) noexcept {
     const std::shared_ptr<EventRecord> &record = *latest;
     if (!record)
       return invalid("an event that was never recorded has no {}", type);
-    Error error = record->stream.backlog.waitUntilIssued(record->ticket);
+    Error error = record->stream.progress.waitUntilIssued(record->ticket);
     if (!error && !record->canWaitOnDevice(event.device))
       error = record->wait();
     if (error || (error = record->getInheritedError()))
@@ -145,6 +145,8 @@ Expected<Stream> wrapNativeStream(const Device &handle, const char *type, void *
 Expected<AllocationRef> wrapNativeMemory(const Device &handle, const char *type, void *native,
                                          std::size_t count, std::size_t elementBytes,
                                          std::shared_ptr<const void> owner) noexcept {
+  // The caller is the likeliest to have the code of the owner's deleter.
+  const void *const ownerCode = owner ? __builtin_return_address(0) : nullptr;
   return with(handle, "wrapMemory", [&](DeviceImpl &device) -> Expected<AllocationRef> {
     std::size_t bytes = 0;
     if (__builtin_mul_overflow(count, elementBytes, &bytes) || bytes > PTRDIFF_MAX)
@@ -164,7 +166,7 @@ Expected<AllocationRef> wrapNativeMemory(const Device &handle, const char *type,
         return wrapped.takeError();
       memory = wrapping->wrapped = static_cast<SeMemory *>(*wrapped);
     }
-    AllocationRef allocation = adoptMemory(device, memory, bytes, wrapping);
+    AllocationRef allocation = adoptMemory(device, memory, bytes, wrapping, ownerCode);
     // A borrower's drop waits, and must not wait for streams that never heard of the memory.
     Allocation::from(allocation.get())->borrowed = borrowed;
     Allocation::from(allocation.get())->exposed = !borrowed;

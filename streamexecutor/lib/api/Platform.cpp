@@ -2,13 +2,54 @@
 #include "support/Settings.h"
 #include "trace/Tracer.h"
 
+#include <streamexecutor/PlatformManager.h>
+
 namespace streamexecutor {
 namespace detail {
 namespace {
 
 std::atomic<DeviceImpl *> openDevices{nullptr};
 
+/// From PlatformManager::setExitTimeout. Negative until that is called.
+std::atomic<std::chrono::nanoseconds> chosenExitTimeout{std::chrono::nanoseconds(-1)};
+
+/// Starts the clock of an exit, on the first call.
+void setExitLimit() noexcept {
+  using namespace std::chrono_literals;
+  std::chrono::nanoseconds timeout = chosenExitTimeout;
+  if (timeout < 0ns)
+    timeout = getSettings().exitTimeout.value_or(std::chrono::nanoseconds::max());
+  // Other kernels may be waiting for threads that the calling one keeps.
+  if (findKernelStream())
+    timeout = std::min<std::chrono::nanoseconds>(timeout, 5s);
+  exitLimit = std::min(exitLimit.load(), getDeadline(timeout));
+}
+
+/// Nobody is left to return an error to, and the exit's status does not show the loss.
+void reportUnfinishedWork() noexcept {
+  static std::atomic<bool> reported{false};
+  const StreamImpl *const caller = findKernelStream();
+  bool isLeft = false;
+  for (DeviceImpl *open = openDevices; open && Clock::now() >= exitLimit.load();
+       open = open->nextOpen)
+    open->forEachTimeline([&](const Timeline &stream) {
+      isLeft = isLeft || !stream.isComplete(stream.getSubmitted());
+    });
+  if ((!caller && !isLeft) || reported.exchange(true))
+    return;
+  if (caller)
+    std::fprintf(stderr,
+                 "StreamExecutor: a kernel on stream %ju of %s called exit, which cannot wait for "
+                 "that stream; its work is left unfinished\n",
+                 static_cast<std::uintmax_t>(caller->getSerial()), caller->device.id().c_str());
+  else
+    std::fputs(
+        "StreamExecutor: the time limit for exit has passed; queued work is left unfinished\n",
+        stderr);
+}
+
 void finishQueuedWork() noexcept {
+  setExitLimit();
   // Callbacks may queue more, but one that always does must not stop the exit.
   constexpr int maxPasses = 16;
   bool waited = true;
@@ -17,8 +58,10 @@ void finishQueuedWork() noexcept {
     for (DeviceImpl *open = openDevices; open; open = open->nextOpen)
       waited = open->streams.drain() || waited;
   }
-  for (DeviceImpl *open = openDevices; open; open = open->nextOpen)
-    open->reaper.collect();
+  reportUnfinishedWork();
+  for (DeviceImpl *open = openDevices; open && Clock::now() < exitLimit.load();
+       open = open->nextOpen)
+    open->reaper.collect(); // Lets a release that is under way end.
   if (const DeviceImpl *open = openDevices; open && open->reporter)
     static_cast<Tracer *>(open->reporter)->flush();
 }
@@ -85,6 +128,10 @@ Expected<Device> PlatformImpl::open(std::size_t index) const {
 }
 
 } // namespace detail
+
+void PlatformManager::limitExit(std::chrono::nanoseconds timeout) noexcept {
+  detail::chosenExitTimeout = timeout;
+}
 
 const std::string &Platform::getName() const noexcept {
   return static_cast<const detail::PlatformImpl *>(this)->name;

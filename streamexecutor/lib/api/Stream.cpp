@@ -11,19 +11,11 @@ namespace streamexecutor {
 using namespace detail;
 namespace {
 
-/// For a `then` call. An Error from `body` becomes the stream's.
-template <typename Body> Stream &queueOn(Stream &stream, Body &&body) noexcept {
-  if (StreamImpl *impl = Access::impl(stream).get(); impl && !isForked())
-    if (const Error error = guard([&] { return body(*impl); }))
-      impl->fail(error);
-  return stream;
-}
-
-/// The same for a call that takes another handle, whose object `body` gets too.
+/// `queueOn` for a call that takes another handle, whose object `body` gets too.
 template <typename Handle, typename Body>
 Stream &queueOn(Stream &stream, std::string_view operation, const Handle &handle,
                 Body &&body) noexcept {
-  return queueOn(stream, [&](StreamImpl &impl) {
+  return detail::queueOn(stream, [&](StreamImpl &impl) {
     return with(handle, operation, [&](auto &object) { return body(impl, object); });
   });
 }
@@ -57,31 +49,44 @@ Error notRecording(const StreamImpl &stream, std::string_view operation) noexcep
 [[gnu::noinline]] void launchInFull(Stream &handle, const LaunchShape &shape,
                                     const KernelBase &kernel,
                                     const PackedKernelArgumentArrayBase &arguments,
-                                    const std::size_t *lengths = nullptr) noexcept {
+                                    const ArgumentPart *parts) noexcept {
   queueOn(handle, "thenLaunch", kernel, [&](StreamImpl &stream, const KernelImpl &) {
-    return queueLaunch(stream, Access::impl(kernel), shape, arguments, lengths);
+    return queueLaunch(stream, Access::impl(kernel), shape, arguments, parts);
   });
 }
 
 } // namespace
 
 void Stream::launch(const LaunchShape &shape, const KernelBase &handle,
-                    const PackedKernelArgumentArrayBase &arguments) noexcept {
+                    const PackedKernelArgumentArrayBase &arguments,
+                    const ArgumentPart *parts) noexcept {
   StreamImpl *const stream = impl_.get();
   const KernelImpl *const kernel = Access::impl(handle).get();
-  if (!stream || !kernel || isForked() ||
-      !stream->submitter.tryLaunch(*stream, *kernel, getShape(*kernel, shape), arguments))
+  // A device that makes an object of each slice must be told where one ends.
+  if (!stream || !kernel || isForked() || (parts && stream->device.info.sliceAlignment > 1) ||
+      !stream->submitter.tryLaunch(*stream, *kernel, getShape(*kernel, shape), arguments, parts))
       [[unlikely]]
-    launchInFull(*this, shape, handle, arguments);
+    launchInFull(*this, shape, handle, arguments, parts);
 }
 
-void Stream::launchWithSlices(const LaunchShape &shape, const KernelBase &kernel,
-                              const PackedKernelArgumentArrayBase &arguments,
-                              const std::size_t *lengths) noexcept {
-  // Only a device that makes an object of each slice needs to know where one ends.
-  if (impl_ && impl_->device.info.sliceAlignment > 1) [[unlikely]]
-    return launchInFull(*this, shape, kernel, arguments, lengths);
-  launch(shape, kernel, arguments);
+void Stream::refuseLaunch(const KernelBase &handle, std::size_t position,
+                          const ArgumentFault &fault,
+                          const PackedKernelArgumentArrayBase &arguments,
+                          const ArgumentPart *parts) noexcept {
+  queueOn(*this, "thenLaunch", handle, [&](StreamImpl &stream, const KernelImpl &kernel) {
+    detail::refuseLaunch(stream, refuseArgument(stream.device, kernel, position, fault), kernel,
+                         arguments, parts);
+    return Error::success();
+  });
+}
+
+void Stream::launch(const LaunchShape &shape, const KernelBase &handle,
+                    const PackedKernelArgumentArrayBase &arguments) noexcept {
+  launch(shape, handle, arguments, nullptr);
+}
+
+const AllocationHeader *Stream::getNullMemory() const noexcept {
+  return impl_ ? impl_->nullMemory.get() : nullptr;
 }
 
 void Stream::refuseLaunch(const KernelBase &handle, std::size_t position,
@@ -94,8 +99,11 @@ void Stream::refuseLaunch(const KernelBase &handle, std::size_t position,
 void Stream::copy(const CopyRequest &request) noexcept {
   queueOn(*this, [&](StreamImpl &stream) {
     CopyPlan plan;
-    if (Error error = plan.prepare(stream.device, request))
+    if (Error error = plan.prepare(stream.device, request)) {
+      stream.fail(error);
+      noteSkipped(stream, plan.getWrites());
       return error;
+    }
     return plan.isEmpty() ? stream.addEmptyCall(getCopyName(plan.copy)) : queueCopy(stream, plan);
   });
 }
@@ -146,6 +154,18 @@ Stream &Stream::thenWaitEvent(const Event &handle) noexcept {
   });
 }
 
+Stream &Stream::thenWaitFor(const Stream &handle) noexcept {
+  return queueOn(*this, "thenWaitFor", handle, [](StreamImpl &stream, StreamImpl &other) {
+    if (stream.recorder || other.recorder)
+      return invalid("thenWaitFor on {}: {} stream is recording a graph; order its branches with "
+                     "fork and thenJoin",
+                     stream.device.id(), stream.recorder ? "this" : "the other");
+    if (&other != &stream)
+      queueWait(stream, queueRecord(other));
+    return Error::success();
+  });
+}
+
 Stream &Stream::thenLaunchGraph(const Graph &handle) noexcept {
   return queueOn(*this, "thenLaunchGraph", handle, [](StreamImpl &stream, GraphImpl &graph) {
     if (&graph.device != &stream.device)
@@ -171,6 +191,26 @@ Error Stream::blockHostUntilDone() const noexcept {
   });
 }
 
+Error Stream::blockFor(std::chrono::nanoseconds timeout) const noexcept {
+  return withRunningStream(*this, "blockHostUntilDone", [&](StreamImpl &stream) {
+    const Clock::time_point deadline = getDeadline(timeout);
+    // Each wait for foreign work adds a fence, so add none while an earlier one is pending.
+    Error error = stream.isShared() ? stream.progress.wait(stream.getSubmitted(), deadline)
+                                    : Error::success();
+    if (error || (error = stream.progress.wait(stream.getEnd(), deadline)))
+      return addContext("blockHostUntilDone", error);
+    return stream.errors.get();
+  });
+}
+
+bool Stream::isDone() const noexcept {
+  const Expected<bool> done =
+      withRunningStream(*this, "isDone", [](StreamImpl &stream) -> Expected<bool> {
+        return stream.progress.pollEnd();
+      });
+  return !done || *done;
+}
+
 Expected<bool> Stream::query() const noexcept {
   return withRunningStream(*this, "query", [](StreamImpl &stream) -> Expected<bool> {
     const bool done = stream.progress.pollEnd();
@@ -185,7 +225,7 @@ Error Stream::getStatus() const noexcept {
 }
 
 Stream &Stream::setError(const Error &error) noexcept {
-  return queueOn(*this, [&](StreamImpl &) { return error; });
+  return queueOn(*this, [&](StreamImpl &) { return copyError(error); });
 }
 
 Error Stream::reset() const noexcept {

@@ -113,6 +113,8 @@ void ArrayWork::report(const Error &error) const noexcept {
     leader->stream.setError(error);
   else if (Stream *const recording = getCurrentRecording())
     recording->setError(error);
+  if (destination && isUsable(*destination))
+    noteIfUnwritten(**destination, leader->stream);
 }
 
 } // namespace streamexecutor::detail

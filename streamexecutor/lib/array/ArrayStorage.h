@@ -14,7 +14,7 @@ using Bytes = GlobalDeviceMemory<std::byte>;
 
 struct ArrayStorage {
   ArrayStorage(const Stream &home, Bytes allocation) noexcept
-      : memory(std::move(allocation)), device(home.getDevice()), order(home) {}
+      : memory(std::move(allocation)), device(home.getDevice()), order(home, memory) {}
 
   const Bytes memory;
   const Device device;
@@ -33,6 +33,10 @@ inline void beginUse(const ArrayView &view, Stream &stream, bool writes) noexcep
 }
 inline void endUse(const ArrayView &view, Stream &stream, bool writes) noexcept {
   view.storage->order.endUse(stream, getBytes(view), writes);
+}
+/// For work on `stream` that may have been refused before the stream heard which memory it writes.
+inline void noteIfUnwritten(const ArrayView &view, const Stream &stream) noexcept {
+  noteUnwritten(stream, view.storage->memory, {getBytes(view).begin, getBytes(view).end});
 }
 
 enum class Overlap { None, Partial, Exact };

@@ -109,6 +109,7 @@ Expected<void *> exposeArray(const ArrayRef &array) noexcept {
   if (!first)
     return first.takeError();
   array->storage->address = reinterpret_cast<std::uintptr_t>(*first);
+  beginUse(*array, array->stream, false);
   beginUse(*array, array->stream, true);
   endUse(*array, array->stream, true);
   return *first + getBytes(*array).begin;
@@ -205,6 +206,8 @@ Error beginArrayUse(const ArrayRef &array, const ArgumentUse &use) noexcept {
 
 void endArrayUse(const ArrayRef &array, const ArgumentUse &use) noexcept {
   endUse(*array, use.stream, !use.readOnly);
+  if (!use.readOnly)
+    noteIfUnwritten(*array, use.stream);
 }
 
 } // namespace streamexecutor::detail

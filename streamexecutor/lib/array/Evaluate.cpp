@@ -6,8 +6,9 @@
 namespace streamexecutor::detail {
 namespace {
 
-Location locate(const ArrayView &view) noexcept {
-  return {&view.storage->memory, getBytes(view).begin};
+Location locate(const ArrayView &view, bool isWritten = false) noexcept {
+  const ByteRun bytes = getBytes(view);
+  return {&view.storage->memory, bytes.begin, isWritten ? bytes.end - bytes.begin : 0};
 }
 
 ArrayWork describe(const ProgramCall &call, const ArrayRef *destination = nullptr) noexcept {
@@ -53,7 +54,7 @@ private:
     const std::span operands(call_.arrays, program.arrayCount);
     std::array<Location, maxArrayOperands + 2> memory;
     std::size_t used = 0;
-    memory[used++] = locate(output);
+    memory[used++] = locate(output, /*isWritten=*/true);
     for (const ArrayRef &operand : operands) {
       memory[used++] = locate(*operand);
       beginUse(*operand, stream_, false);

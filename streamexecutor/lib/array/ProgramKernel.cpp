@@ -62,7 +62,8 @@ public:
     Arguments<slots> arguments{call.count, call.span, {at(I).offset...}, {}};
     std::ranges::copy(call.constants, arguments.constants.begin());
     stream.thenLaunch(threads_, divideUp(call.count, call.span), kernel_, arguments,
-                      at(I).memory...);
+                      WholeMemory<std::byte>{Access::impl(*at(I).memory).get(),
+                                             {at(I).offset, I == 0 ? at(I).writtenBytes : 0}}...);
   }
 
 private:

@@ -24,6 +24,7 @@ std::uint64_t getReductionSpan(std::uint64_t count) noexcept;
 struct Location {
   const Bytes *memory;
   std::uint64_t offset;
+  std::uint64_t writtenBytes; ///< From that offset on.
 };
 
 struct KernelCall {

@@ -5,40 +5,33 @@
 #include <algorithm>
 
 namespace streamexecutor::detail {
-namespace {
 
-bool contains(const std::vector<Stream> &streams, const Stream &stream) noexcept {
-  return std::ranges::find(streams, stream) != streams.end();
+bool StreamOrder::Use::precedes(std::uint64_t stream) const noexcept {
+  return mark.getSerial() == stream || std::ranges::find(followers, stream) != followers.end();
 }
 
-Error follow(Stream &stream, Stream &earlier) noexcept {
-  const Expected<Event> event = earlier.getDevice().createEvent();
-  if (event) {
-    earlier.thenRecordEvent(*event);
-    stream.thenWaitEvent(*event);
-  }
-  return event.takeError();
+bool StreamOrder::Conflicts::has(const StreamMark &mark) const noexcept {
+  return std::ranges::find(streams, mark.getSerial(), &StreamMark::getSerial) != streams.end();
 }
 
-} // namespace
-
-bool StreamOrder::Use::precedes(const Stream &other) const noexcept {
-  return stream == other || contains(followers, other);
-}
-
-std::vector<Stream> StreamOrder::findConflicts(const Stream &stream, ByteRun bytes, bool writes) {
+StreamOrder::Conflicts StreamOrder::findConflicts(const Stream &stream, ByteRun bytes,
+                                                  bool writes) {
   const bool homeRuns = !home_.isRecording();
   if (!shared_ && homeRuns)
-    uses_.push_back({home_, {0, SIZE_MAX}, true, ++serial_});
+    uses_.push_back({StreamMark(home_), {0, SIZE_MAX}, true, ++lastNumber_});
   shared_ = true;
 
-  std::vector<Stream> conflicts;
+  Conflicts conflicts;
   if (recorded_ && homeRuns && stream != home_)
-    conflicts.push_back(home_);
-  for (const Use &use : uses_)
-    if ((writes || use.writes) && use.bytes.overlaps(bytes) && !use.precedes(stream) &&
-        !contains(conflicts, use.stream))
-      conflicts.push_back(use.stream);
+    conflicts.writeMayYetFail = conflicts.streams.emplace_back(home_).mayYetFail();
+  const std::uint64_t own = StreamMark(stream).getSerial();
+  for (const Use &use : uses_) {
+    if (!(writes || use.writes) || !use.bytes.overlaps(bytes) || use.mark.getSerial() == own)
+      continue;
+    conflicts.writeMayYetFail |= use.writes && use.mark.mayYetFail();
+    if (!use.precedes(own) && !conflicts.has(use.mark))
+      conflicts.streams.push_back(use.mark);
+  }
   return conflicts;
 }
 
@@ -49,21 +42,21 @@ void StreamOrder::waitForOthers(Stream &stream, ByteRun bytes, bool writes) noex
   }
   const Error failure = guard([&] {
     Lock lock(mutex_);
-    std::vector<Stream> conflicts = findConflicts(stream, bytes, writes);
-    const std::uint64_t seen = serial_;
+    const Conflicts conflicts = findConflicts(stream, bytes, writes);
+    const std::uint64_t seen = lastNumber_;
     lock.unlock();
-    if (conflicts.empty())
-      return Error::success();
-    for (Stream &earlier : conflicts)
-      if (Error error = follow(stream, earlier))
-        return error;
+    for (const StreamMark &earlier : conflicts.streams)
+      earlier.makeWait(stream);
+    if (!writes)
+      thenRequireWritten(stream, memory_, {bytes.begin, bytes.end}, conflicts.writeMayYetFail);
     // A failed stream has skipped the waits, and needs them again after its reset.
-    if (!stream.isOK())
+    if (conflicts.streams.empty() || !stream.isOK())
       return Error::success();
+    const std::uint64_t own = StreamMark(stream).getSerial();
     lock.lock();
     for (Use &use : uses_)
-      if (use.serial <= seen && contains(conflicts, use.stream) && !use.precedes(stream))
-        use.followers.push_back(stream);
+      if (use.number <= seen && conflicts.has(use.mark) && !use.precedes(own))
+        use.followers.push_back(own);
     return Error::success();
   });
   if (failure)
@@ -74,13 +67,15 @@ void StreamOrder::note(Stream &stream, ByteRun bytes, bool writes) noexcept {
   if (stream.isRecording())
     return;
   const Error failure = guard([&] {
+    const StreamMark mark(stream);
+    const std::uint64_t own = mark.getSerial();
     const Lock lock(mutex_);
     // Whoever must wait for one of these will wait for this use, which comes after it.
     std::erase_if(uses_, [&](const Use &use) {
       return bytes.contains(use.bytes) &&
-             (writes ? use.precedes(stream) : !use.writes && use.stream == stream);
+             (writes ? use.precedes(own) : !use.writes && use.mark.getSerial() == own);
     });
-    uses_.push_back({stream, bytes, writes, ++serial_});
+    uses_.push_back({mark, bytes, writes, ++lastNumber_});
     if (uses_.size() >= compactAt_)
       compact();
     return Error::success();
@@ -95,18 +90,17 @@ void StreamOrder::compact() {
   kept.reserve(uses_.size());
   for (const Use &use : uses_) {
     const auto same = std::ranges::find_if(kept, [&](const Use &other) {
-      return other.stream == use.stream && other.writes == use.writes;
+      return other.mark.getSerial() == use.mark.getSerial() && other.writes == use.writes;
     });
-    if (same == kept.end())
-      kept.push_back({use.stream, use.bytes, use.writes, ++serial_});
-    else
+    if (same == kept.end()) {
+      kept.push_back({use.mark, use.bytes, use.writes, ++lastNumber_});
+    } else {
+      same->mark = use.mark;
       same->bytes = {std::min(same->bytes.begin, use.bytes.begin),
                      std::max(same->bytes.end, use.bytes.end)};
+    }
   }
-  std::erase_if(kept, [](const Use &use) {
-    const Expected<bool> idle = use.stream.query();
-    return idle && *idle;
-  });
+  std::erase_if(kept, [](const Use &use) { return use.mark.isStreamIdle(); });
   uses_ = std::move(kept);
   compactAt_ = std::max(usualUses, 2 * uses_.size());
 }

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "timeline/TimelineDevice.h"
+#include "code/LoadedModule.h"
 
 namespace streamexecutor::detail {
-
-class LoadedModule;
 
 /// A checked kernel, with all that a launch needs worked out. Immutable.
 struct KernelImpl {

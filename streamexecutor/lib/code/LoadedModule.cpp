@@ -36,6 +36,7 @@ LoadedModule::Result LoadedModule::load(TimelineDevice &device, const HostCode &
     return invalid("its host function is null");
   auto module = std::make_shared<LoadedModule>(device);
   module->hostCode_ = code;
+  module->dropContext_ = [context = std::move(module->hostCode_->context)] {};
   // Specs and other modules share the context, so the plugin has nothing to destroy.
   const struct {
     SeHostFunction function;
@@ -48,7 +49,7 @@ LoadedModule::Result LoadedModule::load(TimelineDevice &device, const HostCode &
 
 Error LoadedModule::loadCode(const char *format, const void *code, std::size_t bytes) {
   const auto loaded = std::make_shared<SeModule *>();
-  std::function<void()> unload = [&device = device, loaded, keptAlive = hostCode_] {
+  std::function<void()> unload = [&device = device, loaded] {
     device.holds.dispose(
         [&device, module = *loaded] { device.api.device.unloadModule(device.handle, module); });
   };
@@ -63,7 +64,12 @@ Error LoadedModule::loadCode(const char *format, const void *code, std::size_t b
 
 LoadedModule::~LoadedModule() {
   if (unload_)
-    device.reaper.add(nullptr, std::move(unload_));
+    device.reaper.add(users, {std::move(unload_)});
+  // The plugin never touches the context after the last launch, so it need not wait for the unload.
+  if (dropContext_)
+    device.reaper.add(users, {.call = std::move(dropContext_),
+                              .mayWaitForDevice = false,
+                              .userCode = reinterpret_cast<const void *>(hostCode_->invoke)});
 }
 
 Expected<const KernelEntry *> LoadedModule::findKernel(const std::string &name) {

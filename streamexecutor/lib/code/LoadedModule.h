@@ -1,7 +1,7 @@
 #pragma once
 
 #include "code/Signature.h"
-#include "timeline/TimelineDevice.h"
+#include "timeline/StreamSet.h"
 
 #include <streamexecutor/detail/HostCode.h>
 
@@ -25,7 +25,8 @@ struct FunctionEntry {
   std::vector<DeviceParameter> signature; ///< The result, then the parameters.
 };
 
-/// Code that is loaded on a device. It is unloaded once the work queued before its drop is done.
+/// Code that is loaded on a device. It is unloaded once the streams that launched it have passed
+/// its drop.
 class LoadedModule {
 public:
   using Result = Expected<std::shared_ptr<LoadedModule>>;
@@ -49,12 +50,15 @@ public:
   Expected<const FunctionEntry *> findFunction(const std::string &name);
 
   TimelineDevice &device;
+  StreamSet users{device};
 
 private:
   Error loadCode(const char *format, const void *code, std::size_t bytes);
 
   SeModule *handle_ = nullptr;
-  std::function<void()> unload_; ///< Made at load time, so that dropping allocates nothing.
+  /// These are made at load time, so that dropping allocates nothing.
+  std::function<void()> unload_;
+  std::function<void()> dropContext_;
   std::optional<HostCode> hostCode_;
   Units units_;
   Mutex mutex_;

@@ -57,7 +57,7 @@ prepareUnit(const DriverDevice &device, const SourceData &source, std::uint32_t 
     return declarations.takeError();
   // A device that runs host code compiles with the system's C++ compiler, which has ways of its own
   // to find headers.
-  const bool isHost = std::ranges::count(device.info.formats, "host-function") != 0;
+  const bool isHost = device.runsHostCode;
   const auto compilerDirectories =
       isHost ? splitAt(getEnvironment("CPATH") + ":" + getEnvironment("CPLUS_INCLUDE_PATH"), ":")
              : std::vector<std::string>();

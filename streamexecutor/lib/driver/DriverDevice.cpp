@@ -80,7 +80,8 @@ DeviceInfo describe(const PluginTables &api, std::size_t index, const SeDeviceIn
 
 DriverDevice::DriverDevice(const OpenedDevice &opened)
     : api(opened.api), handle(opened.handle), info(describe(api, opened.index, opened.info)),
-      fillPatternSizes(api.memory.fill ? opened.info.fillPatternSizes : 0) {}
+      fillPatternSizes(api.memory.fill ? opened.info.fillPatternSizes : 0),
+      runsHostCode(std::ranges::count(info.formats, "host-function") != 0) {}
 
 Error DriverDevice::describeFailure(SeStatus status, std::string_view operation) const noexcept {
   const Error cause = getPluginError(api.plugin, status);

@@ -56,10 +56,14 @@ public:
   /// Unsupported, unless the device has the capability. Its functions are then not null.
   Error require(Capability capability, std::string_view operation) const noexcept;
 
+  /// A fault of a GPU's kernel takes the whole device down. Elsewhere it fails one stream.
+  bool faultsStopAllStreams() const noexcept { return info.kind == DeviceKind::GPU; }
+
   const PluginTables api;
   SeDevice *const handle;
   const DeviceInfo info;
   const std::uint32_t fillPatternSizes;
+  const bool runsHostCode; ///< Its kernels may be the user's C++, which may call us.
   EventPool events{*this};
   Holds holds{*this};
   Reporter *reporter = nullptr; ///< Set as the device opens, if the user asks for a log or a trace.

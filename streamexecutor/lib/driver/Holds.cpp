@@ -2,6 +2,12 @@
 
 namespace streamexecutor::detail {
 
+bool Holds::mayDisposalWait() const noexcept {
+  const DeviceInfo &info = device_.info;
+  return info.kind == DeviceKind::GPU ||
+         (info.kind != DeviceKind::CPU && !info.has(Capability::HostAddressable));
+}
+
 Expected<SeHold *> Holds::hold(SeStream *stream) noexcept {
   Lock lock(mutex_);
   while (disposingThreads_ > 0)
@@ -26,6 +32,8 @@ void Holds::release(SeHold *hold) noexcept {
 }
 
 void Holds::dispose(std::function<void()> call) noexcept {
+  if (!mayDisposalWait())
+    return call ? call() : void();
   std::vector<std::function<void()>> due;
   Lock lock(mutex_);
   if (isAnyHeld()) {

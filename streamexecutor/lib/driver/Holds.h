@@ -16,7 +16,7 @@ class DriverDevice;
 ///
 /// A driver may wait for the whole device when it frees memory or unloads code, and keep other
 /// threads out meanwhile, perhaps the very one that would end a hold. So such calls go through
-/// `dispose`, and never overlap a hold.
+/// `dispose`, and never overlap a hold, except on a device that is the host's own processor.
 class Holds {
 public:
   explicit Holds(const DriverDevice &device) noexcept : device_(device) {}
@@ -24,12 +24,15 @@ public:
   Expected<SeHold *> hold(SeStream *stream) noexcept;
   void release(SeHold *hold) noexcept;
   bool isAnyHeld() const noexcept { return count_ > 0; }
+  bool putsOffDisposal() const noexcept { return isAnyHeld() && mayDisposalWait(); }
 
-  /// Makes the call now if no stream is held, and otherwise leaves it to `disposeOverdue`.
+  /// Makes the call now if it can, and otherwise leaves it to `disposeOverdue`.
   void dispose(std::function<void()> call) noexcept;
   void disposeOverdue() noexcept { dispose(nullptr); }
 
 private:
+  bool mayDisposalWait() const noexcept;
+
   const DriverDevice &device_;
   Mutex mutex_;
   Condition disposed_;

@@ -15,6 +15,7 @@ struct GraphVersion {
     Operation operation;
     std::vector<Allocation *> memory{};
     std::vector<Registration *> host{};
+    std::vector<Write> writes{};
   };
 
   Recording recording;
@@ -42,9 +43,11 @@ GraphVersion::Stage makeStage(Operation operation, std::span<const Recording::Ca
   for (const Recording::Call &call : calls) {
     stage.memory.insert(stage.memory.end(), call.memory.begin(), call.memory.end());
     stage.host.insert(stage.host.end(), call.host.begin(), call.host.end());
+    stage.writes.insert(stage.writes.end(), call.writes.begin(), call.writes.end());
   }
   removeDuplicates(stage.memory);
   removeDuplicates(stage.host);
+  removeDuplicates(stage.writes);
   return stage;
 }
 
@@ -101,12 +104,15 @@ Error replay(StreamImpl &stream, const GraphVersion &version) {
   for (const Recording::HostUse &use : recording.host) {
     host.push_back(owners.emplace_back(use.registration.lock()).get());
     if (!host.back())
-      return invalid("thenLaunchGraph on {}: the graph copies registered host memory whose "
-                     "registration has been dropped",
-                     stream.device.id());
+      stream.fail(invalid("thenLaunchGraph on {}: the graph copies registered host memory whose "
+                          "registration has been dropped",
+                          stream.device.id()));
   }
-  if (stream.errors.hasFailed())
+  if (stream.errors.hasFailed() || std::ranges::count(host, nullptr) != 0) {
+    for (const GraphVersion::Stage &stage : version.stages)
+      noteSkipped(stream, stage.writes);
     return Error::success();
+  }
   for (const TransferNote &note : recording.transfers)
     countTransfer(note);
   if (!recording.hostDestinations.empty())
@@ -123,7 +129,9 @@ Error replay(StreamImpl &stream, const GraphVersion &version) {
     const bool isLast = &stage == &version.stages.back();
     const bool namesAll = isLast || &stage == &version.stages.front();
     Submission submission(stream,
-                          namesAll ? Uses{version.memory, host} : Uses{stage.memory, stage.host});
+                          {.memory = namesAll ? version.memory : stage.memory,
+                           .host = namesAll ? std::span<Registration *const>(host) : stage.host,
+                           .writes = stage.writes});
     if (isLast && !submission.isSkipped())
       for (const Rows &range : recording.hostDestinations)
         stream.staging.addDestination(range, submission.getTicket());

@@ -65,6 +65,7 @@ Error GraphBranch::add(Operation &&operation, const Uses &uses) {
     Recording::Call &call = recording.calls.back();
     call.memory.insert(call.memory.end(), uses.memory.begin(), uses.memory.end());
     call.host.insert(call.host.end(), uses.host.begin(), uses.host.end());
+    call.writes.insert(call.writes.end(), uses.writes.begin(), uses.writes.end());
   });
 }
 

@@ -56,9 +56,9 @@ struct GraphSegment::NativeGraph {
       : device(owner), loadedVersion(version) {}
   ~NativeGraph() {
     if (handle)
-      device.reaper.add(nullptr, [&owner = device, graph = handle] {
-        owner.api.graph.destroyGraph(owner.handle, graph);
-      });
+      device.reaper.add(users, {[&owner = device, graph = handle] {
+                          owner.api.graph.destroyGraph(owner.handle, graph);
+                        }});
   }
 
   /// Gives the plugin's graph the arguments of `nodes`. False once that has failed.
@@ -71,6 +71,7 @@ struct GraphSegment::NativeGraph {
 
   MemoryDevice &device;
   SeGraph *handle = nullptr;
+  StreamSet users{device};
   Mutex mutex;
   std::uint64_t loadedVersion SE_GUARDED_BY(mutex);
   bool broken SE_GUARDED_BY(mutex) = false;
@@ -94,7 +95,7 @@ Error GraphSegment::createNative(MemoryDevice &device) {
 Expected<std::shared_ptr<const GraphSegment>>
 GraphSegment::make(MemoryDevice &device, const Recording &recording, std::size_t first,
                    std::size_t last, const GraphSegment *previous) {
-  auto self = std::make_shared<GraphSegment>();
+  auto self = std::make_shared<GraphSegment>(device);
   const Recording::Call &end = recording.calls[last - 1];
   const Operation *const operations = recording.operations.data();
   self->operations.assign(operations + recording.calls[first].firstOperation,
@@ -124,6 +125,11 @@ GraphSegment::make(MemoryDevice &device, const Recording &recording, std::size_t
 Error GraphSegment::issue(StreamImpl &stream) const noexcept {
   const MemoryDevice &device = stream.device;
   if (native_) {
+    native_->users.add(stream);
+    if (users_.add(stream))
+      for (const Operation &operation : operations)
+        if (const auto *launch = std::get_if<LaunchOp>(&operation))
+          launch->kernel->module->users.add(stream);
     const Lock lock(native_->mutex);
     if (native_->load(*nodes_))
       return device.call("launch of a graph", device.api.graph.launchGraph, stream.getHandle(),

@@ -20,6 +20,8 @@ public:
                                                             std::size_t first, std::size_t last,
                                                             const GraphSegment *previous);
 
+  explicit GraphSegment(const MemoryDevice &device) noexcept : users_(device) {}
+
   Error issue(StreamImpl &stream) const noexcept override;
 
 private:
@@ -28,6 +30,7 @@ private:
 
   Error createNative(MemoryDevice &device);
 
+  mutable StreamSet users_; ///< Those that its modules have been told of.
   std::shared_ptr<const Nodes> nodes_;
   std::shared_ptr<NativeGraph> native_; ///< Null if the core replays the operations.
 };

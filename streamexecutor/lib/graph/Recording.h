@@ -26,6 +26,7 @@ struct Recording {
     /// What its operations name, which the recording also lists once below.
     std::vector<Allocation *> memory{};
     std::vector<Registration *> host{};
+    std::vector<Write> writes{};
   };
 
   /// The graph owns allocated host memory. A registration is the user's, and may be dropped.

@@ -16,6 +16,16 @@ bool stampAllStreams(Allocation &allocation) noexcept {
 
 } // namespace
 
+Allocation::~Allocation() {
+  if (handle)
+    device->allocations.remove(*this);
+}
+
+void Allocation::setMemory(SeMemory *memory) noexcept {
+  handle = memory;
+  device->allocations.add(*this);
+}
+
 Expected<std::size_t> countBytes(const MemoryDevice &device, std::string_view operation,
                                  std::size_t count, std::size_t elementBytes) noexcept {
   std::size_t bytes = 0;
@@ -52,22 +62,24 @@ bool waitBeforeReturning(const MemoryDevice &device, const StampList &stamps, st
   stamps.forEach([&](const Stamp &stamp) {
     if (stamp == currentTask || !stamp.timeline->wait(stamp.ticket))
       return;
+    const bool isOwn = stamp.timeline == currentTask.timeline;
     stamp.timeline->failAfter(
-        invalid("a callback on {} dropped {} of {} bytes that later work on its own stream needs",
-                device.id(), what, bytes),
-        currentTask.ticket);
-    unused = !stamp.timeline->isShared(); // That work is now skipped, unless the plugin has it.
+        invalid("a callback on {} dropped {} of {} bytes that {} needs", device.id(), what, bytes,
+                isOwn ? "later work on its own stream" : "work which is waiting for it"),
+        isOwn ? currentTask.ticket : stamp.timeline->getIssued());
+    // That work is now skipped, unless the plugin has it.
+    unused = unused && !stamp.timeline->isIssued(stamp.ticket);
   });
   return unused;
 }
 
 AllocationRef adoptMemory(MemoryDevice &device, SeMemory *memory, std::size_t bytes,
-                          std::shared_ptr<const void> owner) {
+                          std::shared_ptr<const void> owner, const void *ownerCode) {
   auto *allocation = new Allocation(device);
-  allocation->handle = memory;
   allocation->bytes = bytes;
+  allocation->setMemory(memory);
   allocation->foreignOwner = std::move(owner);
-  allocation->exposed = true;
+  allocation->ownerCode = ownerCode;
   return AllocationRef(allocation);
 }
 
@@ -91,7 +103,8 @@ void dropReference(AllocationHeader *header) noexcept {
     waitBeforeReturning(*allocation->device, allocation->stamps, "borrowed device memory",
                         allocation->bytes);
   if (allocation->handle)
-    allocation->device->reaper.add(&allocation->stamps, [allocation] { delete allocation; });
+    allocation->device->reaper.add(allocation->stamps, {.call = [allocation] { delete allocation; },
+                                                        .userCode = allocation->ownerCode});
   else
     delete allocation;
 }

@@ -70,15 +70,38 @@ Allocation *BlockCache::take(std::size_t bytes, std::size_t maxCapacity,
 }
 
 Allocation *BlockCache::takeOldestFree() noexcept {
+  const auto isFree = [](const Allocation &block) { return isFreeFor(block, nullptr); };
   Allocation *best = nullptr;
   for (const List &list : lists_) {
     Allocation *block = list.oldest;
-    while (block && !isFreeFor(*block, nullptr))
-      block = block->newer;
+    for (int i = 0; block && !isFree(*block); ++i)
+      block = i < searchDepth ? block->newer : search(list, isFree);
     if (block && (!best || block->dropNumber < best->dropNumber))
       best = block;
   }
   return best ? remove(*best) : nullptr;
+}
+
+Allocation *BlockCache::takeAllFree() noexcept {
+  Allocation *taken = nullptr;
+  for (const List &list : lists_) {
+    for (Allocation *next = list.oldest; next;) {
+      Allocation &block = *std::exchange(next, next->newer);
+      if (isFreeFor(block, nullptr)) {
+        remove(block)->older = taken;
+        taken = &block;
+      }
+    }
+  }
+  return taken;
+}
+
+Stamp BlockCache::getNewestStamp(std::size_t bytes) const noexcept {
+  Stamp pending;
+  if (const Allocation *block = lists_[getClass(roundUp(bytes))].newest)
+    block->stamps.forEach(
+        [&](const Stamp &stamp) { pending = isComplete(stamp) ? pending : stamp; });
+  return pending;
 }
 
 void BlockCache::getPending(std::size_t bytes, std::size_t maxCapacity, bool last,

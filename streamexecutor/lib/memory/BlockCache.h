@@ -22,12 +22,16 @@ public:
   void add(Allocation &block) noexcept;
   /// A block of `bytes` to `maxCapacity` that no stream but `stream` still needs, or null.
   Allocation *take(std::size_t bytes, std::size_t maxCapacity, const Timeline *stream) noexcept;
-  /// The block that has been free for the longest, or null.
+  /// The free block that was dropped first, or null. It looks only at the ends of each list.
   Allocation *takeOldestFree() noexcept;
+  /// Every free block, linked through `older`.
+  Allocation *takeAllFree() noexcept;
   /// Gives, for each stream, the first ticket that stands between us and a block of such a size.
   /// With `last`, the ticket that frees them all.
   void getPending(std::size_t bytes, std::size_t maxCapacity, bool last,
                   std::pmr::vector<Stamp> &pending) const;
+  /// A pending stamp of the block of about this size that was dropped last, or an empty one.
+  Stamp getNewestStamp(std::size_t bytes) const noexcept;
 
 private:
   struct List {

@@ -153,10 +153,13 @@ Error setShape(const CopyRequest &request, const Side &from, const Side &to, SeC
 Error fillPlan(const MemoryDevice &device, const CopyRequest &request, CopyPlan &plan) {
   Side from{request.source, "source"};
   Side to{request.destination, "destination"};
-  if (Error error = from.resolve())
-    return error;
-  if (Error error = to.resolve())
-    return error;
+  const Error badSource = from.resolve();
+  const Error badDestination = to.resolve();
+  if (const Extent &extent = request.destination.extent; to.allocation)
+    plan.write = {to.allocation,
+                  {to.getOffset(request.elementBytes), extent.count * request.elementBytes}};
+  if (badSource || badDestination)
+    return badSource ? badSource : badDestination;
   if (Error error = checkDevices(device, from, to))
     return error;
   if (Error error = setShape(request, from, to, plan.copy); error || plan.isEmpty())
@@ -166,6 +169,7 @@ Error fillPlan(const MemoryDevice &device, const CopyRequest &request, CopyPlan 
     return invalid("the {} elements at offset {} overlap those at offset {}",
                    getBytes(plan.copy) / request.elementBytes, request.source.extent.offset,
                    request.destination.extent.offset);
+  plan.write.rows = getDestinationRows(plan.copy);
   plan.memory = {from.allocation ? from.allocation : to.allocation, to.allocation};
   plan.registration = from.registration ? from.registration : to.registration;
   return Error::success();

@@ -26,9 +26,13 @@ struct CopyPlan {
     return copy.direction == SE_COPY_D2H ? nullptr : getMemory().back()->device;
   }
 
+  /// What it writes on a device: one entry, or none for a download.
+  Writes getWrites() const noexcept { return {&write, write.memory ? 1U : 0U}; }
+
   SeCopy copy{};
   std::array<Allocation *, 2> memory{}; ///< The sides that are on a device, source first.
   Registration *registration = nullptr;
+  Write write{}; ///< If the copy is refused, all of a destination that is device memory.
 };
 
 } // namespace streamexecutor::detail

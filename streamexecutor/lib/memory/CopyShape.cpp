@@ -9,15 +9,6 @@ std::byte *advance(void *pointer, std::size_t bytes) noexcept {
   return static_cast<std::byte *>(pointer) + bytes;
 }
 
-Rows getSourceRows(const SeCopy &c) noexcept {
-  return {c.sourceOffset, c.rowBytes, c.rows, c.slices, c.sourceRowPitch, c.sourceSlicePitch};
-}
-
-Rows getDestinationRows(const SeCopy &c) noexcept {
-  return {c.destinationOffset,    c.rowBytes, c.rows, c.slices, c.destinationRowPitch,
-          c.destinationSlicePitch};
-}
-
 SeCopy makePiece(const SeCopy &c, std::size_t from, std::size_t to, std::size_t bytes) noexcept {
   SeCopy piece = makeLinearCopy(c.direction, c.source, c.sourceOffset + from, c.destination,
                                 c.destinationOffset + to, bytes);
@@ -54,6 +45,15 @@ std::string_view getCopyName(const SeCopy &copy) noexcept {
   return copy.direction == SE_COPY_H2D   ? "copy H2D"
          : copy.direction == SE_COPY_D2H ? "copy D2H"
                                          : "copy D2D";
+}
+
+Rows getSourceRows(const SeCopy &c) noexcept {
+  return {c.sourceOffset, c.rowBytes, c.rows, c.slices, c.sourceRowPitch, c.sourceSlicePitch};
+}
+
+Rows getDestinationRows(const SeCopy &c) noexcept {
+  return {c.destinationOffset,    c.rowBytes, c.rows, c.slices, c.destinationRowPitch,
+          c.destinationSlicePitch};
 }
 
 Rows getHostRows(const SeCopy &c) noexcept {

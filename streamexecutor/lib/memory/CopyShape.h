@@ -18,6 +18,9 @@ inline std::size_t getBytes(const SeCopy &copy) noexcept {
 /// "copy H2D" and so on.
 std::string_view getCopyName(const SeCopy &copy) noexcept;
 
+/// A device side's bytes, by offset.
+Rows getSourceRows(const SeCopy &copy) noexcept;
+Rows getDestinationRows(const SeCopy &copy) noexcept;
 /// The host side's bytes, by address.
 Rows getHostRows(const SeCopy &copy) noexcept;
 /// From the first byte to the last of the host side.

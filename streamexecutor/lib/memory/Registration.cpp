@@ -47,6 +47,8 @@ Expected<std::shared_ptr<RegistrationHeader>> Registration::allocate(MemoryDevic
   std::shared_ptr<Registration> self = make(device, bytes, /*allocated=*/true);
   if (bytes == 0)
     return self;
+  device.reaper.pollNewest();
+  device.droppedHostBytes.wait(bytes);
   const auto attempt = [&] {
     if (Error error = self->count())
       return error;
@@ -115,11 +117,17 @@ Registration::~Registration() {
 void Registration::drop(Registration *self) noexcept {
   if (isForked())
     return;
-  if (self->allocated ||
-      !waitBeforeReturning(self->device, self->stamps, "a registration", self->bytes))
-    self->device.reaper.add(&self->stamps, [self] { delete self; });
-  else
+  MemoryDevice &device = self->device;
+  if (!self->allocated && waitBeforeReturning(device, self->stamps, "a registration", self->bytes))
+    return delete self;
+  device.droppedHostBytes.add(self->bytes);
+  const auto release = [self] {
+    Backpressure &dropped = self->device.droppedHostBytes;
+    const std::size_t bytes = self->bytes;
     delete self;
+    dropped.remove(bytes);
+  };
+  device.reaper.add(self->stamps, {.call = release, .mayWaitForDevice = self->pinned});
 }
 
 } // namespace streamexecutor::detail

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <cstddef>
+#include "support/ByteRun.h"
+
+#include <compare>
 
 namespace streamexecutor::detail {
 
@@ -13,10 +15,14 @@ struct Rows {
   std::size_t rowPitch = 0;
   std::size_t slicePitch = 0;
 
-  bool operator==(const Rows &) const = default;
+  static Rows of(ByteRun bytes) noexcept { return {bytes.begin, bytes.end - bytes.begin}; }
+  auto operator<=>(const Rows &) const = default; // NOLINT(modernize-use-nullptr)
   std::size_t getCount() const noexcept { return rows * slices; }
   std::size_t getStart(std::size_t row) const noexcept {
     return first + row / rows * slicePitch + row % rows * rowPitch;
+  }
+  ByteRun getRow(std::size_t row) const noexcept {
+    return {getStart(row), getStart(row) + rowBytes};
   }
   std::size_t getEnd() const noexcept {
     return first + (slices - 1) * slicePitch + (rows - 1) * rowPitch + rowBytes;

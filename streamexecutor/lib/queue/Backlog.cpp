@@ -22,7 +22,7 @@ std::size_t getOwnedBytes(const Operation &operation) noexcept {
 
 Error call(const TaskOp &task, const MemoryDevice &device) noexcept {
   try {
-    return task.function->call();
+    return copyError(task.function->call());
   } catch (...) {
     Error thrown = currentException();
     if (task.kind != TaskOp::Kind::Callback)
@@ -45,20 +45,26 @@ void Backlog::waitForRoom() noexcept {
     issued_.wait(lock);
 }
 
-void Backlog::add(Ticket ticket, Operation &&operation) {
+void Backlog::add(Ticket ticket, Operation &&operation, Writes writes) {
   const bool isTask = std::holds_alternative<TaskOp>(operation);
   const bool held = stream_.isShared();
+  Entry added{ticket, TaskOp{}};
+  if (!held && !writes.empty()) {
+    added.writes.assign(writes.begin(), writes.end());
+    added.queued = FailedWrites::now();
+  }
   Lock lock(mutex_);
   if (!hasWorker_)
     startThread("se-stream", [this] { work(); });
   hasWorker_ = true;
   // All that can throw comes first. The worker leaves the entry alone until it is submitted.
-  Entry &entry = entries_.emplace_back(Entry{ticket, TaskOp{}});
+  Entry &entry = entries_.emplace_back(std::move(added));
   entry.operation = std::move(operation);
   ownedBytes_ += getOwnedBytes(entry.operation);
   if (held) {
     lock.unlock();
     holdFor(entry);
+    noteOutcome(stream_, writes, ticket); // As for the work around it, which the plugin has.
     lock.lock();
   } else {
     deferring_ = true;
@@ -123,9 +129,9 @@ void Backlog::run(Entry entry) noexcept {
   const Ticket previous = entry.ticket - 1;
   if (!task) {
     const Lock lock(issueMutex);
-    if (!stream_.errors.getAt(entry.ticket) || std::holds_alternative<RecordOp>(entry.operation))
+    if (!stream_.errors.getAt(entry.ticket) || isNeverSkipped(entry.operation))
       stream_.failAfter(stream_.issue(entry.operation), previous);
-    return;
+    return noteOutcome(stream_, entry.writes, entry.ticket, entry.queued);
   }
   if (entry.beforeHold) {
     const Error outcome = entry.beforeHold.wait();
@@ -135,17 +141,31 @@ void Backlog::run(Entry entry) noexcept {
     stream_.progress.waitForPlugin(previous);
   }
 
-  currentTask = {&stream_, entry.ticket};
-  runningTask_ = entry.ticket;
-  if (!stream_.errors.getAt(entry.ticket) || task->kind == TaskOp::Kind::Inherit)
-    stream_.failAfter(runHostWork(stream_.device, stream_.getSerial(), task->getName(),
-                                  [&] { return call(*task, stream_.device); }),
-                      entry.ticket);
-  task->function.reset(); // What it captured is dropped as if by the callback.
-  runningTask_ = 0;
-  currentTask = {};
+  runTask(entry, *task);
   if (entry.hold)
     stream_.device.holds.release(entry.hold);
+}
+
+void Backlog::runTask(const Entry &entry, TaskOp &task) noexcept {
+  currentTask = {&stream_, entry.ticket};
+  isInCallback = task.kind == TaskOp::Kind::Callback;
+  runningTask_ = entry.ticket;
+  Error error = stream_.errors.getAt(entry.ticket);
+  if (!error || isNeverSkipped(entry.operation)) {
+    error = runHostWork(stream_.device, stream_.getSerial(), task.getName(),
+                        [&] { return call(task, stream_.device); });
+    stream_.failAfter(error, entry.ticket);
+  }
+  if (!error)
+    noteWritten(entry.writes, entry.queued);
+  else if (entry.beforeHold && task.kind == TaskOp::Kind::Copy)
+    noteFault(stream_, entry.ticket - 1);
+  else
+    noteSkipped(stream_, entry.writes, entry.queued);
+  task.function.reset(); // What it captured is dropped as if by the callback.
+  runningTask_ = 0;
+  isInCallback = false;
+  currentTask = {};
 }
 
 void Backlog::stopDeferringIfEmpty() noexcept {
@@ -156,20 +176,17 @@ void Backlog::stopDeferringIfEmpty() noexcept {
   deferring_ = !entries_.empty();
 }
 
-Error Backlog::refuseEndlessWait(Ticket ticket) const noexcept {
+Error Backlog::refuseIfAbandoned(Ticket ticket) const noexcept {
   if (const Ticket stuck = abandonedTask_; stuck != 0 && stuck == runningTask_ && ticket >= stuck)
     return fail(ErrorCode::Unavailable,
                 "the process is exiting, and a callback on {} has not returned",
                 stream_.device.id());
-  if (currentTask.timeline != &stream_ || ticket < currentTask.ticket)
-    return Error::success();
-  return invalid("a callback on {} cannot wait for its own stream, which is waiting for it",
-                 stream_.device.id());
+  return Error::success();
 }
 
-Error Backlog::waitUntilIssued(Ticket ticket) noexcept {
-  if (Error error = refuseEndlessWait(ticket); error || stream_.isIssued(ticket))
-    return error;
+void Backlog::waitUntilIssued(Ticket ticket) noexcept {
+  if (stream_.isIssued(ticket))
+    return;
   Lock submissions(stream_.submitter.lock); // Lets a caller that is issuing it finish.
   stream_.submitter.skipTo(ticket);
   submissions.unlock();
@@ -177,7 +194,6 @@ Error Backlog::waitUntilIssued(Ticket ticket) noexcept {
   ++issueWaiters_;
   issued_.wait(lock, [&] { return stream_.isIssued(ticket); });
   --issueWaiters_;
-  return Error::success();
 }
 
 Clock::time_point getExitDeadline() noexcept {
@@ -189,7 +205,7 @@ Clock::time_point getExitDeadline() noexcept {
 void Backlog::waitAtExit(Ticket end, Clock::time_point &deadline) noexcept {
   Ticket seen = stream_.getCompleted();
   for (Backoff backoff; stream_.hasPendingTask() && !stream_.isComplete(end); backoff.pause()) {
-    if (refuseEndlessWait(end))
+    if (stream_.dependsOnCaller(end) || Clock::now() > exitLimit.load())
       return;
     const Ticket running = runningTask_;
     if (std::exchange(seen, stream_.getCompleted()) != stream_.getCompleted() || running == 0)

@@ -21,9 +21,10 @@ public:
   bool isDeferring() const noexcept { return deferring_.load(std::memory_order_acquire); }
   void waitForRoom() noexcept;
   /// Submits the operation. The caller has the Submitter's lock.
-  void add(Ticket ticket, Operation &&operation);
-  /// Fails if the wait could never end.
-  Error waitUntilIssued(Ticket ticket) noexcept;
+  void add(Ticket ticket, Operation &&operation, Writes writes);
+  void waitUntilIssued(Ticket ticket) noexcept;
+  /// Fails if the ticket lies behind a task that an exit has given up on.
+  Error refuseIfAbandoned(Ticket ticket) const noexcept;
   /// As the process exits, waits for the tasks up to `end`. It gives up on one that has run past
   /// `deadline`, which moves on with progress, and later waits for that task then fail.
   void waitAtExit(Ticket end, Clock::time_point &deadline) noexcept;
@@ -35,15 +36,17 @@ private:
   struct Entry {
     Ticket ticket;
     Operation operation;
+    std::vector<Write> writes{};
+    FailedWrites::Moment queued = 0;
     PooledEvent beforeHold{}; ///< With `hold`, for a task on a shared stream.
     SeHold *hold = nullptr;
   };
 
   bool isFull() const noexcept SE_REQUIRES(mutex_);
-  Error refuseEndlessWait(Ticket ticket) const noexcept;
   void holdFor(Entry &entry) noexcept;
   void work() noexcept;
   void run(Entry entry) noexcept;
+  void runTask(const Entry &entry, TaskOp &task) noexcept;
   void stopDeferringIfEmpty() noexcept;
 
   StreamImpl &stream_;

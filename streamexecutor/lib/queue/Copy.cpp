@@ -13,8 +13,11 @@ constexpr std::size_t largestAlwaysStagedBytes = std::size_t{64} << 10;
 constexpr std::size_t largestSnapshotBytes = std::size_t{16} << 20;
 
 Uses getUses(const CopyPlan &plan) noexcept {
-  return {
-      plan.getMemory(), {&plan.registration, plan.registration ? 1U : 0U}, getCopyName(plan.copy)};
+  return {plan.getMemory(),
+          {&plan.registration, plan.registration ? 1U : 0U},
+          getCopyName(plan.copy),
+          false,
+          plan.getWrites()};
 }
 
 void commit(StreamImpl &stream, Submission &submission, const CopyPlan &plan,
@@ -40,9 +43,12 @@ bool canCopyOnCaller(const StreamImpl &stream, const CopyPlan &plan) noexcept {
 }
 
 Error copyNow(const MemoryDevice &device, std::uint64_t stream, const CopyPlan &plan) {
-  return runHostWork(device, stream, getCopyName(plan.copy), [&] {
+  Error error = runHostWork(device, stream, getCopyName(plan.copy), [&] {
     return Transfers::copyBetween(plan.getSourceDevice(), plan.getDestinationDevice(), plan.copy);
   });
+  if (!error)
+    noteWritten(plan.getWrites());
+  return error;
 }
 
 Error copyOnCaller(StreamImpl &stream, const CopyPlan &plan) {
@@ -50,9 +56,10 @@ Error copyOnCaller(StreamImpl &stream, const CopyPlan &plan) {
   for (const Allocation *memory : plan.getMemory())
     if (const Stamp &inherited = memory->readyAt; inherited.timeline)
       consumeError(inherited.timeline->wait(inherited.ticket));
-  if (stream.errors.hasFailed())
-    return Error::success();
-  return copyNow(stream.device, stream.getSerial(), plan);
+  if (!stream.errors.hasFailed())
+    stream.fail(copyNow(stream.device, stream.getSerial(), plan));
+  noteSkipped(stream, plan.getWrites()); // Only if the stream has failed by now.
+  return Error::success();
 }
 
 /// A blocking copy that the stream's worker does in the stream's order.
@@ -85,8 +92,10 @@ bool copyThroughRing(StreamImpl &stream, const CopyPlan &plan) {
     return false;
   stream.staging.makeRoom(bytes);
   Submission submission(stream, getUses(plan));
-  if (submission.isSkipped())
+  if (submission.isSkipped()) {
+    noteSkipped(stream, plan.getWrites());
     return true;
+  }
   std::byte *const staged = stream.staging.take(bytes, submission.getTicket());
   if (!staged)
     return false;
@@ -127,7 +136,7 @@ Error waitForUsers(const Allocation &memory) noexcept {
     return stamp == currentTask || !(refused = stamp.timeline->wait(stamp.ticket));
   });
   // Foreign work names nothing, so any of it may be using memory whose handle is out.
-  if (!refused && (memory.exposed || memory.borrowed))
+  if (!refused && (memory.exposed || memory.capacity == 0))
     memory.device->forEachTimeline([](Timeline &stream) {
       if (stream.isShared())
         consumeError(stream.wait(stream.getEnd())); // Refused only when it is held for the caller.
@@ -164,6 +173,7 @@ Error queueCopy(StreamImpl &stream, const CopyPlan &plan) {
                      getCopyName(plan.copy), stream.device.id());
     stream.recorder->noteCopy(note, plan.copy);
   } else if (stream.errors.hasFailed()) {
+    noteSkipped(stream, plan.getWrites());
     return Error::success();
   } else {
     countTransfer(note);
@@ -181,6 +191,13 @@ Error copySynchronously(const MemoryDevice &device, const CopyPlan &plan) {
   for (const Allocation *memory : plan.getMemory())
     if (Error refused = waitForUsers(*memory))
       return addContext("a synchronous copy", refused);
+  if (plan.getSourceDevice())
+    if (Error error = plan.memory[0]->failedWrites.findUnreset(getSourceRows(plan.copy)))
+      return addContext(
+          fmt::format(
+              "a synchronous copy on {}: work that was to write the source failed or was skipped",
+              device.id()),
+          error);
   countTransfer({plan.getSourceDevice(), plan.getDestinationDevice(), getBytes(plan.copy)});
   return copyNow(device, 0, plan);
 }

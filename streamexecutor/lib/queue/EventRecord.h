@@ -1,24 +1,25 @@
 #pragma once
 
-#include "driver/EventPool.h"
+#include "queue/Operation.h"
 #include "timeline/Failure.h"
 
 namespace streamexecutor::detail {
 
-class MemoryDevice;
-class StreamImpl;
-
 /// One thenRecordEvent. Waiters hold the record, so recording the Event again does not move them.
-class EventRecord {
+class EventRecord : public std::enable_shared_from_this<EventRecord> {
 public:
   EventRecord(StreamImpl &recordedOn, Ticket at, Ticket lastDownload) noexcept;
 
   /// The stream's half: hand the record, or another stream's wait for it, to the plugin.
   Error issueRecord() noexcept;
-  Error issueWait(SeStream *waiter) const noexcept;
+  Error issueWait(SeStream *waiter, PassesError passesError) const noexcept;
 
   Expected<bool> query() const noexcept;
-  Error wait() const noexcept;
+  /// Past the deadline it gives TimedOut.
+  Error wait(Clock::time_point deadline = noDeadline,
+             PassesError passesError = PassesError::Yes) const noexcept;
+  /// Whether the plugin says that it is done, with any outcome. It takes no lock of the stream.
+  bool hasPassed() const noexcept;
   /// Whether a stream of this device can wait for it without the host.
   bool canWaitOnDevice(const MemoryDevice &device) const noexcept;
   /// The error that the core knows the stream to have had at this point.
@@ -37,8 +38,10 @@ private:
   PooledEvent event_;
 };
 
+std::shared_ptr<EventRecord> queueRecord(StreamImpl &stream);
 /// Makes later work on `stream`, of any device, wait for the record.
-void queueWait(StreamImpl &stream, const std::shared_ptr<EventRecord> &record);
+void queueWait(StreamImpl &stream, const std::shared_ptr<EventRecord> &record,
+               PassesError passesError = PassesError::Yes);
 
 /// What an Event handle shares.
 class EventImpl {

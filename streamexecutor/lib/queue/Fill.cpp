@@ -15,6 +15,11 @@ struct Fill {
   std::size_t bytes;
   std::span<const std::byte> value;
 
+  /// `count` of its bytes, from `start` on.
+  Write getPart(std::size_t start, std::size_t count) const noexcept {
+    return {memory, {offset + start, count}};
+  }
+
   void repeatInto(std::span<std::byte> target) const noexcept {
     for (std::size_t i = 0; i < target.size(); i += value.size())
       std::memcpy(&target[i], value.data(), std::min(value.size(), target.size() - i));
@@ -47,7 +52,9 @@ Error recordSeed(StreamImpl &stream, const Fill &fill, std::span<std::byte> seed
     return error;
   stream.submitter.submit(CopyOp{makeLinearCopy(SE_COPY_D2D, scratch->handle, scratch->guardBytes,
                                                 fill.memory->handle, fill.offset, seed.size())},
-                          {.memory = std::array{scratch, fill.memory}, .call = "fill"});
+                          {.memory = std::array{scratch, fill.memory},
+                           .call = "fill",
+                           .writes = std::array{fill.getPart(0, seed.size())}});
   return Error::success();
 }
 
@@ -59,14 +66,19 @@ Error emulate(StreamImpl &stream, const Fill &fill) {
   void *const handle = fill.memory->handle;
   const SeCopy upload =
       makeLinearCopy(SE_COPY_H2D, seed.data(), 0, handle, fill.offset, seed.size());
-  if (Error error = stream.recorder ? recordSeed(stream, fill, seed)
-                                    : uploadNow(stream, {upload, {fill.memory}}))
+  if (Error error =
+          stream.recorder
+              ? recordSeed(stream, fill, seed)
+              : uploadNow(stream, {upload, {fill.memory}, nullptr, fill.getPart(0, seed.size())}))
     return error;
   for (std::size_t done = seed.size(); done < fill.bytes; done *= 2)
     stream.submitter.submit(
         CopyOp{makeLinearCopy(SE_COPY_D2D, handle, fill.offset, handle, fill.offset + done,
                               std::min(done, fill.bytes - done))},
-        {.memory = {&fill.memory, 1}, .call = "fill", .continuesCall = true});
+        {.memory = {&fill.memory, 1},
+         .call = "fill",
+         .continuesCall = true,
+         .writes = std::array{fill.getPart(done, std::min(done, fill.bytes - done))}});
   return Error::success();
 }
 
@@ -80,7 +92,8 @@ Error queueFill(StreamImpl &stream, Allocation &memory, std::size_t offset, std:
     return emulate(stream, fill);
   FillOp op{memory.getMemory(), offset, bytes, static_cast<std::uint32_t>(patternBytes), {}};
   fill.repeatInto({op.pattern.data(), patternBytes});
-  stream.submitter.submit(op, {.memory = {&fill.memory, 1}});
+  stream.submitter.submit(
+      op, {.memory = {&fill.memory, 1}, .writes = std::array{fill.getPart(0, bytes)}});
   return Error::success();
 }
 

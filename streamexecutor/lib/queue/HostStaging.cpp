@@ -9,11 +9,6 @@ namespace {
 constexpr std::size_t stagedAlignment = 64;
 constexpr std::size_t destinationsBetweenPolls = 64;
 
-/// Erases the leading entries with tickets that pass `test`.
-template <typename Entry, typename Test> void eraseWhile(std::vector<Entry> &entries, Test test) {
-  entries.erase(entries.begin(), std::ranges::find_if_not(entries, test));
-}
-
 } // namespace
 
 HostStaging::HostStaging(StreamImpl &stream) noexcept
@@ -32,6 +27,17 @@ void HostStaging::allocateRing() noexcept {
     memory = nullptr;
   ring_ = static_cast<std::byte *>(memory);
   allocating_ = memory != nullptr;
+}
+
+void HostStaging::freeRing() noexcept {
+  void *const memory = ring_.exchange(nullptr);
+  allocating_ = false;
+  DriverDevice &device = stream_.device;
+  if (!pins_)
+    std::free(memory);
+  else if (memory)
+    device.holds.dispose(
+        [&device, memory] { device.api.memory.freePinned(device.handle, memory); });
 }
 
 void HostStaging::makeRoom(std::size_t bytes) noexcept {
@@ -70,76 +76,69 @@ std::byte *HostStaging::take(std::size_t bytes, Ticket ticket) noexcept {
 void HostStaging::addDownload(Ticket ticket, void *destination, const std::byte *staged,
                               std::size_t bytes) {
   const Lock lock(lock_);
-  downloads_.push_back({ticket, destination, staged, bytes});
+  downloadTargets_.add(Rows::of(ByteRun::at(destination, bytes)), ticket);
+  downloads_.add({ticket, destination, staged, bytes});
   hasDownloads_.store(true, std::memory_order_release);
 }
 
 Ticket HostStaging::getFirstDownload() const noexcept {
   const Lock lock(lock_);
-  return downloads_.empty() ? ~Ticket{0} : downloads_.front().ticket;
+  return downloads_.empty() ? ~Ticket{0} : downloads_.get().front().ticket;
 }
 
-bool HostStaging::hasDownloadInto(const Rows &range) const noexcept {
+bool HostStaging::hasDownloadInto(const Rows &range) {
   const Lock lock(lock_);
-  return std::ranges::any_of(downloads_, [&](const Download &download) {
-    return range.overlaps({reinterpret_cast<std::size_t>(download.destination), download.bytes});
-  });
+  return downloadTargets_.findLast(range) != 0;
 }
 
 Ticket HostStaging::getLastDownload() const noexcept {
   const Lock lock(lock_);
-  return downloads_.empty() ? 0 : downloads_.back().ticket;
+  return downloads_.getLastTicket();
 }
 
 void HostStaging::deliverDownloads(Ticket ticket) noexcept {
   if (!hasDownloads_.load(std::memory_order_acquire))
     return;
   const Lock lock(lock_);
-  eraseWhile(downloads_, [&](const Download &download) {
-    if (download.ticket > ticket)
-      return false;
-    if (!stream_.errors.getAt(download.ticket))
-      std::memcpy(download.destination, download.staged, download.bytes);
-    return true;
-  });
+  for (const Download &download : downloads_.get()) {
+    if (download.ticket > ticket || stream_.errors.getAt(download.ticket))
+      break;
+    std::memcpy(download.destination, download.staged, download.bytes);
+  }
+  downloads_.removeUpTo(ticket);
+  downloadTargets_.removeUpTo(ticket);
   hasDownloads_.store(!downloads_.empty(), std::memory_order_release);
 }
 
 void HostStaging::forgetCompleted() noexcept {
-  eraseWhile(destinations_, [&](const Destination &d) { return stream_.isComplete(d.ticket); });
-  eraseWhile(events_, [&](const auto &record) { return stream_.isComplete(record->ticket); });
-  hasDestinations_.store(!destinations_.empty(), std::memory_order_release);
+  destinations_.removeUpTo(stream_.getCompleted());
+  events_.removeUpTo(stream_.getCompleted());
+  hasDestinations_.store(destinations_.size() > 0, std::memory_order_release);
 }
 
 void HostStaging::addDestination(const Rows &range, Ticket ticket) {
   const Lock lock(lock_);
   forgetCompleted();
-  if (!destinations_.empty() && destinations_.back().range == range)
-    destinations_.back().ticket = ticket;
-  else
-    destinations_.push_back({range, ticket});
+  destinations_.add(range, ticket);
   hasDestinations_.store(true, std::memory_order_release);
 }
 
 void HostStaging::addEvent(const std::shared_ptr<EventRecord> &record) {
   const Lock lock(lock_);
   forgetCompleted();
-  if (!destinations_.empty() &&
-      (events_.empty() || events_.back()->ticket < destinations_.back().ticket))
-    events_.push_back(record);
+  if (events_.getLastTicket() < destinations_.getLastTicket())
+    events_.add({record->ticket, record});
 }
 
-bool HostStaging::isPendingDestination(const Rows &range) noexcept {
+bool HostStaging::isPendingDestination(const Rows &range) {
   Lock lock(lock_);
   forgetCompleted();
-  const auto last = std::find_if(destinations_.rbegin(), destinations_.rend(),
-                                 [&](const Destination &d) { return d.range.overlaps(range); });
-  if (last == destinations_.rend())
+  const Ticket ticket = destinations_.findLast(range);
+  if (ticket == 0)
     return false;
   // If the user knows that it is done, the address may now be a temporary's. So be exact.
-  const Ticket ticket = last->ticket;
-  const auto after = std::ranges::find_if(events_, [&](auto &w) { return w->ticket > ticket; });
-  const std::shared_ptr<EventRecord> event = after == events_.end() ? nullptr : *after;
+  const std::span<const LaterEvent> later = events_.getAfter(ticket);
+  const std::shared_ptr<EventRecord> event = later.empty() ? nullptr : later.front().record;
   lock.unlock();
   if (event)
     consumeError(event->query().takeError());
@@ -148,21 +147,23 @@ bool HostStaging::isPendingDestination(const Rows &range) noexcept {
 
 void HostStaging::limitDestinations() noexcept {
   Lock lock(lock_);
-  const std::size_t count = destinations_.size() + events_.size();
+  const std::size_t count = destinations_.size() + events_.get().size();
   if (count < destinationsBetweenPolls || ++unpolled_ < destinationsBetweenPolls ||
-      destinations_.empty())
+      destinations_.size() == 0)
     return;
   unpolled_ = 0;
-  const Ticket newest = destinations_.back().ticket;
+  const Ticket newest = destinations_.getLastTicket();
   lock.unlock();
   stream_.poll(newest);
 }
 
 void HostStaging::clear() noexcept {
   const Lock lock(lock_);
-  downloads_.clear();
-  destinations_.clear();
-  events_.clear();
+  constexpr Ticket all = ~Ticket{0};
+  downloads_.removeUpTo(all);
+  downloadTargets_.removeUpTo(all);
+  destinations_.removeUpTo(all);
+  events_.removeUpTo(all);
 }
 
 } // namespace streamexecutor::detail

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "memory/Rows.h"
+#include "queue/PendingRanges.h"
 #include "support/Locks.h"
-#include "timeline/Stamps.h"
 
 #include <array>
 #include <memory>
@@ -36,7 +35,7 @@ public:
   /// Without any, the first is the largest ticket and the last is zero.
   Ticket getFirstDownload() const noexcept;
   Ticket getLastDownload() const noexcept;
-  bool hasDownloadInto(const Rows &range) const noexcept;
+  bool hasDownloadInto(const Rows &range);
   /// Copies those up to `ticket` out of the ring, unless they were skipped.
   void deliverDownloads(Ticket ticket) noexcept;
 
@@ -48,12 +47,14 @@ public:
     return hasDestinations_.load(std::memory_order_acquire);
   }
   /// Whether the stream may still write part of `range`. Call it without the Submitter's lock.
-  bool isPendingDestination(const Rows &range) noexcept;
+  bool isPendingDestination(const Rows &range);
   /// Keeps the list short for a caller that never waits. Call it without the Submitter's lock.
   void limitDestinations() noexcept;
 
   /// The stream has drained.
   void clear() noexcept;
+  /// The stream is closed.
+  void freeRing() noexcept;
 
 private:
   static constexpr std::size_t segmentCount = 2;
@@ -63,9 +64,9 @@ private:
     const std::byte *staged;
     std::size_t bytes;
   };
-  struct Destination {
-    Rows range;
+  struct LaterEvent {
     Ticket ticket;
+    std::shared_ptr<EventRecord> record;
   };
   void allocateRing() noexcept;
   void forgetCompleted() noexcept SE_REQUIRES(lock_);
@@ -75,7 +76,7 @@ private:
   const std::size_t segmentBytes_;
   mutable SpinLock lock_;
   std::atomic<bool> allocating_{false};    ///< Stays set once there is a ring.
-  std::atomic<std::byte *> ring_{nullptr}; ///< Lives as long as the recycled stream object.
+  std::atomic<std::byte *> ring_{nullptr}; ///< Kept for the stream object's next use.
   std::array<Ticket, segmentCount> lastUse_ SE_GUARDED_BY(lock_){};
   std::size_t segment_ SE_GUARDED_BY(lock_) = 0;
   // These three are written under the lock, and read without it to pass over needless work.
@@ -83,9 +84,10 @@ private:
   std::atomic<bool> hasDownloads_{false};
   std::atomic<bool> hasDestinations_{false};
   std::size_t unpolled_ SE_GUARDED_BY(lock_) = 0;
-  std::vector<Download> downloads_ SE_GUARDED_BY(lock_);
-  std::vector<Destination> destinations_ SE_GUARDED_BY(lock_);
-  std::vector<std::shared_ptr<EventRecord>> events_ SE_GUARDED_BY(lock_);
+  TicketQueue<Download> downloads_ SE_GUARDED_BY(lock_);
+  PendingRanges downloadTargets_ SE_GUARDED_BY(lock_); ///< Where those go.
+  PendingRanges destinations_ SE_GUARDED_BY(lock_);    ///< Where all downloads go, staged or not.
+  TicketQueue<LaterEvent> events_ SE_GUARDED_BY(lock_);
 };
 
 } // namespace streamexecutor::detail

@@ -9,11 +9,27 @@
 namespace streamexecutor::detail {
 
 /// Any launch that `tryLaunch` has passed up: a bad or empty one, one that must wait or be
-/// recorded, and the first to use some memory on its stream. `lengths` is null, or has each
-/// argument's getSliceLength.
+/// recorded, and the first to use some memory on its stream.
 Error queueLaunch(StreamImpl &stream, const std::shared_ptr<const KernelImpl> &kernel,
                   const LaunchShape &asked, const PackedKernelArgumentArrayBase &arguments,
-                  const std::size_t *lengths);
+                  const ArgumentPart *parts);
+/// Fails the stream for a launch that cannot run.
+void refuseLaunch(StreamImpl &stream, const Error &error, const KernelImpl &kernel,
+                  const PackedKernelArgumentArrayBase &arguments, const ArgumentPart *parts);
+
+/// For a launch that the plugin has just refused, or that writes memory which failed work did not.
+[[gnu::cold]] void finishUnusualLaunch(StreamImpl &stream, const KernelImpl &kernel,
+                                       SeStatus status,
+                                       const PackedKernelArgumentArrayBase &arguments,
+                                       const ArgumentPart *parts) noexcept;
+
+/// The bytes of a memory argument that the kernel may write, counted from the user's first. Without
+/// `parts`, a slice is taken to run to the end of its memory.
+inline ByteRun getWrittenPart(const PackedKernelArgumentArrayBase &arguments,
+                              const ArgumentPart *parts, std::uint32_t index) noexcept {
+  return parts ? ByteRun{parts[index].written.begin, parts[index].written.end}
+               : ByteRun{arguments.getOffset(index), SIZE_MAX};
+}
 
 static_assert(static_cast<int>(KernelArgumentType::GLOBAL_DEVICE_MEMORY) == SE_ARGUMENT_MEMORY &&
               static_cast<int>(KernelArgumentType::SHARED_DEVICE_MEMORY) == SE_ARGUMENT_SHARED);
@@ -40,7 +56,8 @@ static_assert(static_cast<int>(KernelArgumentType::GLOBAL_DEVICE_MEMORY) == SE_A
 
 [[gnu::always_inline]] inline bool
 Submitter::tryLaunch(StreamImpl &stream, const KernelImpl &kernel, const BlockAndGrid &shape,
-                     const PackedKernelArgumentArrayBase &arguments) noexcept {
+                     const PackedKernelArgumentArrayBase &arguments,
+                     const ArgumentPart *parts) noexcept {
   const MemoryDevice &owner = stream.device;
   if (kernel.device != &owner || !isGoodBlock(kernel, shape.block) ||
       !isWithin(shape.grid, kernel.maxGrid) || !dividesIntoClusters(kernel, shape.grid))
@@ -55,11 +72,15 @@ Submitter::tryLaunch(StreamImpl &stream, const KernelImpl &kernel, const BlockAn
   const SeLaunch launch = makeLaunch(kernel, shape, arguments, sharedBytes);
 
   const Lock held(lock);
+  const Ticket completed = stream.getCompleted();
   if (stream.errors.hasFailed() || stream.backlog.isDeferring() || stream.recorder ||
       stream.observer || currentTask.timeline) [[unlikely]]
     return false;
   const Ticket ticket = stream.getSubmitted() + 1;
   stream.markSubmitted(ticket);
+  kernel.module->users.add(stream);
+  bool rewrites = false;
+  auto written = kernel.writtenParameters.begin();
   for (const std::uint32_t index : kernel.memoryParameters) {
     Allocation *const memory = getAllocation(arguments, index);
     StampList::Slot *const slot = memory ? memory->stamps.find(&stream) : nullptr;
@@ -70,10 +91,18 @@ Submitter::tryLaunch(StreamImpl &stream, const KernelImpl &kernel, const BlockAn
       return false;
     }
     slot->ticket.store(ticket, std::memory_order_release);
+    if (written == kernel.writtenParameters.end() || *written != index)
+      continue;
+    ++written;
+    // There are no guard bytes here, since SE_DEBUG has an observer.
+    if (const ByteRun part = getWrittenPart(arguments, parts, index); part.begin < part.end) {
+      stampWrite(*slot, part, ticket, completed);
+      rewrites = rewrites || !memory->failedWrites.isEmpty();
+    }
   }
-  if (const SeStatus status = owner.api.device.launch(owner.handle, stream.getHandle(), &launch))
-      [[unlikely]]
-    stream.failAfter(launchFailure(kernel, status), ticket - 1);
+  const SeStatus status = owner.api.device.launch(owner.handle, stream.getHandle(), &launch);
+  if (status != SE_OK || rewrites) [[unlikely]]
+    finishUnusualLaunch(stream, kernel, status, arguments, parts);
   countLaunches(1);
   stream.markIssued(ticket);
   return true;

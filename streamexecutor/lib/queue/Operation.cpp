@@ -62,6 +62,14 @@ LaunchOp::LaunchOp(std::shared_ptr<const KernelImpl> launched, const SeLaunch &b
   }
 }
 
+bool isNeverSkipped(const Operation &operation) noexcept {
+  const auto *const wait = std::get_if<WaitOp>(&operation);
+  const auto *const task = std::get_if<TaskOp>(&operation);
+  return std::holds_alternative<RecordOp>(operation) ||
+         (wait && wait->passesError == PassesError::No) ||
+         (task && task->kind == TaskOp::Kind::Order);
+}
+
 std::string describeLaunch(const KernelImpl &kernel) {
   return fmt::format("launch of '{}'", kernel.name);
 }
@@ -75,6 +83,7 @@ Error issueToPlugin(StreamImpl &stream, const Operation &operation) noexcept {
   SeStream *const queue = stream.getHandle();
   return std::visit(
       Match{[&](const LaunchOp &op) {
+              op.kernel->module->users.add(stream);
               const SeStatus status = device.api.device.launch(device.handle, queue, &op.launch);
               return status == SE_OK ? Error::success() : launchFailure(*op.kernel, status);
             },
@@ -84,7 +93,7 @@ Error issueToPlugin(StreamImpl &stream, const Operation &operation) noexcept {
               return device.call("fill", device.api.memory.fill, queue, &fill);
             },
             [&](const RecordOp &op) { return op.record->issueRecord(); },
-            [&](const WaitOp &op) { return op.record->issueWait(queue); },
+            [&](const WaitOp &op) { return op.record->issueWait(queue, op.passesError); },
             [&](const TaskOp &) { return make_error("a host task cannot go to a plugin"); },
             [&](const SegmentOp &op) { return op.segment->issue(stream); }},
       operation);

@@ -5,6 +5,7 @@
 
 #include "code/KernelImpl.h"
 #include "memory/MemoryDevice.h"
+#include "queue/Writes.h"
 
 #include <span>
 #include <variant>
@@ -24,6 +25,7 @@ struct Uses {
   /// that call came just before. An emulated fill is several copies.
   std::string_view call{};
   bool continuesCall = false;
+  Writes writes{}; ///< What it writes of `memory`.
 };
 
 struct LaunchOp {
@@ -56,16 +58,20 @@ struct RecordOp {
   std::shared_ptr<EventRecord> record;
 };
 
+/// Whether a stream that waits for another takes on its error.
+enum class PassesError : bool { No, Yes };
+
 /// A wait on the device, for a record that the plugin already has.
 struct WaitOp {
   std::shared_ptr<EventRecord> record;
+  PassesError passesError;
 };
 
 /// Work for the host, between the operation before it and the one after.
 struct TaskOp {
-  /// An Inherit is the wait for a block's previous owner. It is asked for once, so it is never
-  /// skipped.
-  enum class Kind { Callback, Copy, Wait, Inherit };
+  /// An Order is a wait that passes on no error, such as that for a block's previous owner. Other
+  /// streams rely on it having been made, so once queued it is never skipped.
+  enum class Kind { Callback, Copy, Wait, Order };
   template <typename Function> static TaskOp make(Kind kind, Function function) {
     return {kind, std::make_shared<CallbackFor<Function>>(std::move(function))};
   }
@@ -89,6 +95,9 @@ using Operation = std::variant<LaunchOp, CopyOp, FillOp, RecordOp, WaitOp, TaskO
 
 /// Hands anything but a task to the plugin. No other thread may be queuing work on the stream.
 Error issueToPlugin(StreamImpl &stream, const Operation &operation) noexcept;
+
+/// Whether it leaves the backlog for the plugin or the worker even if the stream has failed.
+bool isNeverSkipped(const Operation &operation) noexcept;
 
 std::string describeLaunch(const KernelImpl &kernel);
 [[gnu::cold]] Error launchFailure(const KernelImpl &kernel, SeStatus status) noexcept;

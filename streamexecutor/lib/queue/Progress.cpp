@@ -7,8 +7,11 @@ void Progress::complete(Ticket ticket, const Error &outcome) noexcept {
   if (stream_.isComplete(ticket))
     return; // Old news, perhaps from before a reset.
   // Which downloads came before a fault is not known, so all that are still staged fail too.
-  if (outcome)
+  if (outcome) {
     stream_.failAfter(outcome, std::min(ticket, stream_.staging.getFirstDownload() - 1));
+    noteFault(stream_, stream_.getCompleted());
+  }
+  stream_.dependencies.removeUpTo(ticket);
   stream_.staging.deliverDownloads(ticket);
   stream_.markComplete(ticket);
   lock.unlock();
@@ -28,22 +31,22 @@ void Progress::completeAll() noexcept {
 }
 
 /// A fence is queued like any other work, so this gives up if another thread is queuing some.
-void Progress::tryAddFence(Ticket ticket) noexcept {
+Error Progress::tryAddFence(Ticket ticket) noexcept {
   const std::unique_lock submissions(stream_.submitter.lock, std::try_to_lock);
   const std::unique_lock issuing(stream_.backlog.issueMutex, std::try_to_lock);
   if (!submissions || !issuing)
-    return;
+    return Error::success();
   stream_.submitter.lock.assumeHeld();
   stream_.submitter.skipTo(ticket);
   if (!stream_.isIssued(ticket))
-    return;
-  stream_.fail(guard([&] {
+    return Error::success();
+  return guard([&] {
     fenceMutex_.assumeHeld();
     Expected<PooledEvent> event = stream_.device.events.record(stream_.getHandle(), false);
     if (event)
       fences_.add(stream_.getIssued(), std::move(*event));
     return event.takeError();
-  }));
+  });
 }
 
 bool Progress::poll(Ticket ticket) noexcept {
@@ -53,8 +56,12 @@ bool Progress::poll(Ticket ticket) noexcept {
   if (const std::unique_lock lock(fenceMutex_, std::try_to_lock);
       lock && !stream_.isComplete(ticket)) {
     fenceMutex_.assumeHeld();
-    if (!fences_.covers(ticket))
-      tryAddFence(ticket);
+    const Error refused = fences_.covers(ticket) ? Error::success() : tryAddFence(ticket);
+    // A device that has died records no event, and runs no more of the work either.
+    if (refused.getCode() == ErrorCode::DeviceFault && !stream_.hasPendingTask())
+      complete(ticket, refused);
+    else
+      stream_.fail(refused);
     fences_.collect(stream_, ticket, std::bind_front(&Progress::complete, this));
   }
   return stream_.isComplete(ticket);
@@ -85,18 +92,39 @@ void Progress::waitForPlugin(Ticket ticket) noexcept {
   complete(covered, device.check(status, "queued work"));
 }
 
-Error Progress::wait(Ticket ticket) noexcept {
+Error Progress::waitUntilIssued(Ticket ticket) noexcept {
+  if (stream_.isIssued(ticket))
+    return Error::success();
+  const BlockingWait blocking({&stream_, ticket, /*isExact=*/true}, /*hasTimeout=*/false);
+  if (!blocking.getRefusal())
+    stream_.backlog.waitUntilIssued(ticket);
+  return blocking.getRefusal();
+}
+
+Error Progress::wait(Ticket ticket, Clock::time_point deadline) noexcept {
   if (stream_.isComplete(ticket))
     return Error::success();
-  if (Error error = stream_.backlog.waitUntilIssued(ticket))
-    return error;
+  deadline = std::min(deadline, exitLimit.load());
+  // A wait in the plugin has no timeout. It also covers work that is queued while it starts, which
+  // may be waiting on the device for a stream that is held for the caller.
+  const bool polls =
+      deadline != noDeadline || (currentTask.timeline && currentTask.timeline->isShared());
+  if (polls && poll(ticket))
+    return Error::success();
+  const BlockingWait blocking({&stream_, ticket}, deadline != noDeadline);
+  if (blocking.getRefusal())
+    return blocking.getRefusal();
+  if (!polls)
+    stream_.backlog.waitUntilIssued(ticket);
   // The plugin might make us wait for a later task too, or after a fault, not for an earlier one.
   // So wait for the worker as far as it reports.
   if (const Ticket reported = std::min(ticket, stream_.getLastTask());
       !stream_.isComplete(reported)) {
     Lock lock(mutex_);
-    completed_.wait(lock, [&] { return stream_.isComplete(reported); });
+    completed_.wait_until(lock, deadline, [&] { return stream_.isComplete(reported); });
   }
+  if (polls)
+    return pollUntil(stream_.device, deadline, [&] { return poll(ticket); });
   waitForPlugin(ticket);
   return Error::success();
 }

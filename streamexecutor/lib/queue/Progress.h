@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/DriverDevice.h"
 #include "timeline/Fences.h"
 
 #include <shared_mutex>
@@ -16,7 +17,10 @@ public:
 
   /// As in Timeline.
   bool poll(Ticket ticket) noexcept;
-  Error wait(Ticket ticket) noexcept;
+  /// Past the deadline it gives TimedOut.
+  Error wait(Ticket ticket, Clock::time_point deadline) noexcept;
+  /// Fails if the wait could never end.
+  Error waitUntilIssued(Ticket ticket) noexcept;
   /// Whether all work is done. On a shared stream it may take a millisecond to find out.
   bool pollEnd() noexcept;
   /// Waits in the plugin, for a ticket that is issued and has no pending task before it.
@@ -27,7 +31,7 @@ public:
   void completeAll() noexcept;
 
 private:
-  void tryAddFence(Ticket ticket) noexcept SE_REQUIRES(fenceMutex_);
+  Error tryAddFence(Ticket ticket) noexcept SE_REQUIRES(fenceMutex_);
 
   StreamImpl &stream_;
   Mutex fenceMutex_;
@@ -38,5 +42,15 @@ private:
   Mutex mutex_;
   Condition completed_;
 };
+
+/// Asks `isDone` ever less often. TimedOut if it still says no at the deadline.
+template <typename IsDone>
+Error pollUntil(const DriverDevice &device, Clock::time_point deadline, IsDone isDone) noexcept {
+  for (Backoff backoff; !isDone(); backoff.pause())
+    if (Clock::now() >= deadline)
+      return fail(ErrorCode::TimedOut, "the work on {} was not done in time, and goes on",
+                  device.id());
+  return Error::success();
+}
 
 } // namespace streamexecutor::detail

@@ -4,9 +4,9 @@ namespace streamexecutor::detail {
 
 void StreamImpl::open(SeStream *handle, bool foreign) {
   static std::atomic<std::uint64_t> serials{0};
-  errors.restart(std::make_shared<Failure>());
-  handle_ = handle;
   serial_ = ++serials;
+  errors.restart(std::make_shared<Failure>(serial_));
+  handle_ = handle;
   foreign_ = foreign;
   markShared(foreign);
 }
@@ -14,14 +14,14 @@ void StreamImpl::open(SeStream *handle, bool foreign) {
 void StreamImpl::close() noexcept {
   progress.completeAll();
   staging.clear();
-  device.api.device.destroyStream(device.handle, std::exchange(handle_, nullptr));
+  device.api.device.destroyStream(device.handle, handle_.exchange(nullptr));
 }
 
 Error StreamImpl::reset() {
   for (;;) {
     if (Error error = wait(getEnd()); error || !errors.hasFailed())
       return error;
-    auto fresh = std::make_shared<Failure>();
+    auto fresh = std::make_shared<Failure>(serial_);
     const Lock lock(submitter.lock);
     if (!isComplete(getSubmitted()))
       continue; // Another thread has recorded an event meanwhile.
@@ -30,6 +30,7 @@ Error StreamImpl::reset() {
       if (resetStream(device.handle, handle_) != SE_OK)
         return cleared; // The device cannot recover, so the error stays.
     staging.clear();
+    errors.getFailure()->setState(Failure::State::Reset);
     errors.restart(std::move(fresh));
     return cleared;
   }

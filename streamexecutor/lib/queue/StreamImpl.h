@@ -5,6 +5,7 @@
 ///     Backlog      keeps host tasks and the work behind them, and runs them on a worker thread
 ///     Progress     learns what is complete, by asking the plugin or by waiting
 ///     ErrorState   keeps the first error, and so decides what is skipped
+///     Dependencies lists its waits for other streams, so that a cycle can be found
 ///     HostStaging  passes copies of plain host memory through a ring
 ///
 /// Each part has its own locks. The Submitter's is taken before any other, or else only tried.
@@ -16,6 +17,7 @@
 #include "queue/Interfaces.h"
 #include "queue/Progress.h"
 #include "queue/Submitter.h"
+#include "queue/WaitGraph.h"
 
 namespace streamexecutor::detail {
 
@@ -50,7 +52,10 @@ public:
     errors.failAfter(error, ticket, Failure::Cause::FailedWork);
   }
   bool poll(Ticket ticket) noexcept override { return progress.poll(ticket); }
-  Error wait(Ticket ticket) noexcept override { return progress.wait(ticket); }
+  Error wait(Ticket ticket) noexcept override { return progress.wait(ticket, noDeadline); }
+  bool dependsOnCaller(Ticket ticket) noexcept override {
+    return static_cast<bool>(BlockingWait({this, ticket}, /*hasTimeout=*/true).getRefusal());
+  }
 
   /// Hands an operation to the plugin, through the observer if there is one.
   Error issue(const Operation &operation) noexcept {
@@ -68,13 +73,15 @@ public:
   ErrorState errors;
   Backlog backlog{*this};
   Progress progress{*this};
+  Dependencies dependencies;
   HostStaging staging{*this};
-  StreamImpl *nextUnused = nullptr; ///< For the StreamRegistry.
+  const AllocationRef nullMemory = allocateEmpty(device); ///< What a `nullptr` argument names.
+  StreamImpl *nextUnused = nullptr;                       ///< For the StreamRegistry.
 
 private:
   // These change only while nobody has a handle to the stream.
-  SeStream *handle_ = nullptr;
-  std::uint64_t serial_ = 0;
+  std::atomic<SeStream *> handle_{nullptr};
+  std::atomic<std::uint64_t> serial_{0};
   bool foreign_ = false;
 };
 

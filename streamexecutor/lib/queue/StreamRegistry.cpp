@@ -4,6 +4,12 @@
 
 namespace streamexecutor::detail {
 
+StreamRegistry::StreamRegistry(MemoryDevice &device, Observer *observer)
+    : device_(device), observer_(observer) {
+  if (device.runsHostCode && device.api.stream.getRunningStream)
+    watchKernelsOf(device);
+}
+
 StreamImpl &StreamRegistry::take() {
   const Lock lock(mutex_);
   if (unused_)
@@ -43,16 +49,25 @@ void StreamRegistry::drop(StreamImpl &stream) noexcept {
   const auto close = [this, &stream] {
     stream.close();
     giveBack(stream);
+    dropped_.remove(1);
   };
   const Ticket last = stream.getEnd();
   if (stream.isForeign())
     consumeError(stream.wait(last));
-  StampList end;
-  end.claim(&stream).ticket = last;
-  if (stream.isComplete(last))
-    close();
-  else
-    device_.reaper.add(&end, close);
+  stream.errors.getFailure()->setState(Failure::State::Dropped);
+  dropped_.add(1);
+  device_.reaper.add(Stamp{&stream, last}, {.call = close, .mayWaitForDevice = false});
+}
+
+void StreamRegistry::trim() noexcept {
+  Lock lock(mutex_);
+  StreamImpl *next = std::exchange(unused_, nullptr);
+  lock.unlock();
+  while (next) {
+    StreamImpl &stream = *std::exchange(next, next->nextUnused);
+    stream.staging.freeRing();
+    giveBack(stream);
+  }
 }
 
 bool StreamRegistry::drain() const noexcept {

@@ -7,12 +7,33 @@ void Submitter::submit(Operation &&operation, const Uses &uses) {
   Submission(stream_, uses).commit(std::move(operation));
 }
 
+void Submitter::submitWait(Stamp awaited) {
+  // A shared stream's later events reach the plugin at once, and the other stream may go on to wait
+  // for one. So the task must wait for a fence from before that.
+  const bool usesFence = stream_.isShared();
+  if (usesFence)
+    awaited.timeline->poll(awaited.ticket);
+  submitWait(TaskOp::make(TaskOp::Kind::Order,
+                          [awaited] { return awaited.timeline->wait(awaited.ticket); }),
+             {static_cast<StreamImpl *>(awaited.timeline), awaited.ticket, usesFence});
+}
+
+void Submitter::submitWait(Operation &&operation, Awaited awaited) {
+  Submission submission(stream_, {});
+  if (!submission.isSkipped())
+    stream_.dependencies.add(submission.getTicket(), std::move(awaited));
+  submission.commit(std::move(operation));
+  // Keeps the list short for a caller that never waits.
+  constexpr std::size_t dependenciesBetweenPolls = 128;
+  if ((stream_.dependencies.size() + 1) % dependenciesBetweenPolls == 0)
+    stream_.poll(submission.getTicket());
+}
+
 void Submitter::prepare(Allocation &allocation) {
   if (stream_.recorder || allocation.stamps.find(&stream_))
     return;
   if (const Stamp inherited = allocation.readyAt; !isComplete(inherited)) {
-    submit(TaskOp::make(TaskOp::Kind::Inherit,
-                        [inherited] { return inherited.timeline->wait(inherited.ticket); }));
+    submitWait(inherited);
     if (stream_.errors.hasFailed())
       return; // The wait may have been skipped, so the next use must ask for it again.
   }
@@ -21,7 +42,7 @@ void Submitter::prepare(Allocation &allocation) {
 
 Error Submitter::shareWithForeignCode() noexcept {
   while (!stream_.isShared()) {
-    if (Error error = stream_.backlog.waitUntilIssued(stream_.getSubmitted()))
+    if (Error error = stream_.progress.waitUntilIssued(stream_.getSubmitted()))
       return error;
     const Lock held(lock);
     if (!stream_.backlog.isDeferring())
@@ -58,7 +79,7 @@ void Submission::commit(Operation &&operation) {
   if (stream_.recorder)
     return stream_.fail(stream_.recorder->add(std::move(operation), uses_));
   if (skipped_ && !std::holds_alternative<RecordOp>(operation))
-    return;
+    return noteSkipped(stream_, uses_.writes);
 
   const auto *const replay = std::get_if<SegmentOp>(&operation);
   const std::uint64_t launches =
@@ -66,10 +87,11 @@ void Submission::commit(Operation &&operation) {
   // A callback must not wait for room in the plugin's queue, so its work is deferred too.
   if (stream_.backlog.isDeferring() || std::holds_alternative<TaskOp>(operation) ||
       (currentTask.timeline && !stream_.isShared())) {
-    stream_.backlog.add(ticket_, std::move(operation));
+    stream_.backlog.add(ticket_, std::move(operation), uses_.writes);
   } else {
     stream_.markSubmitted(ticket_);
     stream_.failAfter(stream_.issue(operation), ticket_ - 1);
+    noteOutcome(stream_, uses_.writes, ticket_);
     stream_.markIssued(ticket_);
   }
   stream_.submitter.countLaunches(launches);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "queue/Operation.h"
+#include "queue/WaitGraph.h"
 
 #include <streamexecutor/PackedKernelArgumentArray.h>
 
@@ -15,10 +16,15 @@ public:
   explicit Submitter(StreamImpl &stream) noexcept : stream_(stream) {}
 
   void submit(Operation &&operation, const Uses &uses = {});
+  /// Submits a task that waits for a point of another stream, whatever its outcome.
+  void submitWait(Stamp awaited);
+  /// The same for any operation that waits.
+  void submitWait(Operation &&operation, Awaited awaited);
   /// The launch path, in Launch.h. False, with nothing queued, unless the launch is good and can be
   /// issued now. The caller passes the stream, which saves loading it.
   inline bool tryLaunch(StreamImpl &stream, const KernelImpl &kernel, const BlockAndGrid &shape,
-                        const PackedKernelArgumentArrayBase &arguments) noexcept;
+                        const PackedKernelArgumentArrayBase &arguments,
+                        const ArgumentPart *parts) noexcept;
   /// Makes the stream wait for work that a new allocation inherited, and gives it a stamp slot.
   void prepare(Allocation &allocation);
   /// From now on, foreign code may queue work on the plugin's stream.

@@ -12,6 +12,10 @@ Error addContext(std::string_view context, const Error &error) noexcept {
   return guard([&] { return fail(error.getCode(), "{}: {}", context, error.getMessage()); });
 }
 
+Error copyError(const Error &error) noexcept {
+  return error ? guard([&] { return make_error(error.getCode(), error.getMessage()); }) : error;
+}
+
 Error emptyHandle(std::string_view operation, std::string_view type) noexcept {
   return invalid("{}: the {} is empty (default-constructed or moved from)", operation, type);
 }

@@ -39,6 +39,9 @@ template <typename... Arguments>
 /// The same failure with "context: " before its message.
 Error addContext(std::string_view context, const Error &error) noexcept;
 
+/// An equal error that owes nothing to its maker, which may be a library that is later unloaded.
+Error copyError(const Error &error) noexcept;
+
 /// The error for a default-constructed or moved-from handle: emptyHandle("createStream", "Device").
 Error emptyHandle(std::string_view operation, std::string_view type) noexcept;
 

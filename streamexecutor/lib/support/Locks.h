@@ -21,6 +21,12 @@
 namespace streamexecutor::detail {
 
 using Clock = std::chrono::steady_clock;
+inline constexpr Clock::time_point noDeadline = Clock::time_point::max();
+
+inline Clock::time_point getDeadline(std::chrono::nanoseconds timeout) noexcept {
+  const Clock::time_point now = Clock::now();
+  return timeout < noDeadline - now ? now + timeout : noDeadline;
+}
 
 /// Paces a polling loop: it spins, then yields, then sleeps ever longer, up to 0.2 ms.
 class Backoff {

@@ -2,10 +2,10 @@
 
 #include "support/Errors.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
 #include <unistd.h>
-
-#include <thread>
 
 namespace streamexecutor::detail {
 
@@ -47,6 +47,16 @@ void watchProcess(void (*finish)() noexcept) noexcept {
     pthread_atfork(nullptr, nullptr, [] { processForked = true; });
   // For an exit from another thread, and for work that static destructors queue.
   std::atexit(onExit);
+}
+
+std::shared_ptr<void> keepLoaded(const void *address) {
+  Dl_info place{};
+  void *object = nullptr;
+  if (!dladdr1(address, &place, &object, RTLD_DL_LINKMAP))
+    return nullptr;
+  const char *const name = static_cast<const link_map *>(object)->l_name;
+  void *const library = *name ? dlopen(name, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+  return library ? std::shared_ptr<void>(library, dlclose) : nullptr;
 }
 
 void startThread(const char *name, std::function<void()> body) {

@@ -3,6 +3,8 @@
 #include "support/Errors.h"
 #include "support/Text.h"
 
+#include <charconv>
+
 namespace streamexecutor::detail {
 namespace {
 
@@ -16,11 +18,22 @@ void readSwitch(const char *name, bool &value, Error &error) {
     error = invalid("{} is '{}'; it must be 0 or 1", name, text);
 }
 
+void readExitTimeout(Settings &settings) {
+  const std::string text = getEnvironment("SE_EXIT_TIMEOUT");
+  double seconds = 0;
+  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), seconds);
+  if (fault == std::errc() && *end == '\0' && seconds >= 0)
+    settings.exitTimeout = toTimeout(std::chrono::duration<double>(seconds));
+  else if (!text.empty())
+    settings.error = invalid("SE_EXIT_TIMEOUT is '{}'; it must be a number of seconds", text);
+}
+
 Settings readSettings() {
   Settings settings;
   readSwitch("SE_POOL", settings.pool, settings.error);
   readSwitch("SE_DEBUG", settings.debug, settings.error);
   settings.pool = settings.pool && !settings.debug;
+  readExitTimeout(settings);
   settings.traceFile = getEnvironment("SE_TRACE");
   for (const std::string &topic : splitAt(toLower(getEnvironment("SE_LOG")), ", ")) {
     if (topic == "launches")

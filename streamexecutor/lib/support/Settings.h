@@ -1,6 +1,7 @@
 #pragma once
 
 #include <streamexecutor/Error.h>
+#include <streamexecutor/detail/Timeout.h>
 
 namespace streamexecutor::detail {
 
@@ -11,8 +12,9 @@ struct Settings {
   bool logLaunches = false;
   bool logTransfers = false;
   bool logCompiles = false;
-  std::string traceFile; ///< SE_TRACE
-  Error error;           ///< A value that was not understood. No device opens with one.
+  std::string traceFile;                               ///< SE_TRACE
+  std::optional<std::chrono::nanoseconds> exitTimeout; ///< SE_EXIT_TIMEOUT
+  Error error; ///< A value that was not understood. No device opens with one.
 
   /// Whether operations must leave the direct path to be watched.
   bool observesStreams() const noexcept { return debug || logLaunches || !traceFile.empty(); }

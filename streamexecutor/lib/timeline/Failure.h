@@ -7,11 +7,15 @@
 
 namespace streamexecutor::detail {
 
-/// A stream's error between two resets. Events share it, so they keep their error after a reset.
+/// A stream's error between two resets. Events and unwritten memory share it.
 class Failure {
 public:
   /// A refused call stops all later work, so any work that fails came before it.
   enum class Cause { FailedWork, RefusedCall };
+  /// What has become of the stream since.
+  enum class State { Current, Reset, Dropped };
+
+  explicit Failure(std::uint64_t serial = 0) noexcept : stream(serial) {}
 
   /// Operations after `ticket` are skipped. The error that is first in the stream's order stays.
   void set(const Error &error, Ticket ticket, Cause cause) noexcept {
@@ -31,8 +35,14 @@ public:
 
   Error get() const noexcept { return getAt(never); }
 
+  State getState() const noexcept { return state_; }
+  void setState(State state) noexcept { state_ = state; }
+
+  const std::uint64_t stream; ///< Its serial number.
+
 private:
   static constexpr Ticket never = ~Ticket{0};
+  std::atomic<State> state_{State::Current};
   mutable SpinLock lock_;
   Error error_ SE_GUARDED_BY(lock_);
   Cause cause_ SE_GUARDED_BY(lock_) = Cause::FailedWork;

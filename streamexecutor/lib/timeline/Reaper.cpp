@@ -1,4 +1,3 @@
-#include "support/Process.h"
 #include "timeline/TimelineDevice.h"
 
 namespace streamexecutor::detail {
@@ -9,77 +8,102 @@ bool waitFor(const Stamp &stamp, WaitFor what) noexcept {
   return !stamp.timeline->wait(stamp.ticket);
 }
 
-void Reaper::add(const StampList *stamps, std::function<void()> release) noexcept {
-  if (!isForked() && !isExiting() && (!stamps || stamps->all(isComplete)) && device_.isIdle())
-    return release();
-  if (!isForked() && runWithReserve([&] { enqueue(stamps, release); }))
-    return;
-  // Leaking is all that is safe.
-  alignas(std::function<void()>) std::array<std::byte, sizeof release> leaked;
-  new (leaked.data()) std::function<void()>(std::move(release));
-}
-
-void Reaper::enqueue(const StampList *stamps, std::function<void()> &release) {
-  std::list<Item> item(1);
-  const auto keep = [&](const Stamp &stamp) {
-    if (!isComplete(stamp))
-      item.front().stamps.push_back(stamp);
-  };
-  if (stamps)
-    stamps->forEach(keep);
-  else
-    device_.forEachTimeline([&](Timeline &each) { keep({&each, each.getEnd()}); });
-  const Lock lock(mutex_);
-  if (!running_ && !isExiting()) {
-    startThread("se-reaper", [this] { work(); });
-    running_ = true;
+bool Reaper::take(Item &item) noexcept {
+  Release &release = item.release;
+  if (item.stamps.empty() && (!release.mayWaitForDevice || device_.isIdle())) {
+    release.call();
+    return true;
   }
-  item.front().release.swap(release);
-  items_.splice(items_.end(), item);
-  added_.notify_one();
-}
-
-bool Reaper::collect() noexcept {
-  const std::lock_guard collecting(collecting_);
-  std::list<Item> waiting;
-  {
+  return runWithReserve([&] {
+    std::list<Item> added(1);
+    if (release.userCode) {
+      // Its user may have waited for the work, and close the library before the release has run.
+      const auto kept = std::make_shared<std::pair<std::shared_ptr<void>, std::function<void()>>>(
+          keepLoaded(release.userCode), release.call);
+      release.call = [kept] { kept->second(); };
+    }
     const Lock lock(mutex_);
-    waiting.swap(items_);
-  }
+    if (!hasThread_)
+      startThread("se-reaper", [this] { work(); });
+    hasThread_ = true;
+    added.front() = std::exchange(item, {});
+    items_.splice(items_.end(), added);
+    added_.notify_one();
+  });
+}
+
+/// Leaking is all that is safe after a fork, at exit, or with no memory to note the drop in.
+void Reaper::leak(Item &item) noexcept {
+  alignas(Release) std::array<std::byte, sizeof(Release)> storage;
+  new (storage.data()) Release(std::move(item.release));
+}
+
+bool Reaper::tryRelease(Release &release) noexcept {
+  if (release.mayWaitForDevice && device_.holds.putsOffDisposal())
+    return false;
+  if (release.userCode)
+    return runWithReserve([&] { finalizer_.add(release.call); });
+  release.call();
+  return true;
+}
+
+bool Reaper::collectLocked() noexcept {
+  std::list<Item> waiting;
+  Lock lock(mutex_);
+  waiting.swap(items_);
+  lock.unlock();
   const Timeline *busy = nullptr; // One query a pass is enough for a run of items on one stream.
   const auto isDone = [&](const Stamp &stamp) {
     if (stamp.timeline != busy && !stamp.timeline->poll(stamp.ticket))
       busy = stamp.timeline;
     return isComplete(stamp);
   };
-  for (auto item = waiting.begin();
-       item != waiting.end() && !isExiting() && !device_.holds.isAnyHeld();) {
+  for (auto item = waiting.begin(); item != waiting.end() && !isExiting();) {
     std::erase_if(item->stamps, isDone);
-    if (item->stamps.empty()) {
-      item->release();
-      item = waiting.erase(item);
-    } else {
-      ++item;
-    }
+    item =
+        item->stamps.empty() && tryRelease(item->release) ? waiting.erase(item) : std::next(item);
   }
-  const Lock lock(mutex_);
+  lock.lock();
   items_.splice(items_.begin(), waiting);
   return !items_.empty();
 }
 
+bool Reaper::collect() noexcept {
+  const Lock collecting(collecting_);
+  return collectLocked();
+}
+
+void Reaper::tryCollect() noexcept {
+  if (const std::unique_lock collecting(collecting_, std::try_to_lock); collecting) {
+    collecting_.assumeHeld();
+    collectLocked();
+  }
+}
+
+void Reaper::pollNewest() noexcept {
+  Lock lock(mutex_);
+  if (items_.empty() || items_.back().stamps.empty())
+    return;
+  const Stamp stamp = items_.back().stamps.front();
+  lock.unlock();
+  stamp.timeline->poll(stamp.ticket);
+}
+
 void Reaper::drain(WaitFor what) {
-  // A release can drop more: a graph lets go of its kernels, and they of their modules.
+  // A release can drop more: a variable lets go of its module.
   for (int pass = 0; pass < 3; ++pass) {
     std::vector<Stamp> stamps;
     {
-      const std::lock_guard collecting(collecting_);
+      const Lock collecting(collecting_);
       const Lock lock(mutex_);
       for (const Item &item : items_)
         stamps.insert(stamps.end(), item.stamps.begin(), item.stamps.end());
     }
     for (const Stamp &stamp : stamps)
       waitFor(stamp, what);
-    if (!collect())
+    collect();
+    finalizer_.waitUntilIdle();
+    if (const Lock lock(mutex_); items_.empty())
       return;
   }
 }

@@ -18,6 +18,8 @@ struct Stamp {
   Ticket ticket = 0;
 
   bool operator==(const Stamp &) const = default;
+  /// As for a StampList with only this one.
+  template <typename Visit> void forEach(Visit &&visit) const { visit(*this); }
 };
 
 /// The latest ticket of each stream that has used an object. A stream claims a slot once, and from
@@ -28,6 +30,11 @@ public:
     std::atomic<Timeline *> timeline{nullptr};
     std::atomic<Ticket> ticket{0};
     std::atomic<Slot *> next{nullptr};
+    /// The latest write that the plugin has taken, and the bytes from the first to the last of all
+    /// those that were pending with it.
+    std::atomic<Ticket> written{0};
+    std::atomic<std::size_t> writtenBegin{0};
+    std::atomic<std::size_t> writtenEnd{0};
   };
 
   StampList() = default;
@@ -87,6 +94,7 @@ public:
       if (slot->timeline.load(std::memory_order_relaxed) != kept) {
         slot->timeline.store(nullptr, std::memory_order_relaxed);
         slot->ticket.store(0, std::memory_order_relaxed);
+        slot->written.store(0, std::memory_order_relaxed);
       }
     }
   }

@@ -14,6 +14,9 @@ class Timeline {
 public:
   virtual ~Timeline() = default;
 
+  /// Its place among its device's timelines, from zero.
+  std::size_t getIndex() const noexcept { return index_; }
+
   /// \name What is known already. These call no plugin and take no lock.
   /// @{
   Ticket getSubmitted() const noexcept { return submitted_.load(acquire); }
@@ -36,8 +39,10 @@ public:
 
   /// Asks the plugin, without waiting. Becomes true if it is called again and again.
   virtual bool poll(Ticket ticket) noexcept = 0;
-  /// Fails only if the caller is a task that would wait for itself.
+  /// Fails only if the wait could never end, or the process is exiting and has given up on it.
   virtual Error wait(Ticket ticket) noexcept = 0;
+  /// Whether the ticket waits, through any chain, for the callback or kernel that is calling.
+  virtual bool dependsOnCaller(Ticket ticket) noexcept = 0;
   /// Fails the stream, which skips the operations after `ticket`.
   virtual void failAfter(const Error &error, Ticket ticket) noexcept = 0;
 
@@ -58,6 +63,7 @@ private:
   std::atomic<Ticket> submitted_{0};
   std::atomic<Ticket> issued_{0};
   std::atomic<bool> shared_{false};
+  std::size_t index_ = 0;
   /// On a cache line of its own, since other threads read it while one launches.
   alignas(64) std::atomic<Ticket> completed_{0};
   std::atomic<Ticket> lastTask_{0};

@@ -14,6 +14,7 @@ public:
   /// The timeline stays for good. One thread adds at a time.
   void addTimeline(Timeline &timeline) noexcept {
     timeline.nextOnDevice_ = first_;
+    timeline.index_ = timeline.nextOnDevice_ ? timeline.nextOnDevice_->index_ + 1 : 0;
     first_ = &timeline;
   }
   /// Takes no lock, so a drop may call it.

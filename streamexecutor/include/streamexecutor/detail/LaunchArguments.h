@@ -4,6 +4,7 @@
 
 #include <streamexecutor/Error.h>
 #include <streamexecutor/KernelArgumentTraits.h>
+#include <streamexecutor/detail/ArgumentParts.h>
 #include <streamexecutor/detail/ParameterInfo.h>
 
 #include <concepts>
@@ -85,7 +86,10 @@ auto withPrepared(Stream &stream, const KernelBase &kernel, std::index_sequence<
 enum class Fit { Good, WrongType, Narrowed, PointerForMemory, ConstForWritable };
 
 template <typename P, typename A> constexpr Fit getFit() {
-  if constexpr (Packing<P>::type != Packing<A>::type) {
+  if constexpr (std::is_null_pointer_v<A> &&
+                Packing<P>::type == KernelArgumentType::GLOBAL_DEVICE_MEMORY) {
+    return Fit::Good;
+  } else if constexpr (Packing<P>::type != Packing<A>::type) {
     const bool memory = Packing<P>::type == KernelArgumentType::GLOBAL_DEVICE_MEMORY;
     return memory && std::is_pointer_v<std::decay_t<A>> ? Fit::PointerForMemory : Fit::WrongType;
   } else if constexpr (MemoryObject<P>) {
@@ -128,7 +132,7 @@ struct ArgumentFault {
 template <typename P, typename A> bool findFault(const A &argument, ArgumentFault &fault) noexcept {
   if constexpr (std::is_pointer_v<A> && MemoryObject<P>) {
     return argument && findFault<P>(*argument, fault);
-  } else if constexpr (requires { argument.getElementOffset(); } && MemoryObject<P>) {
+  } else if constexpr (Sliced<A>) {
     if (Access::extent(argument).isOutOfRange()) [[unlikely]] {
       fault.slice = &Access::extent(argument);
       return true;
@@ -150,21 +154,6 @@ template <typename P, typename A> decltype(auto) convertArgument(const A &argume
     return (argument);
   else
     return static_cast<P>(argument);
-}
-
-template <typename A> inline constexpr bool isSliceArgument = false;
-template <typename T> inline constexpr bool isSliceArgument<GlobalDeviceMemorySlice<T>> = true;
-template <typename A>
-inline constexpr bool isSliceArgument<A *> = isSliceArgument<std::remove_const_t<A>>;
-
-/// The bytes of a slice, which a pack does not hold. SIZE_MAX for any other argument.
-template <typename A> std::size_t getSliceLength(const A &argument) noexcept {
-  if constexpr (!isSliceArgument<A>)
-    return SIZE_MAX;
-  else if constexpr (std::is_pointer_v<A>)
-    return argument ? argument->getByteCount() : 0;
-  else
-    return argument.getByteCount();
 }
 
 } // namespace streamexecutor::detail

@@ -307,6 +307,9 @@ typedef struct SeStreamTable {
   /* The device's last hold has been released. From a holdStream until this call, a wait
    * inside the plugin could be a wait for the host. It must not block. */
   void (*endHolds)(SeDevice *device);
+  /* The stream whose host function the calling thread is running, or null. It must be quick. With
+   * it, the core refuses a wait that such a kernel could never return from. */
+  SeStream *(*getRunningStream)(SeDevice *device);
 } SeStreamTable;
 
 enum {
@@ -483,7 +486,7 @@ SE_ABI_SIZE(SE_DEVICE_TABLE_SIZE, SeDeviceTable, launch);
 SE_ABI_SIZE(SE_COPY_SIZE, SeCopy, slices);
 SE_ABI_SIZE(SE_FILL_SIZE, SeFill, bytes);
 SE_ABI_SIZE(SE_MEMORY_TABLE_SIZE, SeMemoryTable, copyPitched);
-SE_ABI_SIZE(SE_STREAM_TABLE_SIZE, SeStreamTable, endHolds);
+SE_ABI_SIZE(SE_STREAM_TABLE_SIZE, SeStreamTable, getRunningStream);
 SE_ABI_SIZE(SE_PARAMETER_SIZE, SeParameter, access);
 SE_ABI_SIZE(SE_MODULE_TABLE_SIZE, SeModuleTable, getFunctionParameter);
 SE_ABI_SIZE(SE_SOURCE_SIZE, SeSource, functions);

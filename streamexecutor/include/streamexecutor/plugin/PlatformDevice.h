@@ -202,6 +202,8 @@ public:
   }
   /// No stream will be held until the next holdStream.
   virtual void endHolds() {}
+  /// The stream whose host function the calling thread is running, or null. It must be quick.
+  virtual PlatformStream *getRunningStream() noexcept { return nullptr; }
   /// @}
 
   /// \name Optional: SeModuleTable

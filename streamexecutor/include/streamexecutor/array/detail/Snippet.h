@@ -95,7 +95,7 @@ std::uint64_t takeOffset(Stream &, const A &, const SnippetRange &,
                          std::span<const SnippetRange>) noexcept {
   return 0;
 }
-/// Moves a slice to the start of its allocation, or to a copy if the launch would overwrite it.
+/// Where a slice starts. It is first moved to a copy if the launch would overwrite it.
 template <typename T>
 std::uint64_t takeOffset(Stream &stream, GlobalDeviceMemorySlice<T> &slice,
                          const SnippetRange &range, std::span<const SnippetRange> all) noexcept {
@@ -109,7 +109,12 @@ std::uint64_t takeOffset(Stream &stream, GlobalDeviceMemorySlice<T> &slice,
       stream.setError(copy.takeError());
     }
   }
-  return std::exchange(Access::extent(slice).offset, 0);
+  return slice.getElementOffset();
+}
+
+template <typename A> const A &passWhole(const A &argument) noexcept { return argument; }
+template <typename T> WholeMemory<T> passWhole(const GlobalDeviceMemorySlice<T> &slice) noexcept {
+  return {Access::impl(slice).get(), Access::extent(slice)};
 }
 
 template <typename... P> struct SnippetArguments {
@@ -127,7 +132,7 @@ template <typename... P> struct SnippetArguments {
     const auto use = [&](const Prepared<A> &...prepared) {
       Error error;
       if (!((error = prepared.getError()) || ...))
-        error = place(stream, count, launch, sliceIfMemory(prepared.get())...);
+        error = place(stream, kernel, count, launch, sliceIfMemory(prepared.get())...);
       // Before the hooks end, so that `out` copies nothing back.
       if (error)
         stream.setError(error);
@@ -138,15 +143,16 @@ template <typename... P> struct SnippetArguments {
 
 private:
   template <typename Launch, typename... A>
-  static Error place(Stream &stream, std::optional<std::uint64_t> given, Launch launch,
-                     A &&...passed) {
-    const std::array ranges{getRange(passed, !isReadOnly<P>)...};
+  static Error place(Stream &stream, const KernelBase &kernel, std::optional<std::uint64_t> given,
+                     Launch launch, A &&...passed) {
+    std::size_t index = 0;
+    const std::array ranges{getRange(passed, mayWrite(kernel, index++))...};
     const Expected<std::uint64_t> count = given ? *given : getCommonCount(stream, ranges);
     if (!count)
       return count.takeError();
     const SnippetRange *range = ranges.data();
     const Layout layout{{takeOffset(stream, passed, *range++, ranges)...}};
-    return launch(*count, layout, passed...);
+    return launch(*count, layout, passWhole(passed)...);
   }
 };
 

@@ -136,6 +136,9 @@ private:
       return callInto(out, [&] { return of(d).getElapsed(from(start), from(end)); });
     };
     t.endHolds = [](SeDevice *d) { call([&] { of(d).endHolds(); }); };
+    t.getRunningStream = [](SeDevice *d) {
+      return reinterpret_cast<SeStream *>(of(d).getRunningStream());
+    };
     return t;
   }
 

@@ -1,0 +1,1 @@
+se_add_benchmark(service ServiceBenchmark.cpp)

@@ -1,0 +1,75 @@
+#include <streamexecutor/detail/Ordering.h>
+
+#include "api/Handles.h"
+#include "queue/EventRecord.h"
+
+namespace streamexecutor::detail {
+namespace {
+
+Write locate(const GlobalDeviceMemoryBase &memory, BytePart bytes) noexcept {
+  Allocation *const allocation = Allocation::from(Access::impl(memory).get());
+  return {allocation, allocation->locate({bytes.begin, bytes.end})};
+}
+
+} // namespace
+
+StreamMark::StreamMark(const Stream &stream) noexcept
+    : handle_(Access::impl(stream)), stream_(Access::impl(stream).get()),
+      serial_(stream_->getSerial()), ticket_(stream_->getSubmitted()) {}
+
+Ticket StreamMark::getEnd() const noexcept {
+  const Ticket end = stream_->getEnd();
+  return stream_->getSerial() == serial_ ? end : 0; // The object may serve a new stream by now.
+}
+
+bool StreamMark::isStreamIdle() const noexcept {
+  const std::shared_ptr<StreamImpl> open = handle_.lock();
+  return open ? open->progress.pollEnd() : stream_->poll(getEnd());
+}
+
+bool StreamMark::mayYetFail() const noexcept {
+  // On a GPU, work that the plugin has taken can only fail together with all other streams.
+  const bool isInPlugin = stream_->isIssued(ticket_) && !stream_->hasPendingTask();
+  return !stream_->isComplete(ticket_) && !(isInPlugin && stream_->device.faultsStopAllStreams());
+}
+
+void StreamMark::makeWait(Stream &handle) const noexcept {
+  queueOn(handle, [&](StreamImpl &stream) {
+    const Ticket end = getEnd();
+    const std::shared_ptr<StreamImpl> open = handle_.lock();
+    if (stream_->isComplete(end))
+      return Error::success();
+    if (open)
+      queueWait(stream, queueRecord(*open), PassesError::No);
+    else
+      stream.submitter.submitWait({stream_, end});
+    return Error::success();
+  });
+}
+
+void thenRequireWritten(Stream &handle, const GlobalDeviceMemoryBase &memory, BytePart bytes,
+                        bool mayYetFail) noexcept {
+  Write read = locate(memory, bytes);
+  if (!mayYetFail && read.memory->failedWrites.isEmpty())
+    return;
+  queueOn(handle, [&](StreamImpl &stream) {
+    const auto check = [read, reader = stream.getSerial(), queued = FailedWrites::now()] {
+      return read.memory->failedWrites.findOfOtherStream(read.rows, reader, queued);
+    };
+    // What the stream is still waiting for may yet spoil those bytes, or write them again.
+    if (!stream.backlog.isDeferring() && !stream.hasPendingTask())
+      return check();
+    if (mayYetFail || check())
+      stream.submitter.submit(TaskOp::make(TaskOp::Kind::Wait, check), {{&read.memory, 1}});
+    return Error::success();
+  });
+}
+
+void noteUnwritten(const Stream &handle, const GlobalDeviceMemoryBase &memory,
+                   BytePart bytes) noexcept {
+  if (const StreamImpl *stream = Access::impl(handle).get();
+      stream && !isForked() && stream->errors.hasFailed())
+    noteSkipped(*stream, std::array{locate(memory, bytes)});
+}
+
+} // namespace streamexecutor::detail
