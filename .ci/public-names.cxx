@@ -197,7 +197,13 @@ void streams(se::Stream s, se::Event event, Scale scale, Memory &x, const Image 
       .thenCallback([] {})
       .thenCallback([moved = Memory()] { return se::Error::success(); })
       .thenRecordEvent(event)
-      .thenWaitEvent(event);
+      .thenWaitEvent(event)
+      .thenWaitFor(s)
+      .thenLaunch(1, 1, scale, 2, nullptr, nullptr, 0);
+  const std::chrono::duration<double> timeout{0.5};
+  is<se::Error>(s.blockHostUntilDone(timeout), event.blockHostUntilDone(std::chrono::hours(1)));
+  is<bool>(s.isDone(), event.isDone());
+  se::PlatformManager::setExitTimeout(timeout);
   is<se::Error>(s.blockHostUntilDone(), s.getStatus(), s.reset(), event.blockHostUntilDone());
   is<Or<bool>>(s.query(), event.query());
   is<bool>(s.isOK());

@@ -3,6 +3,8 @@
 namespace streamexecutor::host {
 namespace {
 
+constexpr std::size_t fewChunks = 4;
+
 /// Ends a chunk. It is told from real commands by a size of zero.
 struct Link final : Command {
   explicit Link(std::byte *chunk) noexcept : next(chunk) {}
@@ -24,6 +26,7 @@ void CommandQueue::startChunk() noexcept {
   freed_.wait(lock, [&] { return !freeChunks_.empty(); });
   std::byte *chunk = freeChunks_.back();
   freeChunks_.pop_back();
+  hasBeenDeep_ = hasBeenDeep_ || chunkCount - freeChunks_.size() > fewChunks;
   Command::build<Link>(write_, 0, chunk);
   write_ = chunk;
   writeEnd_ = chunk + maxCommandBytes;

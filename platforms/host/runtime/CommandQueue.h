@@ -34,6 +34,8 @@ public:
   }
 
   std::uint64_t getPushCount() noexcept { return pushed_.get(); }
+  /// Whether more than a few chunks have been touched. Only the producer may ask.
+  bool hasBeenDeep() const noexcept { return hasBeenDeep_; }
 
   /// Waits for the next command. The consumer calls `pop` when it has done with it.
   const Command &front() noexcept {
@@ -64,6 +66,7 @@ private:
   alignas(cacheLineBytes) std::byte *write_ = storage_.data();
   std::byte *writeEnd_ = write_ + maxCommandBytes;
   std::uint64_t pushCount_ = 0;
+  bool hasBeenDeep_ = false;
 
   alignas(cacheLineBytes) std::byte *read_ = storage_.data();
   std::byte *readChunk_ = read_;

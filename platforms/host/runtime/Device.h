@@ -11,6 +11,7 @@
 #include "host/runtime/Memory.h"
 #include "host/runtime/Module.h"
 #include "host/runtime/Parallel.h"
+#include "host/runtime/SpareStreams.h"
 
 #include <fmt/format.h>
 
@@ -72,7 +73,10 @@ public:
   }
 
   Expected<std::unique_ptr<PlatformStream>> createStream(std::uint32_t) override {
-    return std::make_unique<Stream>();
+    return spareStreams_.take();
+  }
+  void destroyStream(std::unique_ptr<PlatformStream> stream) override {
+    spareStreams_.giveBack(std::unique_ptr<Stream>(&of(*stream.release())));
   }
   plugin::PlatformStream *getRunningStream() noexcept override { return host::getRunningStream(); }
   Error blockHostUntilDone(PlatformStream &stream) override { return of(stream).getEnd().wait(); }
@@ -181,6 +185,7 @@ public:
 
 private:
   Allocator allocator_;
+  SpareStreams spareStreams_;
 };
 
 } // namespace streamexecutor::host

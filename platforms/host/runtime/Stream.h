@@ -31,6 +31,7 @@ public:
   Point getEnd();
   /// Waits for the queued commands, and forgets their error.
   void reset();
+  bool hasBeenDeep() const noexcept { return queue_.hasBeenDeep(); }
 
 private:
   Error prepareFor(std::size_t commandBytes);

@@ -8,6 +8,9 @@ namespace {
 
 constexpr std::size_t stagedAlignment = 64;
 constexpr std::size_t destinationsBetweenPolls = 64;
+/// For an upload this small, a task on the stream's worker would cost many times the copy.
+constexpr std::size_t largestSpillBytes = 256;
+constexpr std::size_t mostSpills = std::size_t{1} << 16;
 
 } // namespace
 
@@ -52,18 +55,27 @@ void HostStaging::makeRoom(std::size_t bytes) noexcept {
   stream_.poll(leaving);
 }
 
-std::byte *HostStaging::take(std::size_t bytes, Ticket ticket) noexcept {
+std::byte *HostStaging::spill(std::size_t bytes, Ticket ticket) {
+  if (pins_ || bytes > largestSpillBytes || spills_.get().size() >= mostSpills)
+    return nullptr;
+  spills_.add({ticket, std::make_unique_for_overwrite<std::byte[]>(bytes)});
+  return spills_.get().back().bytes.get();
+}
+
+std::byte *HostStaging::take(std::size_t bytes, Ticket ticket) {
   std::byte *const ring = ring_.load(std::memory_order_acquire);
   const Lock lock(lock_);
   if (!ring)
     return nullptr;
+  if (!spills_.empty())
+    spills_.removeUpTo(stream_.getCompleted());
   std::size_t used = used_.load(std::memory_order_relaxed);
   if (stream_.isComplete(lastUse_[segment_])) {
     used = 0; // The same bytes again are likely to be in the cache.
   } else if (used + bytes > segmentBytes_) {
     const std::size_t next = (segment_ + 1) % segmentCount;
     if (!stream_.isComplete(lastUse_[next]))
-      return nullptr;
+      return spill(bytes, ticket);
     segment_ = next;
     used = 0;
   }
@@ -160,6 +172,7 @@ void HostStaging::limitDestinations() noexcept {
 void HostStaging::clear() noexcept {
   const Lock lock(lock_);
   constexpr Ticket all = ~Ticket{0};
+  spills_.removeUpTo(all);
   downloads_.removeUpTo(all);
   downloadTargets_.removeUpTo(all);
   destinations_.removeUpTo(all);

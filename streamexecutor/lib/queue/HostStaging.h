@@ -29,7 +29,7 @@ public:
   /// Call it without the Submitter's lock.
   void makeRoom(std::size_t bytes) noexcept;
   /// Room that stays the operation's until `ticket` is complete, or null.
-  std::byte *take(std::size_t bytes, Ticket ticket) noexcept;
+  std::byte *take(std::size_t bytes, Ticket ticket);
 
   void addDownload(Ticket ticket, void *destination, const std::byte *staged, std::size_t bytes);
   /// Without any, the first is the largest ticket and the last is zero.
@@ -68,7 +68,13 @@ private:
     Ticket ticket;
     std::shared_ptr<EventRecord> record;
   };
+  /// The bytes of a small upload that found the ring full.
+  struct Spill {
+    Ticket ticket;
+    std::unique_ptr<std::byte[]> bytes;
+  };
   void allocateRing() noexcept;
+  std::byte *spill(std::size_t bytes, Ticket ticket) SE_REQUIRES(lock_);
   void forgetCompleted() noexcept SE_REQUIRES(lock_);
 
   StreamImpl &stream_;
@@ -84,6 +90,7 @@ private:
   std::atomic<bool> hasDownloads_{false};
   std::atomic<bool> hasDestinations_{false};
   std::size_t unpolled_ SE_GUARDED_BY(lock_) = 0;
+  TicketQueue<Spill> spills_ SE_GUARDED_BY(lock_);
   TicketQueue<Download> downloads_ SE_GUARDED_BY(lock_);
   PendingRanges downloadTargets_ SE_GUARDED_BY(lock_); ///< Where those go.
   PendingRanges destinations_ SE_GUARDED_BY(lock_);    ///< Where all downloads go, staged or not.
