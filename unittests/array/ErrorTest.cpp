@@ -1,6 +1,9 @@
 // Which streams an error reaches through the arrays that they share.
 #include "ArrayTest.h"
 
+#include <streamexecutor/Module.h>
+#include <streamexecutor/detail/Testing.h>
+
 namespace streamexecutor::test {
 namespace {
 
@@ -8,6 +11,12 @@ class SharedErrors : public ArrayTest {
 protected:
   static Error makeFailure() { return make_error(ErrorCode::NotFound, "planned"); }
   Stream newStream() const { return take(device.createStream()); }
+  /// As if its native handle were out, so that the plugin takes the work behind a callback.
+  Stream newSharedStream() const {
+    Stream shared = newStream();
+    detail::holdInPlugin(shared);
+    return shared;
+  }
 };
 SE_INSTANTIATE_ON_DEVICES(SharedErrors);
 
@@ -97,6 +106,69 @@ TEST_P(SharedErrors, DoNotBreakTheOrderOfStreamsOnEitherSide) {
   SE_EXPECT_ERROR(stream.blockHostUntilDone(std::chrono::milliseconds(20)), TimedOut);
   slow.open();
   EXPECT_EQ(valuesOf(copy), std::vector{1});
+  EXPECT_EQ(valuesOf(x), std::vector{3});
+}
+
+TEST_P(SharedErrors, OfARefusedAssignmentReachTheArraysOwnStream) {
+  const Ints x = ints({1, 2});
+  Stream writer = newStream();
+  take(x.to(writer)).assign(take(Ints::zeros(writer, 3)) + 1);
+  SE_EXPECT_ERROR(x.toHost(), InvalidArgument, "3");
+  SE_EXPECT_ERROR(stream.reset(), InvalidArgument);
+}
+
+TEST_P(SharedErrors, ReachAKernelWhoseInputIsConstOnOneSide) {
+  using Plain = GlobalDeviceMemory<int>;
+  const Module module = take(device.compile(Source::cuda(R"(
+    __global__ void constInCode(const int *in, int *out) { *out = *in; }
+    __global__ void plainInCode(int *in, int *out) { *out = *in; })")));
+  const auto check = [&](const auto &kernel) {
+    const Ints x = ints({1}), y = ints({0});
+    newStream().setError(makeFailure()).thenFill(x, 2);
+    SE_EXPECT_ERROR(newStream().thenLaunch(1, 1, kernel, x, y).blockHostUntilDone(), NotFound);
+    SE_EXPECT_ERROR(take(x.to(newStream())).toHost(), NotFound, "planned");
+  };
+  const auto constInCode = take(module.getKernel<Kernel<Plain, Plain>>("constInCode"));
+  check(constInCode);
+  check(take(module.getKernel<Kernel<GlobalDeviceMemory<const int>, Plain>>("plainInCode")));
+
+  const Ints input = ints({1});
+  newStream().setError(makeFailure()).thenLaunch(1, 1, constInCode, input, ints({0}));
+  EXPECT_EQ(valuesOf(input), std::vector{1});
+}
+
+TEST_P(SharedErrors, AreNotErasedByAnUpdateInPlaceOnASharedStream) {
+  const Ints x = ints({1});
+  x += x;
+  newStream().setError(makeFailure()).thenFill(x, 2);
+  Stream reader = newSharedStream();
+  const Ints alias = take(x.to(reader));
+  Gate gate(reader);
+  alias += alias;
+  gate.open();
+  SE_EXPECT_ERROR(alias.toHost(), NotFound, "planned");
+}
+
+TEST_P(SharedErrors, SpoilWhatASharedStreamMakesOfThem) {
+  const Ints x = ints({1}), y = ints({0});
+  y += x;
+  Stream writer = newStream(), reader = newSharedStream();
+  Gate gate(writer);
+  writer.thenFill(x, 2);
+  take(y.to(reader)) += x;
+  gate.open(makeFailure());
+  SE_EXPECT_ERROR(reader.blockHostUntilDone(), NotFound, "planned");
+  SE_EXPECT_ERROR(take(y.to(newStream())).toHost(), NotFound, "planned");
+}
+
+TEST_P(SharedErrors, ThatComeLateDoNotSpoilALaterWriteOnASharedStream) {
+  const Ints x = ints({1});
+  Stream failing = newStream(), writer = newSharedStream();
+  Gate gate(failing);
+  failing.thenFill(x, 2);
+  writer.thenFill(x, 3);
+  gate.open(makeFailure());
+  SE_EXPECT_OK(writer.blockHostUntilDone());
   EXPECT_EQ(valuesOf(x), std::vector{3});
 }
 

@@ -3,6 +3,8 @@
 
 #include <streamexecutor/Array.h>
 
+#include <future>
+#include <mutex>
 #include <thread>
 #include <unistd.h>
 
@@ -44,6 +46,41 @@ TEST_P(CallsFromKernels, CannotWaitForAStreamThatWaitsForThem) {
   isQueued = true;
   isQueued.notify_all();
   SE_EXPECT_OK(other.blockHostUntilDone());
+}
+
+TEST_P(CallsFromKernels, QueueALargeUploadBehindWorkThatWaitsForThem) {
+  constexpr std::size_t count = 5 << 20;
+  const Memory<int> memory = allocate<int>(count);
+  Stream other = take(device.createStream());
+  std::atomic<bool> isQueued = false;
+  const auto kernel = createKernel<>([&](const HostThread &) {
+    isQueued.wait(false);
+    other.thenCopyH2D(std::vector<int>(count, 2), memory);
+  });
+  other.thenWaitFor(stream.thenLaunch(1, 1, kernel)).thenFill(memory, 1);
+  isQueued = true;
+  isQueued.notify_all();
+  SE_EXPECT_OK(stream.blockHostUntilDone());
+  SE_EXPECT_OK(other.blockHostUntilDone());
+  EXPECT_EQ(download(memory).back(), 2);
+}
+
+TEST_P(CallsFromKernels, TheCapturesOfASkippedKernelDoNotHoldUpItsStream) {
+  std::mutex interpreter;
+  std::promise<void> released;
+  std::unique_lock held(interpreter);
+  Gate gate(stream);
+  {
+    const std::shared_ptr<void> capture(nullptr, [&](void *) {
+      std::unique_lock{interpreter}.unlock();
+      released.set_value();
+    });
+    stream.thenLaunch(1, 1, createKernel<>([capture](const HostThread &) {}));
+  }
+  gate.open(make_error(ErrorCode::NotFound, "planned"));
+  SE_EXPECT_ERROR(stream.reset(), NotFound);
+  held.unlock();
+  released.get_future().wait();
 }
 
 TEST_P(CallsFromKernels, MayWaitForWorkThatIsAheadOfThem) {

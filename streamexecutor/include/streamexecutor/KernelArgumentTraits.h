@@ -25,6 +25,8 @@ struct ArgumentUse {
   Stream &stream;           ///< Where the work is being queued.
   const KernelBase *kernel; ///< Null in a copy or fill.
   bool readOnly;            ///< The work promises not to write through it.
+  /// The host's parameter or the device code's is const, so the work needs the present values.
+  bool isInput = readOnly;
 };
 
 /// Specialise this, with the hooks that KernelArgumentTraits.h shows, to pass a T.

@@ -15,7 +15,23 @@ Write locate(const GlobalDeviceMemoryBase &memory, BytePart bytes) noexcept {
 
 StreamMark::StreamMark(const Stream &stream) noexcept
     : handle_(Access::impl(stream)), stream_(Access::impl(stream).get()),
-      serial_(stream_->getSerial()), ticket_(stream_->getSubmitted()) {}
+      serial_(stream_->getSerial()), ticket_(stream_->getSubmitted()),
+      isForeign_(stream_->isForeign()) {}
+
+template <typename Use> bool StreamMark::ifOpen(Use use) const {
+  if (!isForeign_) {
+    const std::shared_ptr<StreamImpl> open = handle_.lock();
+    if (open)
+      use(*open);
+    return open != nullptr;
+  }
+  // Its owner may destroy it once the last handle is dropped, so that handle must not be ours.
+  const Lock borrowed(stream_->borrowMutex);
+  const bool isOpen = !handle_.expired();
+  if (isOpen)
+    use(*stream_);
+  return isOpen;
+}
 
 Ticket StreamMark::getEnd() const noexcept {
   const Ticket end = stream_->getEnd();
@@ -23,8 +39,9 @@ Ticket StreamMark::getEnd() const noexcept {
 }
 
 bool StreamMark::isStreamIdle() const noexcept {
-  const std::shared_ptr<StreamImpl> open = handle_.lock();
-  return open ? open->progress.pollEnd() : stream_->poll(getEnd());
+  bool isIdle = false;
+  const auto poll = [&](StreamImpl &open) { isIdle = open.progress.pollEnd(); };
+  return ifOpen(poll) ? isIdle : stream_->poll(getEnd());
 }
 
 bool StreamMark::mayYetFail() const noexcept {
@@ -35,14 +52,13 @@ bool StreamMark::mayYetFail() const noexcept {
 
 void StreamMark::makeWait(Stream &handle) const noexcept {
   queueOn(handle, [&](StreamImpl &stream) {
-    const Ticket end = getEnd();
-    const std::shared_ptr<StreamImpl> open = handle_.lock();
-    if (stream_->isComplete(end))
+    if (stream_->isComplete(getEnd()))
       return Error::success();
-    if (open)
-      queueWait(stream, queueRecord(*open), PassesError::No);
+    std::shared_ptr<EventRecord> record;
+    if (ifOpen([&](StreamImpl &open) { record = queueRecord(open); }))
+      queueWait(stream, record, PassesError::No);
     else
-      stream.submitter.submitWait({stream_, end});
+      stream.submitter.submitWait({stream_, getEnd()});
     return Error::success();
   });
 }
@@ -57,7 +73,7 @@ void thenRequireWritten(Stream &handle, const GlobalDeviceMemoryBase &memory, By
       return read.memory->failedWrites.findOfOtherStream(read.rows, reader, queued);
     };
     // What the stream is still waiting for may yet spoil those bytes, or write them again.
-    if (!stream.backlog.isDeferring() && !stream.hasPendingTask())
+    if (!mayYetFail && !stream.backlog.isDeferring() && !stream.hasPendingTask())
       return check();
     if (mayYetFail || check())
       stream.submitter.submit(TaskOp::make(TaskOp::Kind::Wait, check), {{&read.memory, 1}});

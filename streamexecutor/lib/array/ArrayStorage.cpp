@@ -113,8 +113,10 @@ void ArrayWork::report(const Error &error) const noexcept {
     leader->stream.setError(error);
   else if (Stream *const recording = getCurrentRecording())
     recording->setError(error);
-  if (destination && isUsable(*destination))
+  if (destination && isUsable(*destination) && !leader->stream.isOK()) {
+    beginUse(**destination, leader->stream, true); // So that the array's own stream checks too.
     noteIfUnwritten(**destination, leader->stream);
+  }
 }
 
 } // namespace streamexecutor::detail

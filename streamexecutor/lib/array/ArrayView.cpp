@@ -197,17 +197,28 @@ AllocationRef getAllocation(const ArrayRef &array) noexcept {
   return array && array->storage ? Access::impl(array->storage->memory) : AllocationRef();
 }
 
-Error beginArrayUse(const ArrayRef &array, const ArgumentUse &use) noexcept {
+Error beginArrayUse(const ArrayRef &array, const ArgumentUse &use, bool isInput) noexcept {
   if (!isUsable(array))
     return explainUnusable(array, use.kernel ? "thenLaunch" : "a copy or fill", "an array");
-  beginUse(*array, use.stream, !use.readOnly);
+  if (isInput || use.readOnly)
+    beginUse(*array, use.stream, false);
+  if (!use.readOnly)
+    beginUse(*array, use.stream, true);
   return Error::success();
 }
 
-void endArrayUse(const ArrayRef &array, const ArgumentUse &use) noexcept {
+void endArrayUse(const ArrayRef &array, const ArgumentUse &use, bool isInput) noexcept {
   endUse(*array, use.stream, !use.readOnly);
-  if (!use.readOnly)
+  if (!isInput && !use.readOnly)
     noteIfUnwritten(*array, use.stream);
+}
+
+Error beginArrayUse(const ArrayRef &array, const ArgumentUse &use) noexcept {
+  return beginArrayUse(array, use, use.readOnly);
+}
+
+void endArrayUse(const ArrayRef &array, const ArgumentUse &use) noexcept {
+  endArrayUse(array, use, use.readOnly);
 }
 
 } // namespace streamexecutor::detail

@@ -113,9 +113,7 @@ std::vector<std::uint32_t> findPassedParameters(std::span<const ParameterInfo> h
 }
 
 bool mayBeWritten(MemoryAccess host, MemoryAccess code) {
-  if (host == MemoryAccess::Writable || code == MemoryAccess::Writable)
-    return true;
-  return host != MemoryAccess::ReadOnly && code != MemoryAccess::ReadOnly;
+  return (code == MemoryAccess::Unknown ? host : code) != MemoryAccess::ReadOnly;
 }
 
 } // namespace

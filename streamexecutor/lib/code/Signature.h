@@ -48,8 +48,8 @@ struct SignatureCheck {
 SignatureCheck checkKernelSignature(std::string_view name, std::span<const ParameterInfo> host,
                                     std::span<const DeviceParameter> device, SignatureRules rules);
 
-/// The indices of the host's memory parameters that a launch may write: all but those that one
-/// side declares read-only and neither declares writable. `device` has passed
+/// The indices of the host's memory parameters that a launch may write: the device code decides,
+/// and the host's type where the code does not show it. `device` has passed
 /// checkKernelSignature, or is empty if the code has no signature.
 std::vector<std::uint32_t> findWrittenParameters(std::span<const ParameterInfo> host,
                                                  std::span<const DeviceParameter> device,

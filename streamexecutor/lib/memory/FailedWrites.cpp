@@ -2,6 +2,8 @@
 
 #include "support/Errors.h"
 
+#include <bit>
+
 namespace streamexecutor::detail {
 
 FailedWrites::Moment FailedWrites::now() noexcept {
@@ -22,7 +24,9 @@ void FailedWrites::merge(Losses &losses, const Loss &added) {
            (a.stream == b.stream || a.stream != losses.front().failure->stream);
   };
   losses.push_back(added);
-  for (auto later = losses.begin() + 1; later != losses.end();) {
+  // Earlier losses may have come to cover each other, which is looked for as the list doubles.
+  const bool foldsAll = std::has_single_bit(losses.size() - 1);
+  for (auto later = foldsAll ? losses.begin() + 1 : losses.end() - 1; later != losses.end();) {
     const auto earlier =
         std::find_if(losses.begin(), later, [&](const Loss &loss) { return covers(loss, *later); });
     if (earlier == later) {

@@ -172,7 +172,7 @@ Expected<Allocation *> MemoryPool::reserveOrReclaim(std::size_t bytes, Timeline 
   const Clock::time_point deadline = Clock::now() + holdTimeout;
   std::size_t reservedAtLastTry = SIZE_MAX;
   for (bool mayGoOn = true; mayGoOn; std::this_thread::sleep_for(std::chrono::microseconds(200))) {
-    device_.reaper.tryCollect();
+    device_.reaper.tryCollect(/*mayWaitForDevice=*/true);
     const Outlook outlook = pollBlocks(0);
     const bool isHeld = device_.holds.putsOffDisposal();
     freeAllUnused();

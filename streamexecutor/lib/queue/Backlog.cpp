@@ -48,7 +48,7 @@ void Backlog::waitForRoom() noexcept {
 void Backlog::add(Ticket ticket, Operation &&operation, Writes writes) {
   const bool isTask = std::holds_alternative<TaskOp>(operation);
   const bool held = stream_.isShared();
-  Entry added{ticket, TaskOp{}};
+  Entry added{ticket, TaskOp{}, held};
   if (!held && !writes.empty()) {
     added.writes.assign(writes.begin(), writes.end());
     added.queued = FailedWrites::now();
@@ -62,6 +62,7 @@ void Backlog::add(Ticket ticket, Operation &&operation, Writes writes) {
   entry.operation = std::move(operation);
   ownedBytes_ += getOwnedBytes(entry.operation);
   if (held) {
+    lastHeldTask_ = ticket;
     lock.unlock();
     holdFor(entry);
     noteOutcome(stream_, writes, ticket); // As for the work around it, which the plugin has.
@@ -88,7 +89,36 @@ void Backlog::holdFor(Entry &entry) noexcept {
   entry.hold = hold ? *hold : nullptr;
 }
 
+bool Backlog::noteWrittenAfterTasks(Writes writes) noexcept {
+  const FailedWrites::Moment queued = FailedWrites::now();
+  const Lock lock(mutex_);
+  if (lastHeldTask_ == 0)
+    return false;
+  for (const Write &write : writes) {
+    const WriteBehindTask behind{lastHeldTask_, write, queued};
+    runWithReserve([&] {
+      mutex_.assumeHeld();
+      writesBehindTasks_.add(behind);
+    });
+  }
+  return true;
+}
+
+void Backlog::finishHeldTask(Ticket ticket) noexcept {
+  const bool succeeded = !stream_.errors.getAt(ticket + 1);
+  const Lock lock(mutex_);
+  for (const WriteBehindTask &behind : writesBehindTasks_.get()) {
+    if (!succeeded || behind.ticket > ticket)
+      break;
+    noteWritten({&behind.write, 1}, behind.queued);
+  }
+  writesBehindTasks_.removeUpTo(ticket);
+  if (lastHeldTask_ == ticket)
+    lastHeldTask_ = 0;
+}
+
 void Backlog::work() noexcept {
+  isStreamWorker = true;
   Lock lock(mutex_);
   for (;;) {
     if (entries_.empty() || entries_.front().ticket > stream_.getSubmitted()) {
@@ -142,6 +172,8 @@ void Backlog::run(Entry entry) noexcept {
   }
 
   runTask(entry, *task);
+  if (entry.held)
+    finishHeldTask(entry.ticket);
   if (entry.hold)
     stream_.device.holds.release(entry.hold);
 }
@@ -151,6 +183,7 @@ void Backlog::runTask(const Entry &entry, TaskOp &task) noexcept {
   isInCallback = task.kind == TaskOp::Kind::Callback;
   runningTask_ = entry.ticket;
   Error error = stream_.errors.getAt(entry.ticket);
+  const bool failedBefore = static_cast<bool>(error);
   if (!error || isNeverSkipped(entry.operation)) {
     error = runHostWork(stream_.device, stream_.getSerial(), task.getName(),
                         [&] { return call(task, stream_.device); });
@@ -158,8 +191,8 @@ void Backlog::runTask(const Entry &entry, TaskOp &task) noexcept {
   }
   if (!error)
     noteWritten(entry.writes, entry.queued);
-  else if (entry.beforeHold && task.kind == TaskOp::Kind::Copy)
-    noteFault(stream_, entry.ticket - 1);
+  else if (entry.held && (!failedBefore || task.kind == TaskOp::Kind::Copy))
+    noteFault(stream_, entry.ticket - 1); // The plugin runs the later work all the same.
   else
     noteSkipped(stream_, entry.writes, entry.queued);
   task.function.reset(); // What it captured is dropped as if by the callback.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "queue/Operation.h"
+#include "timeline/TicketQueue.h"
 
 #include <deque>
 
@@ -22,6 +23,12 @@ public:
   void waitForRoom() noexcept;
   /// Submits the operation. The caller has the Submitter's lock.
   void add(Ticket ticket, Operation &&operation, Writes writes);
+  /// On a shared stream the plugin takes work that is behind a task, and that work counts as failed
+  /// if the task fails. So this notes its writes as done once the task has succeeded. False if no
+  /// task is ahead.
+  bool noteWrittenAfterTasks(Writes writes) noexcept;
+  /// A stream object that is recycled calls it, since the worker may not have got that far.
+  void stopDeferringIfEmpty() noexcept;
   void waitUntilIssued(Ticket ticket) noexcept;
   /// Fails if the ticket lies behind a task that an exit has given up on.
   Error refuseIfAbandoned(Ticket ticket) const noexcept;
@@ -36,10 +43,17 @@ private:
   struct Entry {
     Ticket ticket;
     Operation operation;
+    bool held = false; ///< Whether it is a task on a shared stream.
     std::vector<Write> writes{};
     FailedWrites::Moment queued = 0;
     PooledEvent beforeHold{}; ///< With `hold`, for a task on a shared stream.
     SeHold *hold = nullptr;
+  };
+
+  struct WriteBehindTask {
+    Ticket ticket; ///< The task's.
+    Write write;
+    FailedWrites::Moment queued;
   };
 
   bool isFull() const noexcept SE_REQUIRES(mutex_);
@@ -47,7 +61,7 @@ private:
   void work() noexcept;
   void run(Entry entry) noexcept;
   void runTask(const Entry &entry, TaskOp &task) noexcept;
-  void stopDeferringIfEmpty() noexcept;
+  void finishHeldTask(Ticket ticket) noexcept;
 
   StreamImpl &stream_;
   std::atomic<bool> deferring_{false};
@@ -58,6 +72,8 @@ private:
   Condition added_;
   Condition issued_;
   std::deque<Entry> entries_ SE_GUARDED_BY(mutex_);
+  Ticket lastHeldTask_ SE_GUARDED_BY(mutex_) = 0; ///< Zero once it has run.
+  TicketQueue<WriteBehindTask> writesBehindTasks_ SE_GUARDED_BY(mutex_);
   std::size_t ownedBytes_ SE_GUARDED_BY(mutex_) = 0;
   std::size_t issueWaiters_ SE_GUARDED_BY(mutex_) = 0;
   bool hasWorker_ SE_GUARDED_BY(mutex_) = false;

@@ -33,13 +33,14 @@ void submit(StreamImpl &stream, const CopyPlan &plan, Operation &&operation) {
 }
 
 /// Whether the calling thread can wait for the work ahead of the copy, with no callback in the way.
+/// The work may be waiting for a caller that is itself a callback or a host kernel.
 bool canCopyOnCaller(const StreamImpl &stream, const CopyPlan &plan) noexcept {
   const auto isReady = [](const Allocation *memory) {
     const Stamp &inherited = memory->readyAt;
     return !inherited.timeline || !inherited.timeline->hasPendingTask();
   };
   return !stream.recorder && !currentTask.timeline && !stream.hasPendingTask() &&
-         std::ranges::all_of(plan.getMemory(), isReady);
+         std::ranges::all_of(plan.getMemory(), isReady) && !findKernelStream();
 }
 
 Error copyNow(const MemoryDevice &device, std::uint64_t stream, const CopyPlan &plan) {
@@ -52,10 +53,10 @@ Error copyNow(const MemoryDevice &device, std::uint64_t stream, const CopyPlan &
 }
 
 Error copyOnCaller(StreamImpl &stream, const CopyPlan &plan) {
-  consumeError(stream.wait(stream.getEnd()));
+  stream.fail(stream.wait(stream.getEnd()));
   for (const Allocation *memory : plan.getMemory())
     if (const Stamp &inherited = memory->readyAt; inherited.timeline)
-      consumeError(inherited.timeline->wait(inherited.ticket));
+      stream.fail(inherited.timeline->wait(inherited.ticket));
   if (!stream.errors.hasFailed())
     stream.fail(copyNow(stream.device, stream.getSerial(), plan));
   noteSkipped(stream, plan.getWrites()); // Only if the stream has failed by now.

@@ -17,7 +17,8 @@ Error queueLaunch(StreamImpl &stream, const std::shared_ptr<const KernelImpl> &k
 void refuseLaunch(StreamImpl &stream, const Error &error, const KernelImpl &kernel,
                   const PackedKernelArgumentArrayBase &arguments, const ArgumentPart *parts);
 
-/// For a launch that the plugin has just refused, or that writes memory which failed work did not.
+/// For a launch that the plugin has just refused, that writes memory which failed work did not, or
+/// that is behind a task which may yet fail.
 [[gnu::cold]] void finishUnusualLaunch(StreamImpl &stream, const KernelImpl &kernel,
                                        SeStatus status,
                                        const PackedKernelArgumentArrayBase &arguments,
@@ -79,7 +80,7 @@ Submitter::tryLaunch(StreamImpl &stream, const KernelImpl &kernel, const BlockAn
   const Ticket ticket = stream.getSubmitted() + 1;
   stream.markSubmitted(ticket);
   kernel.module->users.add(stream);
-  bool rewrites = false;
+  bool isUnusual = stream.getLastTask() > completed;
   auto written = kernel.writtenParameters.begin();
   for (const std::uint32_t index : kernel.memoryParameters) {
     Allocation *const memory = getAllocation(arguments, index);
@@ -97,11 +98,11 @@ Submitter::tryLaunch(StreamImpl &stream, const KernelImpl &kernel, const BlockAn
     // There are no guard bytes here, since SE_DEBUG has an observer.
     if (const ByteRun part = getWrittenPart(arguments, parts, index); part.begin < part.end) {
       stampWrite(*slot, part, ticket, completed);
-      rewrites = rewrites || !memory->failedWrites.isEmpty();
+      isUnusual = isUnusual || !memory->failedWrites.isEmpty();
     }
   }
   const SeStatus status = owner.api.device.launch(owner.handle, stream.getHandle(), &launch);
-  if (status != SE_OK || rewrites) [[unlikely]]
+  if (status != SE_OK || isUnusual) [[unlikely]]
     finishUnusualLaunch(stream, kernel, status, arguments, parts);
   countLaunches(1);
   stream.markIssued(ticket);

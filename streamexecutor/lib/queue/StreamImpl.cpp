@@ -8,6 +8,7 @@ void StreamImpl::open(SeStream *handle, bool foreign) {
   errors.restart(std::make_shared<Failure>(serial_));
   handle_ = handle;
   foreign_ = foreign;
+  backlog.stopDeferringIfEmpty();
   markShared(foreign);
 }
 

@@ -75,6 +75,7 @@ public:
   Progress progress{*this};
   Dependencies dependencies;
   HostStaging staging{*this};
+  Mutex borrowMutex; ///< Held to use a wrapped stream without a handle. Its drop waits for that.
   const AllocationRef nullMemory = allocateEmpty(device); ///< What a `nullptr` argument names.
   StreamImpl *nextUnused = nullptr;                       ///< For the StreamRegistry.
 

@@ -51,7 +51,9 @@ void StreamRegistry::drop(StreamImpl &stream) noexcept {
     giveBack(stream);
     dropped_.remove(1);
   };
+  Lock borrowed(stream.borrowMutex);
   const Ticket last = stream.getEnd();
+  borrowed.unlock();
   if (stream.isForeign())
     consumeError(stream.wait(last));
   stream.errors.getFailure()->setState(Failure::State::Dropped);

@@ -9,10 +9,14 @@ void noteOutcome(StreamImpl &stream, Writes writes, Ticket ticket,
     return;
   if (stream.errors.getAt(ticket))
     return noteSkipped(stream, writes, queued);
-  noteWritten(writes, queued);
   for (const Write &write : writes)
     if (StampList::Slot *slot = write.memory->stamps.find(&stream))
       stampWrite(*slot, {write.rows.first, write.rows.getEnd()}, ticket, completed);
+  if (!stream.isShared() || !stream.backlog.noteWrittenAfterTasks(writes))
+    noteWritten(writes, queued);
+  // A task that has just failed may have missed those stamps.
+  if (stream.errors.getAt(ticket))
+    noteSkipped(stream, writes, queued);
 }
 
 void noteSkipped(const StreamImpl &stream, Writes writes, FailedWrites::Moment queued) noexcept {

@@ -29,7 +29,7 @@ public:
       return;
     const Clock::time_point deadline = Clock::now() + firstTimeout * (1 << std::min(level, 6U));
     for (Backoff backoff; !isWithin(level) && Clock::now() < deadline; backoff.pause())
-      reaper_.tryCollect();
+      reaper_.tryCollect(/*mayWaitForDevice=*/false);
     while (!isWithin(level))
       level_ = ++level;
   }

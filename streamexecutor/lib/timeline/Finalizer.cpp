@@ -5,7 +5,6 @@
 namespace streamexecutor::detail {
 namespace {
 
-constexpr std::chrono::seconds releaseTimeout{1};
 constinit thread_local bool isFinalizerThread = false;
 
 } // namespace
@@ -21,11 +20,16 @@ void Finalizer::add(std::function<void()> &release) {
   changed_.notify_all();
 }
 
-void Finalizer::waitUntilIdle() noexcept {
+void Finalizer::waitUntilIdle(Clock::time_point deadline) noexcept {
   Lock lock(mutex_);
   const std::uint64_t wanted = finished_ + releases_.size();
-  while (!isFinalizerThread && finished_ < wanted && Clock::now() < firstStarted_ + releaseTimeout)
-    changed_.wait_until(lock, Clock::time_point(firstStarted_ + releaseTimeout));
+  while (!isFinalizerThread && finished_ < wanted) {
+    const Clock::time_point end =
+        std::min<Clock::time_point>(deadline, firstStarted_ + longestWait);
+    if (Clock::now() >= end)
+      return;
+    changed_.wait_until(lock, end);
+  }
 }
 
 void Finalizer::work() noexcept {

@@ -12,9 +12,11 @@ namespace streamexecutor::detail {
 /// Python's GIL, so no call of ours runs it for someone else or waits long for it.
 class Finalizer {
 public:
+  static constexpr std::chrono::seconds longestWait{1};
+
   void add(std::function<void()> &release);
-  /// Waits for those added so far, but not for one that has been running for a second.
-  void waitUntilIdle() noexcept;
+  /// Waits for those added so far, but not for one that has been running for `longestWait`.
+  void waitUntilIdle(Clock::time_point deadline) noexcept;
 
 private:
   void work() noexcept;

@@ -1,5 +1,7 @@
 #include "timeline/TimelineDevice.h"
 
+#include <optional>
+
 namespace streamexecutor::detail {
 
 bool waitFor(const Stamp &stamp, WaitFor what) noexcept {
@@ -10,7 +12,9 @@ bool waitFor(const Stamp &stamp, WaitFor what) noexcept {
 
 bool Reaper::take(Item &item) noexcept {
   Release &release = item.release;
-  if (item.stamps.empty() && (!release.mayWaitForDevice || device_.isIdle())) {
+  // Skipped work may be the last owner of the user's code, which must not hold up its stream.
+  const bool holdsUpStream = release.userCode && isStreamWorker && !currentTask.timeline;
+  if (item.stamps.empty() && !holdsUpStream && (!release.mayWaitForDevice || device_.isIdle())) {
     release.call();
     return true;
   }
@@ -47,7 +51,7 @@ bool Reaper::tryRelease(Release &release) noexcept {
   return true;
 }
 
-bool Reaper::collectLocked() noexcept {
+bool Reaper::collectLocked(bool mayWaitForDevice) noexcept {
   std::list<Item> waiting;
   Lock lock(mutex_);
   waiting.swap(items_);
@@ -60,8 +64,9 @@ bool Reaper::collectLocked() noexcept {
   };
   for (auto item = waiting.begin(); item != waiting.end() && !isExiting();) {
     std::erase_if(item->stamps, isDone);
-    item =
-        item->stamps.empty() && tryRelease(item->release) ? waiting.erase(item) : std::next(item);
+    const bool isDue =
+        item->stamps.empty() && (mayWaitForDevice || !item->release.mayWaitForDevice);
+    item = isDue && tryRelease(item->release) ? waiting.erase(item) : std::next(item);
   }
   lock.lock();
   items_.splice(items_.begin(), waiting);
@@ -70,13 +75,13 @@ bool Reaper::collectLocked() noexcept {
 
 bool Reaper::collect() noexcept {
   const Lock collecting(collecting_);
-  return collectLocked();
+  return collectLocked(/*mayWaitForDevice=*/true);
 }
 
-void Reaper::tryCollect() noexcept {
+void Reaper::tryCollect(bool mayWaitForDevice) noexcept {
   if (const std::unique_lock collecting(collecting_, std::try_to_lock); collecting) {
     collecting_.assumeHeld();
-    collectLocked();
+    collectLocked(mayWaitForDevice);
   }
 }
 
@@ -90,6 +95,7 @@ void Reaper::pollNewest() noexcept {
 }
 
 void Reaper::drain(WaitFor what) {
+  std::optional<Clock::time_point> deadline;
   // A release can drop more: a variable lets go of its module.
   for (int pass = 0; pass < 3; ++pass) {
     std::vector<Stamp> stamps;
@@ -102,7 +108,8 @@ void Reaper::drain(WaitFor what) {
     for (const Stamp &stamp : stamps)
       waitFor(stamp, what);
     collect();
-    finalizer_.waitUntilIdle();
+    deadline = deadline.value_or(Clock::now() + Finalizer::longestWait);
+    finalizer_.waitUntilIdle(*deadline);
     if (const Lock lock(mutex_); items_.empty())
       return;
   }

@@ -46,8 +46,8 @@ public:
   }
   /// Releases what is ready. True if anything is left.
   bool collect() noexcept;
-  /// The same, unless another thread is at it.
-  void tryCollect() noexcept;
+  /// The same, unless another thread is at it. It can leave out the releases that may wait.
+  void tryCollect(bool mayWaitForDevice) noexcept;
   /// Polls for the latest drop, which puts a fence behind it. Otherwise a stream would report many
   /// drops at once, when the last of them is done.
   void pollNewest() noexcept;
@@ -62,7 +62,7 @@ private:
   /// False if there was no memory to keep it.
   bool take(Item &item) noexcept;
   static void leak(Item &item) noexcept;
-  bool collectLocked() noexcept SE_REQUIRES(collecting_);
+  bool collectLocked(bool mayWaitForDevice) noexcept SE_REQUIRES(collecting_);
   bool tryRelease(Release &release) noexcept;
   void work() noexcept;
 

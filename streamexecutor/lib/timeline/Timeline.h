@@ -72,6 +72,8 @@ private:
 
 /// The host task that this thread is running, if any.
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local Stamp currentTask;
+/// Whether this thread runs a stream's backlog.
+inline constinit thread_local bool isStreamWorker = false;
 
 inline bool isComplete(const Stamp &stamp) noexcept {
   return !stamp.timeline || stamp.timeline->isComplete(stamp.ticket);

@@ -65,22 +65,23 @@ template <typename T> inline constexpr bool isReadOnly<GlobalDeviceMemory<T>> = 
 /// `T *` may, even if the host's type is const. False for an empty handle.
 SE_API bool mayWrite(const KernelBase &kernel, std::size_t index) noexcept;
 
-/// ArgumentUse::readOnly for an argument of type `A`. Only hooks see it, so only they pay for it.
+/// The use of an argument of type `A`. Only hooks see it, so only they pay for it.
 template <typename P, typename A>
-bool isOnlyRead([[maybe_unused]] const KernelBase &kernel,
-                [[maybe_unused]] std::size_t index) noexcept {
-  if constexpr (Hooked<A> && isReadOnly<P> &&
-                Packing<P>::type == KernelArgumentType::GLOBAL_DEVICE_MEMORY)
-    return !mayWrite(kernel, index);
-  else
-    return isReadOnly<P>;
+ArgumentUse getUse(Stream &stream, const KernelBase &kernel,
+                   [[maybe_unused]] std::size_t index) noexcept {
+  if constexpr (Hooked<A> && Packing<P>::type == KernelArgumentType::GLOBAL_DEVICE_MEMORY) {
+    const bool isConstInCode = !mayWrite(kernel, index);
+    return {stream, &kernel, isReadOnly<P> && isConstInCode, isReadOnly<P> || isConstInCode};
+  } else {
+    return {stream, &kernel, isReadOnly<P>};
+  }
 }
 
 /// Calls `use(const Prepared<A> &...)` with the arguments for the kernel's parameters `P`.
 template <typename... P, std::size_t... index, typename Use, typename... A>
 auto withPrepared(Stream &stream, const KernelBase &kernel, std::index_sequence<index...>, Use use,
                   const A &...arguments) {
-  return use(Prepared<A>({stream, &kernel, isOnlyRead<P, A>(kernel, index)}, arguments)...);
+  return use(Prepared<A>(getUse<P, A>(stream, kernel, index), arguments)...);
 }
 
 enum class Fit { Good, WrongType, Narrowed, PointerForMemory, ConstForWritable };

@@ -24,11 +24,14 @@ public:
 
 private:
   std::uint64_t getEnd() const noexcept;
+  /// Calls `use(stream)` unless the stream has been dropped, and says whether it did.
+  template <typename Use> bool ifOpen(Use use) const;
 
   std::weak_ptr<StreamImpl> handle_;
   StreamImpl *stream_;
   std::uint64_t serial_;
   std::uint64_t ticket_;
+  bool isForeign_;
 };
 
 /// Fails `stream` at this point if another stream's work was to write some of these bytes, and did

@@ -42,6 +42,9 @@ SE_API Error readArray(const ArrayRef &array, void *destination) noexcept;
 SE_API AllocationRef getAllocation(const ArrayRef &array) noexcept;
 
 /// These two go around work that is queued on an array, to order it against other streams.
+SE_API Error beginArrayUse(const ArrayRef &array, const ArgumentUse &use, bool isInput) noexcept;
+SE_API void endArrayUse(const ArrayRef &array, const ArgumentUse &use, bool isInput) noexcept;
+// Programs that were built with earlier headers call these, and leave `use.isInput` unset.
 SE_API Error beginArrayUse(const ArrayRef &array, const ArgumentUse &use) noexcept;
 SE_API void endArrayUse(const ArrayRef &array, const ArgumentUse &use) noexcept;
 
@@ -61,12 +64,12 @@ template <typename Handle> struct ArrayArgument {
   using Slice = GlobalDeviceMemorySlice<typename Handle::ElementTy>;
 
   static Expected<Slice> beforeLaunch(const ArgumentUse &use, const Handle &handle) noexcept {
-    if (Error error = beginArrayUse(Access::impl(handle), use))
+    if (Error error = beginArrayUse(Access::impl(handle), use, use.isInput))
       return error;
     return handle.asSlice();
   }
   static void afterLaunch(const ArgumentUse &use, const Handle &handle, const Slice &) noexcept {
-    endArrayUse(Access::impl(handle), use);
+    endArrayUse(Access::impl(handle), use, use.isInput);
   }
 };
 
