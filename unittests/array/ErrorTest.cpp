@@ -2,6 +2,7 @@
 #include "ArrayTest.h"
 
 #include <streamexecutor/Module.h>
+#include <streamexecutor/Source.h>
 #include <streamexecutor/detail/Testing.h>
 
 namespace streamexecutor::test {
