@@ -2,6 +2,7 @@
 #include <streamexecutor/Array.h>
 #include <streamexecutor/interop/DLPack.h>
 
+#include <future>
 #include <numeric>
 
 namespace se = streamexecutor;
@@ -52,6 +53,23 @@ SE_API DLManagedTensor *exportFrom(std::size_t start) {
 }
 SE_API void dropHeld() { held = se::DeviceArray<float>(); }
 SE_API void releaseDropped() { dieIfError(stream.getDevice().trimMemory()); }
+
+/// Imports and drops a tensor, and calls trimMemory once its deleter has started on another thread.
+/// Called with the GIL held, that deleter cannot finish.
+SE_API const char *trimDuringRelease(DLManagedTensor *tensor) {
+  static std::promise<void> started;
+  static const auto deleter = tensor->deleter;
+  tensor->deleter = [](DLManagedTensor *self) {
+    started.set_value();
+    deleter(self);
+  };
+  std::promise<void> dropped;
+  stream.thenCallback([gate = dropped.get_future()] { gate.wait(); });
+  getOrDie(dlpack::importArray<float>(stream, tensor)) *= 2.0f;
+  dropped.set_value();
+  started.get_future().wait();
+  return toMessage(stream.getDevice().trimMemory());
+}
 
 #ifdef DLPACK_MAJOR_VERSION
 SE_API const char *holdVersionedImport(DLManagedTensorVersioned *tensor) {

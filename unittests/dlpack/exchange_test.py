@@ -123,6 +123,18 @@ class ExchangeTest(unittest.TestCase):
         bridge.dropHeld()
         self.assertTrue(freed.wait(20))
 
+    def test_trim_with_the_gil_held_does_not_wait_for_a_deleter_that_needs_it(self):
+        trim = ctypes.PyDLL(sys.argv[1]).trimDuringRelease  # Unlike CDLL, it keeps the GIL.
+        declare(trim, c_char_p, c_void_p)
+        freed = threading.Event()
+        tensor = counting(4)
+        weakref.finalize(tensor.untyped_storage() if ON_GPU else tensor, freed.set)
+        capsule = tensor.__dlpack__(**({"stream": bridge.getCudaStream()} if ON_GPU else {}))
+        del tensor
+        self.assertIsNone(trim(pythonapi.PyCapsule_GetPointer(capsule, NAMES[False])))
+        pythonapi.PyCapsule_SetName(capsule, USED_NAMES[False])
+        self.assertTrue(freed.wait(20))
+
     def test_import_takes_no_elements(self):
         self.assertIsNone(hold(counting(0)))
         self.assertEqual(bridge.getSum(), 0)
