@@ -257,6 +257,14 @@ TEST_P(Launches, HaveAnOccupancyWhereTheDeviceGivesOne) {
   SE_EXPECT_ERROR(kernel.getOccupancy(0), InvalidArgument);
 }
 
+TEST_P(Launches, TakeEmptyMemoryThatIsDroppedBeforeTheyRun) {
+  const auto memory = upload(Words{1});
+  Gate gate(stream);
+  stream.thenLaunch(1, 1, getAffine(), memory, allocate<Word>(0), 2, 2, 0);
+  gate.open();
+  EXPECT_EQ(download(memory), Words{1});
+}
+
 TEST_P(Launches, TakeNullForMemory) {
   const auto memory = upload(Words{1});
   const auto launch = [&](Stream &s) { s.thenLaunch(1, 1, getAffine(), memory, nullptr, 2, 2, 0); };

@@ -102,11 +102,11 @@ void dropReference(AllocationHeader *header) noexcept {
   if (allocation->borrowed)
     waitBeforeReturning(*allocation->device, allocation->stamps, "borrowed device memory",
                         allocation->bytes);
-  if (allocation->handle)
-    allocation->device->reaper.add(allocation->stamps, {.call = [allocation] { delete allocation; },
-                                                        .userCode = allocation->ownerCode});
-  else
-    delete allocation;
+  // Even an empty one waits, since a launch in a backlog reads its handle.
+  allocation->device->reaper.add(allocation->stamps,
+                                 {.call = [allocation] { delete allocation; },
+                                  .mayWaitForDevice = allocation->handle != nullptr,
+                                  .userCode = allocation->ownerCode});
 }
 
 } // namespace streamexecutor::detail

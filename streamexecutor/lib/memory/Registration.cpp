@@ -6,7 +6,7 @@
 namespace streamexecutor::detail {
 namespace {
 
-constexpr std::align_val_t hostAlignment{256};
+constexpr std::size_t hostAlignment = 256;
 
 /// The host memory that all devices have allocated and not yet freed.
 std::atomic<std::uint64_t> allocatedHostBytes{0};
@@ -59,7 +59,10 @@ Expected<std::shared_ptr<RegistrationHeader>> Registration::allocate(MemoryDevic
       self->pointer = self->pinned ? memory : nullptr;
       return device.check(status, fmt::format("allocateHostMemory of {} bytes", bytes));
     }
-    self->pointer = operator new(bytes, hostAlignment, std::nothrow);
+    std::size_t room = bytes + hostAlignment;
+    self->storage_.reset(new (std::nothrow) std::byte[room]);
+    if (void *start = self->storage_.get())
+      self->pointer = std::align(hostAlignment, bytes, start, room);
     return self->pointer ? Error::success()
                          : fail(ErrorCode::OutOfMemory,
                                 "allocateHostMemory on {}: the host has no room for {} bytes",
@@ -108,8 +111,7 @@ Registration::~Registration() {
   if (allocated && pinned)
     device.holds.dispose(
         [&on = device, memory = pointer] { on.api.memory.freePinned(on.handle, memory); });
-  else if (allocated)
-    operator delete(pointer, hostAlignment);
+  storage_.reset();
   if (counted_)
     allocatedHostBytes -= bytes;
 }

@@ -30,6 +30,9 @@ private:
   /// Counts these bytes among all allocated host memory, unless the machine cannot hold that.
   Error count();
 
+  /// Unpinned memory is aligned within this. glibc cannot reuse a freed block for an aligned one of
+  /// the same size, so its heap would grow with each.
+  std::unique_ptr<std::byte[]> storage_;
   bool listed_ = false;
   bool counted_ = false;
 };
