@@ -225,8 +225,10 @@ private:
       const ArgumentParts<C...> parts(converted...);
       if (isRefused) [[unlikely]]
         this->refuseLaunch(kernel, position, ArgumentFault(fault), pack, parts.get());
-      else
+      else if (parts.get())
         this->launch(shape, kernel, pack, parts.get());
+      else
+        this->launch(shape, kernel, pack);
     }(convert<Parameter<P>>(arguments)...);
   }
 
@@ -237,7 +239,9 @@ private:
       return detail::convertArgument<P>(argument);
   }
 
-  /// `parts` has the bytes that each argument names, or is null if each names all of its memory.
+  void launch(const detail::LaunchShape &shape, const KernelBase &kernel,
+              const PackedKernelArgumentArrayBase &arguments) noexcept;
+  /// With slices among the arguments, `parts` has the bytes that each names.
   void launch(const detail::LaunchShape &shape, const KernelBase &kernel,
               const PackedKernelArgumentArrayBase &arguments,
               const detail::ArgumentPart *parts) noexcept;
@@ -245,9 +249,7 @@ private:
                     const detail::ArgumentFault &fault,
                     const PackedKernelArgumentArrayBase &arguments,
                     const detail::ArgumentPart *parts) noexcept;
-  // Programs that were built with earlier headers call these two.
-  void launch(const detail::LaunchShape &shape, const KernelBase &kernel,
-              const PackedKernelArgumentArrayBase &arguments) noexcept;
+  // Programs that were built with earlier headers call this.
   void refuseLaunch(const KernelBase &kernel, std::size_t position,
                     const detail::ArgumentFault &fault) noexcept;
   const detail::AllocationHeader *getNullMemory() const noexcept;

@@ -55,18 +55,30 @@ Error notRecording(const StreamImpl &stream, std::string_view operation) noexcep
   });
 }
 
-} // namespace
-
-void Stream::launch(const LaunchShape &shape, const KernelBase &handle,
-                    const PackedKernelArgumentArrayBase &arguments,
-                    const ArgumentPart *parts) noexcept {
-  StreamImpl *const stream = impl_.get();
-  const KernelImpl *const kernel = Access::impl(handle).get();
+[[gnu::always_inline]] inline void launchOn(Stream &handle, const LaunchShape &shape,
+                                            const KernelBase &kernelHandle,
+                                            const PackedKernelArgumentArrayBase &arguments,
+                                            const ArgumentPart *parts) noexcept {
+  StreamImpl *const stream = Access::impl(handle).get();
+  const KernelImpl *const kernel = Access::impl(kernelHandle).get();
   // A device that makes an object of each slice must be told where one ends.
   if (!stream || !kernel || isForked() || (parts && stream->device.info.sliceAlignment > 1) ||
       !stream->submitter.tryLaunch(*stream, *kernel, getShape(*kernel, shape), arguments, parts))
       [[unlikely]]
-    launchInFull(*this, shape, handle, arguments, parts);
+    launchInFull(handle, shape, kernelHandle, arguments, parts);
+}
+
+} // namespace
+
+void Stream::launch(const LaunchShape &shape, const KernelBase &kernel,
+                    const PackedKernelArgumentArrayBase &arguments) noexcept {
+  launchOn(*this, shape, kernel, arguments, nullptr);
+}
+
+void Stream::launch(const LaunchShape &shape, const KernelBase &kernel,
+                    const PackedKernelArgumentArrayBase &arguments,
+                    const ArgumentPart *parts) noexcept {
+  launchOn(*this, shape, kernel, arguments, parts);
 }
 
 void Stream::refuseLaunch(const KernelBase &handle, std::size_t position,
@@ -78,11 +90,6 @@ void Stream::refuseLaunch(const KernelBase &handle, std::size_t position,
                          arguments, parts);
     return Error::success();
   });
-}
-
-void Stream::launch(const LaunchShape &shape, const KernelBase &handle,
-                    const PackedKernelArgumentArrayBase &arguments) noexcept {
-  launch(shape, handle, arguments, nullptr);
 }
 
 const AllocationHeader *Stream::getNullMemory() const noexcept {

@@ -169,6 +169,8 @@ Expected<std::shared_ptr<const KernelImpl>> makeKernel(const std::shared_ptr<Loa
       kernel->memoryParameters.push_back(index);
   }
   kernel->writtenParameters = findWrittenParameters(parameters, declared, rules);
+  std::ranges::set_difference(kernel->memoryParameters, kernel->writtenParameters,
+                              std::back_inserter(kernel->readParameters));
   return kernel;
 }
 

@@ -18,6 +18,7 @@ struct KernelImpl {
   std::vector<std::uint32_t> memoryParameters; ///< The indices of those that are device memory.
   /// Those of them that a launch may write, in rising order.
   std::vector<std::uint32_t> writtenParameters;
+  std::vector<std::uint32_t> readParameters; ///< The rest of them.
   std::string name;
   /// Unloads through the Reaper, so queued launches need not hold the kernel.
   std::shared_ptr<LoadedModule> module;

@@ -60,9 +60,7 @@ Submitter::tryLaunch(StreamImpl &stream, const KernelImpl &kernel, const BlockAn
                      const PackedKernelArgumentArrayBase &arguments,
                      const ArgumentPart *parts) noexcept {
   const MemoryDevice &owner = stream.device;
-  if (kernel.device != &owner || !isGoodBlock(kernel, shape.block) ||
-      !isWithin(shape.grid, kernel.maxGrid) || !dividesIntoClusters(kernel, shape.grid))
-      [[unlikely]]
+  if (kernel.device != &owner || !isGoodShape(kernel, shape)) [[unlikely]]
     return false;
   std::uint64_t sharedBytes = 0;
   if (arguments.getSharedCount() > 0) [[unlikely]] {
@@ -71,35 +69,45 @@ Submitter::tryLaunch(StreamImpl &stream, const KernelImpl &kernel, const BlockAn
       return false;
   }
   const SeLaunch launch = makeLaunch(kernel, shape, arguments, sharedBytes);
+  if (stream.recorder || stream.observer || currentTask.timeline) [[unlikely]]
+    return false;
+  kernel.module->users.add(stream);
 
   const Lock held(lock);
   const Ticket completed = stream.getCompleted();
-  if (stream.errors.hasFailed() || stream.backlog.isDeferring() || stream.recorder ||
-      stream.observer || currentTask.timeline) [[unlikely]]
+  if (stream.errors.hasFailed() || stream.backlog.isDeferring()) [[unlikely]]
     return false;
+  bool isUnusual = stream.getLastTask() > completed;
   const Ticket ticket = stream.getSubmitted() + 1;
   stream.markSubmitted(ticket);
-  kernel.module->users.add(stream);
-  bool isUnusual = stream.getLastTask() > completed;
-  auto written = kernel.writtenParameters.begin();
-  for (const std::uint32_t index : kernel.memoryParameters) {
+  // Null if the argument needs the full path. Others may be stamped with this ticket by then.
+  const auto findSlot = [&](std::uint32_t index) -> StampList::Slot * {
     Allocation *const memory = getAllocation(arguments, index);
     StampList::Slot *const slot = memory ? memory->stamps.find(&stream) : nullptr;
-    if (!slot || memory->device != &owner || !isGoodSliceOffset(owner, arguments.getOffset(index)))
-        [[unlikely]] {
-      // Some arguments are already stamped with this ticket, so mark it issued.
-      stream.markIssued(ticket);
+    if (slot && memory->device == &owner && isGoodSliceOffset(owner, arguments.getOffset(index)))
+        [[likely]]
+      return slot;
+    stream.markIssued(ticket);
+    return nullptr;
+  };
+  for (const std::uint32_t index : kernel.readParameters) {
+    StampList::Slot *const slot = findSlot(index);
+    if (!slot) [[unlikely]]
       return false;
-    }
     slot->ticket.store(ticket, std::memory_order_release);
-    if (written == kernel.writtenParameters.end() || *written != index)
-      continue;
-    ++written;
+  }
+  for (const std::uint32_t index : kernel.writtenParameters) {
+    const Allocation *const memory = getAllocation(arguments, index);
+    StampList::Slot *const slot = findSlot(index);
+    if (!slot) [[unlikely]]
+      return false;
+    isUnusual |= !memory->failedWrites.isEmpty();
     // There are no guard bytes here, since SE_DEBUG has an observer.
-    if (const ByteRun part = getWrittenPart(arguments, parts, index); part.begin < part.end) {
+    if (!parts)
+      stampWholeWrite(*slot, ticket);
+    else if (const ByteRun part = getWrittenPart(arguments, parts, index); part.begin < part.end)
       stampWrite(*slot, part, ticket, completed);
-      isUnusual = isUnusual || !memory->failedWrites.isEmpty();
-    }
+    slot->ticket.store(ticket, std::memory_order_release);
   }
   const SeStatus status = owner.api.device.launch(owner.handle, stream.getHandle(), &launch);
   if (status != SE_OK || isUnusual) [[unlikely]]

@@ -44,6 +44,17 @@ struct BlockAndGrid {
   Dimensions grid;
 };
 
+/// False for an empty grid too.
+inline bool isGoodShape(const KernelImpl &kernel, const BlockAndGrid &shape) noexcept {
+  const auto &[block, grid] = shape;
+  if (((block.Y ^ 1) | (block.Z ^ 1) | (grid.Y ^ 1) | (grid.Z ^ 1) | kernel.cluster[0]) == 0)
+      [[likely]]
+    return block.X - 1 < kernel.maxBlock[0] && block.X <= kernel.attributes.maxThreadsPerBlock &&
+           grid.X - 1 < kernel.maxGrid[0];
+  return isGoodBlock(kernel, block) && isWithin(grid, kernel.maxGrid) &&
+         dividesIntoClusters(kernel, grid);
+}
+
 /// At least `threads` threads in one dimension. The grid is past its limit if there are too many.
 inline BlockAndGrid chooseShape(const KernelImpl &kernel, std::uint64_t threads) noexcept {
   const auto divideUp = [](std::uint64_t a, std::uint64_t b) { return a / b + (a % b != 0); };

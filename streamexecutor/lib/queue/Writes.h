@@ -22,6 +22,12 @@ class StreamImpl;
   slot.written.store(ticket, std::memory_order_release);
 }
 
+[[gnu::always_inline]] inline void stampWholeWrite(StampList::Slot &slot, Ticket ticket) noexcept {
+  slot.writtenBegin.store(0, std::memory_order_relaxed);
+  slot.writtenEnd.store(SIZE_MAX, std::memory_order_relaxed);
+  slot.written.store(ticket, std::memory_order_release);
+}
+
 /// For work that has just been issued, run or skipped under `ticket`. It was queued at `queued`, or
 /// with zero, just now.
 void noteOutcome(StreamImpl &stream, Writes writes, Ticket ticket,
