@@ -94,7 +94,8 @@ void devices(se::Platform &platform, se::Device device, se::Stream stream) {
   const se::DeviceStats s = device.getStats();
   is<std::size_t>(platform.getDeviceCount(), s.launches, s.bytesH2D, s.bytesD2H, s.bytesInUse,
                   s.bytesReserved, s.compilations, s.cacheHits);
-  is<Or<se::Stream>>(device.createStream(), device.createStream({.priority = 1}));
+  is<Or<se::Stream>>(device.createStream(), device.createStream({.priority = 1}),
+                     device.createStream({.batching = se::Batching::On}));
   is<Or<se::Event>>(device.createEvent());
   is<Or<Memory>>(device.allocateDeviceMemory<float>(1), stream.allocate<float>(1));
   is<se::Error>(device.trimMemory());
@@ -205,6 +206,7 @@ void streams(se::Stream s, se::Event event, Scale scale, Memory &x, const Image 
   is<bool>(s.isDone(), event.isDone());
   se::PlatformManager::setExitTimeout(timeout);
   is<se::Error>(s.blockHostUntilDone(), s.getStatus(), s.reset(), event.blockHostUntilDone());
+  is<se::Error>(s.flush());
   is<Or<bool>>(s.query(), event.query());
   is<bool>(s.isOK());
   is<std::string>(scale.getName(), s.getDevice().getName());

@@ -43,6 +43,7 @@ public:
 
   // Stream.cpp
   Expected<std::unique_ptr<PlatformStream>> createStream(std::uint32_t priority) override;
+  Error flushStream(PlatformStream &stream) override;
   Error blockHostUntilDone(PlatformStream &stream) override;
   Expected<std::unique_ptr<plugin::PlatformHold>> holdStream(PlatformStream &stream) override;
   void endHolds() override { context_->isAnyHeld = false; }

@@ -140,6 +140,13 @@ Expected<std::unique_ptr<PlatformStream>> Device::createStream(std::uint32_t /*p
   return std::make_unique<Stream>(*context_, flusher_, clockQueues_, std::move(*queue));
 }
 
+Error Device::flushStream(PlatformStream &stream) {
+  // Such a driver would do the work here, and the caller must not wait for it.
+  if (!context_->workarounds.runsWorkInCaller)
+    Stream::from(stream).flush();
+  return Error::success();
+}
+
 Error Device::blockHostUntilDone(PlatformStream &stream) {
   // clFinish may also wait for work that is queued meanwhile, and it hides a failure on PoCL.
   if (Event end(*context_, false);

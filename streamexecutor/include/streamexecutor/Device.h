@@ -34,10 +34,21 @@ template <typename Range> decltype(auto) withoutHooks(Range &&range) {
 }
 } // namespace detail
 
+/// Whether a stream may hold small launches back for some microseconds, to give the driver many at
+/// once. Results, order and the library's own waits are the same either way. Only CUDA batches.
+enum class Batching {
+  Auto, ///< While the program shows no sign of calling CUDA itself. SE_BATCH can override this.
+  On,   ///< Even if it does. Call Stream::flush before a wait such as cudaDeviceSynchronize.
+  Off,  ///< Each launch goes to the driver before thenLaunch returns, unless a callback is ahead.
+};
+
 /// How Device::createStream makes a stream.
-struct StreamOptions {
+struct [[gnu::abi_tag("v2")]] StreamOptions {
   /// From 0 up to the device's maxStreamPriority. Work with a higher one is started first.
   unsigned priority = 0;
+  /// A stream whose native handle has been taken never batches, nor does any under SE_TRACE or
+  /// SE_DEBUG.
+  Batching batching = Batching::Auto;
 };
 
 /// A handle that costs a pointer, safe to use from several threads. The device behind it lives

@@ -4,6 +4,7 @@
 #include "graph/GraphImpl.h"
 #include "queue/Copy.h"
 #include "queue/EventRecord.h"
+#include "support/Settings.h"
 #include "support/Text.h"
 
 #include <streamexecutor/Source.h>
@@ -11,6 +12,18 @@
 namespace streamexecutor {
 using namespace detail;
 namespace {
+
+Error setBatching(const DriverDevice &device, SeStream *stream, Batching batching) {
+  const Settings &settings = getSettings();
+  if (batching == Batching::Auto && settings.batch)
+    batching = *settings.batch ? Batching::On : Batching::Off;
+  // A trace times each launch alone, and SE_DEBUG waits for each.
+  if (batching == Batching::Off || settings.debug || !settings.traceFile.empty() ||
+      !device.api.stream.setBatching)
+    return Error::success();
+  return device.call("createStream", device.api.stream.setBatching, stream,
+                     batching == Batching::On ? SE_BATCHING_ON : SE_BATCHING_AUTO);
+}
 
 Expected<Module> wrapModule(const LoadedModule::Result &code) {
   if (!code)
@@ -67,14 +80,32 @@ Expected<Stream> Device::createStream(const StreamOptions &options) const noexce
     if (options.priority > device.info.maxStreamPriority)
       return invalid("createStream on {}: priority {} is past the highest, {}", device.id(),
                      options.priority, device.info.maxStreamPriority);
+    if (options.batching < Batching::Auto || options.batching > Batching::Off)
+      return invalid("createStream on {}: batching is {}, which is not Auto, On or Off",
+                     device.id(), static_cast<int>(options.batching));
     device.streams.makeRoom();
     SeStream *handle = nullptr;
     if (Error error =
             device.call("createStream", device.api.device.createStream, options.priority, &handle))
       return error;
-    return device.streams.open(handle, /*foreign=*/false);
+    Stream stream = device.streams.open(handle, /*foreign=*/false);
+    if (Error error = setBatching(device, handle, options.batching))
+      return error;
+    return stream;
   });
 }
+
+namespace detail {
+
+/// Device::createStream for programs that were built when StreamOptions had only its priority.
+SE_API Expected<Stream> createStreamV1(const Device &device, const unsigned &priority) noexcept
+    asm("_ZNK14streamexecutor6Device12createStreamERKNS_13StreamOptionsE");
+
+Expected<Stream> createStreamV1(const Device &device, const unsigned &priority) noexcept {
+  return device.createStream({.priority = priority});
+}
+
+} // namespace detail
 
 Expected<Event> Device::createEvent() const noexcept {
   return with(*this, "createEvent", [](DeviceImpl &device) -> Expected<Event> {

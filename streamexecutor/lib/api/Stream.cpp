@@ -191,6 +191,16 @@ Expected<AllocationRef> Stream::allocateBytes(std::size_t count,
   });
 }
 
+Error Stream::flush() const noexcept {
+  return with(*this, "flush", [](StreamImpl &stream) {
+    const DriverDevice &device = stream.device;
+    if (!stream.recorder && device.api.stream.flushStream)
+      stream.failAfter(device.call("flush", device.api.stream.flushStream, stream.getHandle()),
+                       stream.getIssued());
+    return stream.errors.get();
+  });
+}
+
 Error Stream::blockHostUntilDone() const noexcept {
   return withRunningStream(*this, "blockHostUntilDone", [](StreamImpl &stream) {
     const Error refused = stream.wait(stream.getEnd());

@@ -8,7 +8,7 @@
 namespace streamexecutor::detail {
 namespace {
 
-void readSwitch(const char *name, bool &value, Error &error) {
+void readSwitch(const char *name, auto &value, Error &error) {
   const std::string text = toLower(getEnvironment(name));
   if (text == "1" || text == "on" || text == "true")
     value = true;
@@ -32,6 +32,7 @@ Settings readSettings() {
   Settings settings;
   readSwitch("SE_POOL", settings.pool, settings.error);
   readSwitch("SE_DEBUG", settings.debug, settings.error);
+  readSwitch("SE_BATCH", settings.batch, settings.error);
   settings.pool = settings.pool && !settings.debug;
   readExitTimeout(settings);
   settings.traceFile = getEnvironment("SE_TRACE");

@@ -3,12 +3,15 @@
 #include <streamexecutor/Error.h>
 #include <streamexecutor/detail/Timeout.h>
 
+#include <optional>
+
 namespace streamexecutor::detail {
 
 /// The environment's switches, read once.
 struct Settings {
-  bool pool = true;   ///< SE_POOL
-  bool debug = false; ///< SE_DEBUG
+  bool pool = true;          ///< SE_POOL
+  bool debug = false;        ///< SE_DEBUG
+  std::optional<bool> batch; ///< SE_BATCH
   bool logLaunches = false;
   bool logTransfers = false;
   bool logCompiles = false;

@@ -296,6 +296,12 @@ typedef struct SeMemoryTable {
   SeStatus (*copyPitched)(SeDevice *device, SeStream *stream, const SeCopy *copy);
 } SeMemoryTable;
 
+/* When a stream may hold launches back, to give the driver many at once. */
+enum {
+  SE_BATCHING_AUTO = 1, /* While the program shows no sign of calling the vendor's API itself. */
+  SE_BATCHING_ON = 2    /* Whatever the program does, unless other code can queue on the stream. */
+};
+
 typedef struct SeStreamTable {
   uint64_t size;
   /* Forgets the error of a stream that has drained. */
@@ -310,6 +316,11 @@ typedef struct SeStreamTable {
   /* The stream whose host function the calling thread is running, or null. It must be quick. With
    * it, the core refuses a wait that such a kernel could never return from. */
   SeStream *(*getRunningStream)(SeDevice *device);
+  /* `mode` is SE_BATCHING_... Called at most once, before any work is queued. A stream that it is
+   * not called for holds nothing back. */
+  SeStatus (*setBatching)(SeDevice *device, SeStream *stream, uint32_t mode);
+  /* Gives the driver the work queued before this call, and does not wait for it. */
+  SeStatus (*flushStream)(SeDevice *device, SeStream *stream);
 } SeStreamTable;
 
 enum {
@@ -486,7 +497,7 @@ SE_ABI_SIZE(SE_DEVICE_TABLE_SIZE, SeDeviceTable, launch);
 SE_ABI_SIZE(SE_COPY_SIZE, SeCopy, slices);
 SE_ABI_SIZE(SE_FILL_SIZE, SeFill, bytes);
 SE_ABI_SIZE(SE_MEMORY_TABLE_SIZE, SeMemoryTable, copyPitched);
-SE_ABI_SIZE(SE_STREAM_TABLE_SIZE, SeStreamTable, getRunningStream);
+SE_ABI_SIZE(SE_STREAM_TABLE_SIZE, SeStreamTable, flushStream);
 SE_ABI_SIZE(SE_PARAMETER_SIZE, SeParameter, access);
 SE_ABI_SIZE(SE_MODULE_TABLE_SIZE, SeModuleTable, getFunctionParameter);
 SE_ABI_SIZE(SE_SOURCE_SIZE, SeSource, functions);

@@ -204,6 +204,10 @@ public:
   virtual void endHolds() {}
   /// The stream whose host function the calling thread is running, or null. It must be quick.
   virtual PlatformStream *getRunningStream() noexcept { return nullptr; }
+  /// Lets a new stream hold launches back. `mode` is SE_BATCHING_AUTO or SE_BATCHING_ON.
+  virtual Error setBatching(PlatformStream &, std::uint32_t /*mode*/) { return Error::success(); }
+  /// Gives the driver the work queued before this call, and does not wait for it.
+  virtual Error flushStream(PlatformStream &) { return Error::success(); }
   /// @}
 
   /// \name Optional: SeModuleTable

@@ -139,6 +139,12 @@ private:
     t.getRunningStream = [](SeDevice *d) {
       return reinterpret_cast<SeStream *>(of(d).getRunningStream());
     };
+    t.setBatching = [](SeDevice *d, SeStream *s, U32 mode) {
+      return call([&] { return of(d).setBatching(from(s), mode); });
+    };
+    t.flushStream = [](SeDevice *d, SeStream *s) {
+      return call([&] { return of(d).flushStream(from(s)); });
+    };
     return t;
   }
 
