@@ -23,8 +23,10 @@ set_tests_properties(cuda_old_driver_tests PROPERTIES ENVIRONMENT_MODIFICATION
   "LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/old-driver")
 se_embed_kernels(cuda_old_driver_tests Kernels.cu OPTIONAL)
 
+add_subdirectory(batching)
+
 # These skip without a GPU. One of them fills it.
-se_add_test(cuda_gpu_tests FaultTest.cpp LaunchTest.cpp LoadingTest.cpp)
+se_add_test(cuda_gpu_tests BatchedLaunchTest.cpp FaultTest.cpp LaunchTest.cpp LoadingTest.cpp)
 target_link_libraries(cuda_gpu_tests PRIVATE se_cuda_code)
 target_compile_definitions(cuda_gpu_tests PRIVATE SE_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR})
 se_embed_kernels(cuda_gpu_tests Kernels.cu OPTIONAL)

@@ -55,6 +55,19 @@ TEST_F(CudaFault, AnIllegalAddressReachesEveryWaiter) {
   runAlone([&] { checkFault(illegalAddress, "ILLEGAL_ADDRESS", false); });
 }
 
+TEST_F(CudaFault, AFaultAmongBatchedLaunchesReachesLaterLaunchesAndTheWait) {
+  runAlone([&] {
+    const auto store = compile<Kernel<Ints, long long>>(
+        "store", "__global__ void store(int *x, long long i) { x[i] = 1; }");
+    const Ints x = zeros(1);
+    Stream batched = take(device.createStream({.batching = Batching::On}));
+    for (int i = 0; i < 100'000'000 && batched.isOK(); ++i)
+      batched.thenLaunch(1, 1, store, x, i == 2000 ? 1LL << 44 : 0);
+    SE_EXPECT_ERROR(batched.getStatus(), DeviceFault, "ILLEGAL_ADDRESS");
+    SE_EXPECT_ERROR(batched.blockHostUntilDone(), DeviceFault, "ILLEGAL_ADDRESS");
+  });
+}
+
 TEST_F(CudaFault, DebugBlamesTheKernelThatFaulted) {
   setenv("SE_DEBUG", "1", 1);
   runAlone([&] {

@@ -53,7 +53,10 @@ public:
 
   // Stream.cpp
   Expected<std::unique_ptr<plugin::PlatformStream>> createStream(std::uint32_t priority) override;
+  Error setBatching(plugin::PlatformStream &stream, std::uint32_t mode) override;
+  Error flushStream(plugin::PlatformStream &stream) override;
   Error blockHostUntilDone(plugin::PlatformStream &stream) override;
+  Error resetStream(plugin::PlatformStream &stream) override;
   Expected<std::unique_ptr<plugin::PlatformHold>>
   holdStream(plugin::PlatformStream &stream) override;
 
@@ -105,8 +108,19 @@ private:
   unsigned getArchitecture() const {
     return description_.architectureMajor * 10 + description_.architectureMinor;
   }
+  /// For work that is never held: calls `submit(CUstream)` in the context, behind all that is.
+  Error queue(plugin::PlatformStream &stream, auto submit) {
+    if (!getBatcher(stream).makeWay())
+      return Error::success(); // The next wait reports why it was skipped.
+    const ContextScope scope(context_);
+    return submit(getHandle(stream));
+  }
+  WordKernels *findWordKernels(plugin::PlatformStream &stream, const SeMemory *destination,
+                               CUdeviceptr addressBits, std::uint64_t bytes);
+  Error launchDirectly(CUstream stream, const SeLaunch &launch);
   [[gnu::noinline]] Error launchInContext(CUstream stream, const SeLaunch &launch, bool wasRefused);
   Error explainLaunchFailure(CUresult result, const SeLaunch &launch);
+  Expected<void *> findNative(std::string_view type, void *object) const;
   Expected<void *> wrapStream(CUstream stream);
   Expected<void *> wrapMemory(void *pointer, std::uint64_t bytes);
 
@@ -118,6 +132,7 @@ private:
   /// Set once the driver has refused a launch because our context was not current.
   std::atomic<bool> launchNeedsContext_ = false;
   Holds holds_;
+  DeviceBatching batching_{context_, holds_};
 };
 
 } // namespace streamexecutor::cuda

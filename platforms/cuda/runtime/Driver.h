@@ -39,6 +39,7 @@
   X(MemsetD32Async, 3020)                                                                          \
   X(StreamCreateWithPriority, 5050)                                                                \
   X(StreamDestroy, 4000)                                                                           \
+  X(StreamQuery, 2000)                                                                             \
   X(StreamSynchronize, 2000)                                                                       \
   X(StreamWaitEvent, 3020)                                                                         \
   X(StreamWaitValue32, 11070)                                                                      \
@@ -62,6 +63,7 @@
   X(GraphDestroy, 10000)                                                                           \
   X(GraphKernelNodeSetAttribute, 11000)                                                            \
   X(GraphInstantiateWithFlags, 11040)                                                              \
+  X(GraphExecKernelNodeSetParams, 12000)                                                           \
   X(GraphExecUpdate, 12000)                                                                        \
   X(GraphExecDestroy, 10000)                                                                       \
   X(GraphLaunch, 10000)
@@ -145,5 +147,8 @@ template <auto destroy> struct Destroyer {
 
 template <typename Handle, auto destroy>
 using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<destroy>>;
+
+using GraphOwner = Owner<CUgraph, &Driver::GraphDestroy>;
+using ExecutableOwner = Owner<CUgraphExec, &Driver::GraphExecDestroy>;
 
 } // namespace streamexecutor::cuda

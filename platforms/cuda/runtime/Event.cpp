@@ -3,6 +3,13 @@
 #include <cmath>
 
 namespace streamexecutor::cuda {
+namespace {
+
+Error orFailureOf(plugin::PlatformEvent &event, const Error &error) {
+  return error ? error : static_cast<Event &>(event).failure;
+}
+
+} // namespace
 
 Expected<std::unique_ptr<plugin::PlatformEvent>> Device::createEvent(bool timed) {
   const ContextScope scope(context_);
@@ -14,26 +21,32 @@ Expected<std::unique_ptr<plugin::PlatformEvent>> Device::createEvent(bool timed)
 }
 
 Error Device::recordEvent(plugin::PlatformStream &stream, plugin::PlatformEvent &event) {
+  Batcher &batcher = getBatcher(stream);
+  batcher.makeWay();
+  static_cast<Event &>(event).failure = batcher.getFailure();
   const ContextScope scope(context_);
   return cu.EventRecord(getHandle(event), getHandle(stream));
 }
 
 Error Device::waitEvent(plugin::PlatformStream &stream, plugin::PlatformEvent &event) {
-  const ContextScope scope(context_);
-  return cu.StreamWaitEvent(getHandle(stream), getHandle(event), CU_EVENT_WAIT_DEFAULT);
+  return queue(stream, [&](CUstream on) {
+    return orFailureOf(event, cu.StreamWaitEvent(on, getHandle(event), CU_EVENT_WAIT_DEFAULT));
+  });
 }
 
 Expected<bool> Device::queryEvent(plugin::PlatformEvent &event) {
   const ContextScope scope(context_);
   const CUresult result = cu.EventQuery.raw(getHandle(event));
-  if (result != CUDA_SUCCESS && result != CUDA_ERROR_NOT_READY)
-    return cu.EventQuery.check(result);
-  return result == CUDA_SUCCESS;
+  if (result == CUDA_ERROR_NOT_READY)
+    return false;
+  if (Error error = orFailureOf(event, cu.EventQuery.check(result)))
+    return error;
+  return true;
 }
 
 Error Device::blockOnEvent(plugin::PlatformEvent &event) {
   const ContextScope scope(context_);
-  return cu.EventSynchronize(getHandle(event));
+  return orFailureOf(event, cu.EventSynchronize(getHandle(event)));
 }
 
 Expected<std::int64_t> Device::getElapsed(plugin::PlatformEvent &start,

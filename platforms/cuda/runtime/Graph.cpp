@@ -5,11 +5,10 @@
 namespace streamexecutor::cuda {
 namespace {
 
-using GraphOwner = Owner<CUgraph, &Driver::GraphDestroy>;
-using ExecutableOwner = Owner<CUgraphExec, &Driver::GraphExecDestroy>;
 using Nodes = std::span<const SeGraphNode *const>;
 
 struct Graph final : plugin::PlatformGraph {
+  ChainBudget::Share share;
   ExecutableOwner executable;
 };
 
@@ -48,11 +47,9 @@ private:
     dependencies_.clear();
     for (const std::uint32_t index : std::span(node.dependencies, node.dependencyCount))
       dependencies_.push_back(added_[index]);
-    CUgraphEdgeData programmatic{};
-    programmatic.from_port = CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC;
-    programmatic.type = CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC;
+    const CUgraphEdgeData earlyStart = getEarlyStartEdge();
     return cu.GraphAddNode(&added_.emplace_back(), graph_, dependencies_.data(),
-                           startsEarly(node) ? &programmatic : nullptr, dependencies_.size(),
+                           startsEarly(node) ? &earlyStart : nullptr, dependencies_.size(),
                            &parameters);
   }
 
@@ -123,6 +120,7 @@ Expected<std::unique_ptr<plugin::PlatformGraph>> Device::createGraph(Nodes nodes
   if (Error error = cu.GraphInstantiateWithFlags(&executable, built->get(), 0))
     return error;
   graph->executable = ExecutableOwner(executable, {context_});
+  graph->share = batching_.getBudget().addGraph(nodes.size());
   return graph;
 }
 
@@ -136,8 +134,7 @@ Error Device::updateGraph(plugin::PlatformGraph &graph, Nodes nodes) {
 }
 
 Error Device::launchGraph(plugin::PlatformStream &stream, plugin::PlatformGraph &graph) {
-  const ContextScope scope(context_);
-  return cu.GraphLaunch(getExecutable(graph), getHandle(stream));
+  return queue(stream, [&](CUstream on) { return cu.GraphLaunch(getExecutable(graph), on); });
 }
 
 } // namespace streamexecutor::cuda

@@ -36,6 +36,7 @@ Expected<std::unique_ptr<plugin::PlatformHold>> Holds::hold(CUstream stream) {
 
 Expected<std::uint32_t *> Holds::takeCounter() {
   constexpr std::size_t batch = 16384;
+  const std::lock_guard counting(newHolds_);
   std::unique_lock lock(mutex_);
   while (freeCounters_.empty()) {
     lock.unlock();
@@ -54,6 +55,14 @@ Expected<std::uint32_t *> Holds::takeCounter() {
   std::uint32_t *counter = freeCounters_.back();
   freeCounters_.pop_back();
   return counter;
+}
+
+std::shared_lock<std::shared_mutex> Holds::tryExcludeHolds() {
+  std::shared_lock exclusion(newHolds_, std::try_to_lock);
+  const std::lock_guard lock(mutex_);
+  if (exclusion && freeCounters_.size() != counterCount_)
+    exclusion.unlock();
+  return exclusion;
 }
 
 void Holds::release(std::uint32_t *counter) {

@@ -10,6 +10,7 @@
 #include <streamexecutor/plugin/PlatformDevice.h>
 
 #include <mutex>
+#include <shared_mutex>
 
 namespace streamexecutor::cuda {
 
@@ -18,12 +19,17 @@ class Holds {
 public:
   Expected<std::unique_ptr<plugin::PlatformHold>> hold(CUstream stream);
 
+  /// For a driver call that may wait for the whole device, and so must not overlap a hold. While
+  /// the lock is kept no stream is held. If one is held already, the lock is empty.
+  std::shared_lock<std::shared_mutex> tryExcludeHolds();
+
 private:
   class Hold;
   Expected<std::uint32_t *> takeCounter();
   void release(std::uint32_t *counter);
 
-  std::mutex mutex_; ///< Never held across a driver call.
+  std::shared_mutex newHolds_; ///< A hold is counted under this, before `mutex_`.
+  std::mutex mutex_;           ///< Never held across a driver call.
   /// A counter only rises, so it can be reused even before its last stream has seen the release.
   /// There is room here for all of them, so a release cannot fail.
   std::vector<std::uint32_t *> freeCounters_;

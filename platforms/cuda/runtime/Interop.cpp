@@ -10,6 +10,17 @@
 namespace streamexecutor::cuda {
 
 Expected<void *> Device::getNative(std::string_view type, void *object) {
+  Expected<void *> native = findNative(type, object);
+  if (!native)
+    return native;
+  batching_.noteForeignCode();
+  // Foreign work on the stream would overtake held launches, so not even Batching::On holds any.
+  if (type == "CUstream")
+    getBatcher(*static_cast<plugin::PlatformStream *>(object)).stop();
+  return native;
+}
+
+Expected<void *> Device::findNative(std::string_view type, void *object) const {
   if (type == "CUdevice")
     return reinterpret_cast<void *>(static_cast<std::intptr_t>(device_));
   if (type == "CUcontext")
@@ -43,7 +54,8 @@ Expected<void *> Device::wrapStream(CUstream stream) {
   if (context != context_)
     return fail(ErrorCode::InvalidArgument,
                 "the stream does not belong to the primary context of CUDA device {}", device_);
-  return static_cast<plugin::PlatformStream *>(new Stream(stream));
+  batching_.noteForeignCode();
+  return static_cast<plugin::PlatformStream *>(new Stream(batching_, stream));
 }
 
 Expected<void *> Device::wrapMemory(void *pointer, std::uint64_t bytes) {
@@ -61,6 +73,9 @@ Expected<void *> Device::wrapMemory(void *pointer, std::uint64_t bytes) {
     return fail(ErrorCode::InvalidArgument,
                 "{} bytes were asked for at {}, but its allocation ends after {}", bytes, pointer,
                 allocation.getBytesFrom(address));
+  batching_.noteForeignCode();
+  if (WordKernels *words = batching_.getWordKernels())
+    words->noteWrappedMemory();
   return pointer;
 }
 

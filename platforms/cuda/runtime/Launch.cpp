@@ -38,8 +38,8 @@ CUlaunchAttributeValue &LaunchAttributes::add(CUlaunchAttributeID id) {
   return attributes_[count_++].value;
 }
 
-Error Device::launch(plugin::PlatformStream &stream, const SeLaunch &launch) {
-  const CUstream handle = getHandle(stream);
+[[gnu::always_inline]] inline Error Device::launchDirectly(CUstream handle,
+                                                           const SeLaunch &launch) {
   // Current drivers take the context from the stream, which saves switching to it and back. The
   // default stream names no context, and a driver that needs one refuses before it queues anything.
   const bool needsContext =
@@ -47,6 +47,18 @@ Error Device::launch(plugin::PlatformStream &stream, const SeLaunch &launch) {
   if (!needsContext && submit(handle, launch) == CUDA_SUCCESS) [[likely]]
     return Error::success();
   return launchInContext(handle, launch, !needsContext);
+}
+
+Error Device::launch(plugin::PlatformStream &stream, const SeLaunch &launch) {
+  Batcher &batcher = getBatcher(stream);
+  if (!batcher.isInUse())
+    return launchDirectly(getHandle(stream), launch);
+  if (batcher.take(launch))
+    return Error::success();
+  if (Error error = launchDirectly(getHandle(stream), launch))
+    return error;
+  batcher.noteLaunched(launch);
+  return Error::success();
 }
 
 Error Device::launchInContext(CUstream stream, const SeLaunch &launch, bool wasRefused) {

@@ -11,6 +11,13 @@
 
 namespace streamexecutor::cuda {
 
+/// The address that a memory argument stands for, with its slice's offset.
+inline CUdeviceptr getMemoryArgument(const SeLaunch &launch, std::size_t index) {
+  CUdeviceptr start = 0;
+  std::memcpy(&start, launch.addresses[index], sizeof start);
+  return start + launch.offsets[index];
+}
+
 /// Calls `use(void **)` with the address of each of the kernel's parameters: shared arguments are
 /// left out, and slices have their offsets added. The arrays are on the stack.
 template <typename Use>
@@ -21,8 +28,7 @@ template <typename Use>
   const void **next = parameters;
   for (std::size_t i = 0; i < count; ++i) {
     if (launch.kinds[i] == SE_ARGUMENT_MEMORY) {
-      std::memcpy(&slices[i], launch.addresses[i], sizeof(CUdeviceptr));
-      slices[i] += launch.offsets[i];
+      slices[i] = getMemoryArgument(launch, i);
       *next++ = &slices[i];
     } else if (launch.kinds[i] == SE_ARGUMENT_VALUE) {
       *next++ = launch.addresses[i];
@@ -48,8 +54,16 @@ private:
   std::size_t count_ = 0;
 };
 
+/// In a graph, this edge is what makes a launch dependent.
+inline CUgraphEdgeData getEarlyStartEdge() {
+  CUgraphEdgeData edge{};
+  edge.from_port = CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC;
+  edge.type = CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC;
+  return edge;
+}
+
 /// Sets the shape in one of the driver's launch structs, which share their field names.
-void setShape(auto &target, const SeLaunch &launch) {
+void setShape(auto &target, const auto &launch) {
   target.gridDimX = launch.grid[0];
   target.gridDimY = launch.grid[1];
   target.gridDimZ = launch.grid[2];

@@ -26,6 +26,13 @@ template <typename Copy> CUresult copyHostRange(const void *host, std::uint64_t 
   }
 }
 
+/// The pattern, repeated to fill 32 bits.
+std::uint32_t getFillWord(const SeFill &fill) {
+  return getFillValue(fill) * (fill.patternBytes == 1   ? 0x01010101
+                               : fill.patternBytes == 2 ? 0x00010001
+                                                        : 1);
+}
+
 } // namespace
 
 Allocation findAllocation(CUdeviceptr address) {
@@ -93,6 +100,7 @@ Expected<SeMemory *> Device::allocate(std::uint64_t bytes) {
 
 void Device::free(SeMemory *memory) {
   const ContextScope scope(context_);
+  batching_.flushAll();
   cu.MemFree.raw(toAddress(memory));
 }
 
@@ -104,7 +112,10 @@ Expected<std::uint64_t> Device::getFreeMemory() {
   return available;
 }
 
-Expected<std::uint64_t> Device::getAddress(SeMemory *memory) { return toAddress(memory); }
+Expected<std::uint64_t> Device::getAddress(SeMemory *memory) {
+  batching_.noteForeignCode();
+  return toAddress(memory);
+}
 
 Expected<void *> Device::allocatePinned(std::uint64_t bytes) {
   const ContextScope scope(context_);
@@ -116,6 +127,8 @@ Expected<void *> Device::allocatePinned(std::uint64_t bytes) {
 
 void Device::freePinned(void *pointer) {
   const ContextScope scope(context_);
+  // This also covers held kernels that reach the memory by its address, unknown to the core.
+  batching_.flushAll();
   cu.MemFreeHost.raw(pointer);
 }
 
@@ -129,61 +142,78 @@ Error Device::registerPinned(void *pointer, std::uint64_t bytes) {
 }
 
 void Device::unregisterPinned(void *pointer) {
+  batching_.flushAll(); // As in freePinned.
   const ContextScope scope(context_);
   cu.MemHostUnregister.raw(pointer);
 }
 
 Error Device::copyH2D(plugin::PlatformStream &stream, const void *source, SeMemory *destination,
                       std::uint64_t destinationOffset, std::uint64_t bytes) {
-  const ContextScope scope(context_);
-  return cu.MemcpyHtoDAsync.check(
-      copyHostRange(source, bytes, [&](std::uint64_t offset, std::uint64_t count) {
-        return cu.MemcpyHtoDAsync.raw(toAddress(destination, destinationOffset + offset),
-                                      static_cast<const std::byte *>(source) + offset, count,
-                                      getHandle(stream));
-      }));
+  return queue(stream, [&](CUstream on) {
+    return cu.MemcpyHtoDAsync.check(
+        copyHostRange(source, bytes, [&](std::uint64_t offset, std::uint64_t count) {
+          return cu.MemcpyHtoDAsync.raw(toAddress(destination, destinationOffset + offset),
+                                        static_cast<const std::byte *>(source) + offset, count, on);
+        }));
+  });
 }
 
 Error Device::copyD2H(plugin::PlatformStream &stream, SeMemory *source, std::uint64_t sourceOffset,
                       void *destination, std::uint64_t bytes) {
-  const ContextScope scope(context_);
-  return cu.MemcpyDtoHAsync.check(
-      copyHostRange(destination, bytes, [&](std::uint64_t offset, std::uint64_t count) {
-        return cu.MemcpyDtoHAsync.raw(static_cast<std::byte *>(destination) + offset,
-                                      toAddress(source, sourceOffset + offset), count,
-                                      getHandle(stream));
-      }));
+  return queue(stream, [&](CUstream on) {
+    return cu.MemcpyDtoHAsync.check(
+        copyHostRange(destination, bytes, [&](std::uint64_t offset, std::uint64_t count) {
+          return cu.MemcpyDtoHAsync.raw(static_cast<std::byte *>(destination) + offset,
+                                        toAddress(source, sourceOffset + offset), count, on);
+        }));
+  });
+}
+
+/// Null unless a copy or fill should be a launch, to be held with those around it. `addressBits`
+/// has the bits of each address that it starts at.
+WordKernels *Device::findWordKernels(plugin::PlatformStream &stream, const SeMemory *destination,
+                                     CUdeviceptr addressBits, std::uint64_t bytes) {
+  if (!getBatcher(stream).isInBurst() || !WordKernels::suits(addressBits, bytes))
+    return nullptr;
+  WordKernels *const words = batching_.getWordKernels();
+  return words->mayWrite(destination) ? words : nullptr;
 }
 
 Error Device::copyD2D(plugin::PlatformStream &stream, SeMemory *source, std::uint64_t sourceOffset,
                       SeMemory *destination, std::uint64_t destinationOffset, std::uint64_t bytes) {
-  const ContextScope scope(context_);
-  return cu.MemcpyDtoDAsync(toAddress(destination, destinationOffset),
-                            toAddress(source, sourceOffset), bytes, getHandle(stream));
+  const CUdeviceptr from = toAddress(source, sourceOffset);
+  const CUdeviceptr to = toAddress(destination, destinationOffset);
+  if (WordKernels *words = findWordKernels(stream, destination, from | to, bytes))
+    return launch(stream, words->makeCopy(to, from, bytes).get());
+  return queue(stream, [&](CUstream on) { return cu.MemcpyDtoDAsync(to, from, bytes, on); });
 }
 
 Error Device::copyPitched(plugin::PlatformStream &stream, const SeCopy &copy) {
   const auto description = describeCopy(copy);
   if (!description)
     return description.takeError();
-  const ContextScope scope(context_);
-  const CUresult result = cu.Memcpy3DAsync.raw(&*description, getHandle(stream));
-  // Such as rows that are only partly pinned, which can be copied one by one.
-  if (result == CUDA_ERROR_INVALID_VALUE)
-    return fail(ErrorCode::Unsupported, "the driver does not take this region in one copy");
-  return cu.Memcpy3DAsync.check(result);
+  return queue(stream, [&](CUstream on) {
+    const CUresult result = cu.Memcpy3DAsync.raw(&*description, on);
+    // Such as rows that are only partly pinned, which can be copied one by one.
+    if (result == CUDA_ERROR_INVALID_VALUE)
+      return fail(ErrorCode::Unsupported, "the driver does not take this region in one copy");
+    return cu.Memcpy3DAsync.check(result);
+  });
 }
 
 Error Device::fill(plugin::PlatformStream &stream, const SeFill &fill) {
-  const ContextScope scope(context_);
   const CUdeviceptr address = toAddress(fill.memory, fill.offset);
+  if (WordKernels *words = findWordKernels(stream, fill.memory, address, fill.bytes))
+    return launch(stream, words->makeFill(address, getFillWord(fill), fill.bytes).get());
   const std::uint32_t value = getFillValue(fill);
   const std::uint64_t count = fill.bytes / fill.patternBytes;
-  if (fill.patternBytes == 1)
-    return cu.MemsetD8Async(address, static_cast<std::uint8_t>(value), count, getHandle(stream));
-  if (fill.patternBytes == 2)
-    return cu.MemsetD16Async(address, static_cast<std::uint16_t>(value), count, getHandle(stream));
-  return cu.MemsetD32Async(address, value, count, getHandle(stream));
+  return queue(stream, [&](CUstream on) {
+    if (fill.patternBytes == 1)
+      return cu.MemsetD8Async(address, static_cast<std::uint8_t>(value), count, on);
+    if (fill.patternBytes == 2)
+      return cu.MemsetD16Async(address, static_cast<std::uint16_t>(value), count, on);
+    return cu.MemsetD32Async(address, value, count, on);
+  });
 }
 
 } // namespace streamexecutor::cuda

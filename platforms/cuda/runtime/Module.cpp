@@ -116,6 +116,11 @@ Error inspect(std::string_view format, std::string_view code, unsigned architect
 
 } // namespace
 
+ModuleMask Module::takeMask() {
+  static std::atomic<unsigned> modules = 0;
+  return ModuleMask{1} << modules++ % 64;
+}
+
 Expected<std::unique_ptr<Module>> Module::load(CUcontext context, unsigned architecture,
                                                std::string_view format, std::string_view code) {
   auto module = std::make_unique<Module>();
@@ -170,6 +175,8 @@ Expected<plugin::PlatformKernel *> Module::getKernel(std::string_view name,
     return found.takeError();
   const common::Symbol &symbol = **found;
   auto kernel = std::make_unique<Kernel>();
+  kernel->name = name;
+  kernel->module = mask_;
   if (Error error = cu.ModuleGetFunction(&kernel->handle, owner_.get(), symbol.symbol.c_str()))
     return error;
   if (Error error = prepare(*kernel, maxSharedBytes))
@@ -228,6 +235,7 @@ Expected<const plugin::Function *> Module::getFunction(std::string_view name, CU
 
 Expected<std::unique_ptr<plugin::PlatformModule>>
 Device::loadModule(std::string_view format, std::span<const std::byte> code) {
+  batching_.flushAll();
   const ContextScope scope(context_);
   auto module = Module::load(context_, getArchitecture(), format,
                              {reinterpret_cast<const char *>(code.data()), code.size()});
@@ -238,18 +246,26 @@ Device::loadModule(std::string_view format, std::span<const std::byte> code) {
 
 void Device::unloadModule(std::unique_ptr<plugin::PlatformModule> module) {
   const ContextScope scope(context_);
+  batching_.flushAll();
+  batching_.discardChains(static_cast<Module &>(*module).getMask());
   module.reset();
 }
 
 Expected<plugin::PlatformKernel *> Device::getKernel(plugin::PlatformModule &module,
                                                      std::string_view name) {
   const ContextScope scope(context_);
-  return static_cast<Module &>(module).getKernel(name, description_.maxSharedBytes);
+  auto kernel = static_cast<Module &>(module).getKernel(name, description_.maxSharedBytes);
+  if (kernel)
+    batching_.examine(static_cast<Kernel &>(**kernel));
+  return kernel;
 }
 
 Expected<plugin::Global> Device::getGlobal(plugin::PlatformModule &module, std::string_view name) {
   const ContextScope scope(context_);
-  return static_cast<Module &>(module).getGlobal(name);
+  auto global = static_cast<Module &>(module).getGlobal(name);
+  if (WordKernels *words = batching_.getWordKernels(); words && global)
+    words->noteVariable(global->memory);
+  return global;
 }
 
 Expected<const plugin::Function *> Device::getFunction(plugin::PlatformModule &module,

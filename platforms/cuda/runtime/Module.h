@@ -3,16 +3,12 @@
 #pragma once
 
 #include "common/CodeBundle.h"
-#include "cuda/runtime/Driver.h"
+#include "cuda/runtime/Kernel.h"
 
 #include <map>
 #include <mutex>
 
 namespace streamexecutor::cuda {
-
-struct Kernel final : plugin::PlatformKernel {
-  CUfunction handle = nullptr;
-};
 
 /// The device's context is current in every method.
 class Module final : public plugin::PlatformModule {
@@ -25,11 +21,14 @@ public:
   Expected<plugin::Global> getGlobal(std::string_view name) const;
   /// Reads the function's address through `stream`, which has no other work.
   Expected<const plugin::Function *> getFunction(std::string_view name, CUstream stream);
+  ModuleMask getMask() const { return mask_; }
 
 private:
+  static ModuleMask takeMask();
   Expected<const common::Symbol *> findKernel(std::string_view name);
   Expected<plugin::Global> findVariable(const std::string &symbol) const;
 
+  const ModuleMask mask_ = takeMask();
   Owner<CUmodule, &Driver::ModuleUnload> owner_;
   /// The names and signatures that the code reveals. Its `code` is empty.
   common::CodeBundle symbols_;
