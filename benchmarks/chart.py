@@ -9,7 +9,8 @@ from typing import Iterable
 
 # A bar for each of these benchmarks, against its first baseline.
 BARS: dict[str, str] = {
-    "cuda/launch/completed": "one launch, against cuLaunchKernel",
+    "cuda/batch/loop-of-7/same": "plain launches in a loop, against cuLaunchKernel",
+    "cuda/launch/completed": "one unbatched launch, against cuLaunchKernel",
     "opencl/launch-one-new": "one OpenCL launch, against set and enqueue",
     "cuda/graph/chain": "a graph of 500 kernels, against launches",
     "cuda/graph/dependent-chain": "the same, with dependent launch",

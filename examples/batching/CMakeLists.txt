@@ -1,0 +1,1 @@
+se_add_example(batching batching.cpp)
