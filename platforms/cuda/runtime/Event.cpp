@@ -29,9 +29,11 @@ Error Device::recordEvent(plugin::PlatformStream &stream, plugin::PlatformEvent 
 }
 
 Error Device::waitEvent(plugin::PlatformStream &stream, plugin::PlatformEvent &event) {
-  return queue(stream, [&](CUstream on) {
-    return orFailureOf(event, cu.StreamWaitEvent(on, getHandle(event), CU_EVENT_WAIT_DEFAULT));
-  });
+  // Even a stream that has failed waits, since its work after a reset may rely on this order.
+  getBatcher(stream).makeWay();
+  const ContextScope scope(context_);
+  return orFailureOf(
+      event, cu.StreamWaitEvent(getHandle(stream), getHandle(event), CU_EVENT_WAIT_DEFAULT));
 }
 
 Expected<bool> Device::queryEvent(plugin::PlatformEvent &event) {

@@ -111,6 +111,7 @@ private:
 } // namespace
 
 Expected<std::unique_ptr<plugin::PlatformGraph>> Device::createGraph(Nodes nodes) {
+  batching_.flushAll();
   const ContextScope scope(context_);
   const auto built = GraphBuilder::build(context_, nodes);
   if (!built)

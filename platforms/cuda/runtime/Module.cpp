@@ -253,6 +253,7 @@ void Device::unloadModule(std::unique_ptr<plugin::PlatformModule> module) {
 
 Expected<plugin::PlatformKernel *> Device::getKernel(plugin::PlatformModule &module,
                                                      std::string_view name) {
+  batching_.flushAll();
   const ContextScope scope(context_);
   auto kernel = static_cast<Module &>(module).getKernel(name, description_.maxSharedBytes);
   if (kernel)

@@ -43,8 +43,9 @@ Error Device::setBatching(plugin::PlatformStream &stream, std::uint32_t mode) {
 }
 
 Error Device::flushStream(plugin::PlatformStream &stream) {
-  getBatcher(stream).flush();
-  return Error::success();
+  Batcher &batcher = getBatcher(stream);
+  batcher.flush();
+  return batcher.getFailure();
 }
 
 Error Device::blockHostUntilDone(plugin::PlatformStream &stream) {

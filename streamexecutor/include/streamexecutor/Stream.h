@@ -135,9 +135,9 @@ public:
     return detail::wrapMemory<T>(allocateBytes(count, sizeof(T)), count);
   }
 
-  /// Hands all queued work to the driver, so that a wait made in the vendor's API covers it. It
-  /// waits neither for that work nor for a pending callback, behind which work stays until the
-  /// callback returns. Gives the first error known so far.
+  /// Hands all queued work to the driver, so that a wait made in the vendor's API covers it. It may
+  /// wait for a large copy of plain host memory, but never for a callback: work that is behind one
+  /// stays there. Gives the first error known so far.
   Error flush() const noexcept;
   /// Waits for all work queued so far, and returns the stream's error.
   Error blockHostUntilDone() const noexcept;

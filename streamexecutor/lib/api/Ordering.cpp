@@ -45,8 +45,10 @@ bool StreamMark::isStreamIdle() const noexcept {
 }
 
 bool StreamMark::mayYetFail() const noexcept {
-  // On a GPU, work that the plugin has taken can only fail together with all other streams.
-  const bool isInPlugin = stream_->isIssued(ticket_) && !stream_->hasPendingTask();
+  // On a GPU, work that the plugin has taken can only fail together with all other streams, once
+  // `makeWait` has flushed it. That needs the stream to be open.
+  const bool isInPlugin =
+      stream_->isIssued(ticket_) && !stream_->hasPendingTask() && !handle_.expired();
   return !stream_->isComplete(ticket_) && !(isInPlugin && stream_->device.faultsStopAllStreams());
 }
 
@@ -55,7 +57,14 @@ void StreamMark::makeWait(Stream &handle) const noexcept {
     if (stream_->isComplete(getEnd()))
       return Error::success();
     std::shared_ptr<EventRecord> record;
-    if (ifOpen([&](StreamImpl &open) { record = queueRecord(open); }))
+    ifOpen([&](StreamImpl &open) {
+      // A wait on the device would pass on the refusal of a launch that the plugin had held back.
+      if (open.device.faultsStopAllStreams())
+        open.flushPlugin();
+      if (!open.errors.hasFailed())
+        record = queueRecord(open);
+    });
+    if (record)
       queueWait(stream, record, PassesError::No);
     else
       stream.submitter.submitWait({stream_, getEnd()});

@@ -193,10 +193,10 @@ Expected<AllocationRef> Stream::allocateBytes(std::size_t count,
 
 Error Stream::flush() const noexcept {
   return with(*this, "flush", [](StreamImpl &stream) {
-    const DriverDevice &device = stream.device;
-    if (!stream.recorder && device.api.stream.flushStream)
-      stream.failAfter(device.call("flush", device.api.stream.flushStream, stream.getHandle()),
-                       stream.getIssued());
+    if (!stream.recorder) {
+      stream.backlog.waitUnlessBehindCallback();
+      stream.flushPlugin();
+    }
     return stream.errors.get();
   });
 }

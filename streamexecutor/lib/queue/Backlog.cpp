@@ -10,6 +10,9 @@ constexpr std::chrono::seconds idleWorkerTimeout{2};
 constexpr std::size_t maxEntries = std::size_t{1} << 16;
 constexpr std::size_t maxOwnedBytes = std::size_t{256} << 20;
 
+/// Those of all streams.
+std::atomic<std::size_t> pendingCallbacks{0};
+
 std::size_t getOwnedBytes(const Operation &operation) noexcept {
   if (const auto *task = std::get_if<TaskOp>(&operation))
     return task->ownedBytes;
@@ -61,6 +64,14 @@ void Backlog::add(Ticket ticket, Operation &&operation, Writes writes) {
   Entry &entry = entries_.emplace_back(std::move(added));
   entry.operation = std::move(operation);
   ownedBytes_ += getOwnedBytes(entry.operation);
+  if (const auto *task = std::get_if<TaskOp>(&entry.operation)) {
+    if (task->kind == TaskOp::Kind::Callback) {
+      ++pendingCallbacks;
+      lastCallback_ = ticket;
+    } else if (task->kind != TaskOp::Kind::Copy) {
+      lastWait_ = ticket;
+    }
+  }
   if (held) {
     lastHeldTask_ = ticket;
     lock.unlock();
@@ -196,6 +207,8 @@ void Backlog::runTask(const Entry &entry, TaskOp &task) noexcept {
   else
     noteSkipped(stream_, entry.writes, entry.queued);
   task.function.reset(); // What it captured is dropped as if by the callback.
+  if (task.kind == TaskOp::Kind::Callback)
+    --pendingCallbacks;
   runningTask_ = 0;
   isInCallback = false;
   currentTask = {};
@@ -227,6 +240,14 @@ void Backlog::waitUntilIssued(Ticket ticket) noexcept {
   ++issueWaiters_;
   issued_.wait(lock, [&] { return stream_.isIssued(ticket); });
   --issueWaiters_;
+}
+
+void Backlog::waitUnlessBehindCallback() const noexcept {
+  const Ticket end = stream_.getSubmitted();
+  for (Backoff backoff; !stream_.isIssued(end); backoff.pause())
+    if (!stream_.isComplete(lastCallback_) ||
+        (!stream_.isComplete(lastWait_) && pendingCallbacks > 0) || findKernelStream())
+      return;
 }
 
 Clock::time_point getExitDeadline() noexcept {

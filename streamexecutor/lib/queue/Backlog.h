@@ -30,6 +30,9 @@ public:
   /// A stream object that is recycled calls it, since the worker may not have got that far.
   void stopDeferringIfEmpty() noexcept;
   void waitUntilIssued(Ticket ticket) noexcept;
+  /// Waits until the plugin has all that is submitted, unless a callback may be in the way, which
+  /// could be waiting for the caller.
+  void waitUnlessBehindCallback() const noexcept;
   /// Fails if the ticket lies behind a task that an exit has given up on.
   Error refuseIfAbandoned(Ticket ticket) const noexcept;
   /// As the process exits, waits for the tasks up to `end`. It gives up on one that has run past
@@ -65,6 +68,8 @@ private:
 
   StreamImpl &stream_;
   std::atomic<bool> deferring_{false};
+  std::atomic<Ticket> lastCallback_{0};
+  std::atomic<Ticket> lastWait_{0}; ///< The latest task that waits for another stream.
   std::atomic<Ticket> runningTask_{0};
   std::atomic<Ticket> abandonedTask_{0};
 

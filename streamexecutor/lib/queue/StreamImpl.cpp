@@ -18,6 +18,16 @@ void StreamImpl::close() noexcept {
   device.api.device.destroyStream(device.handle, handle_.exchange(nullptr));
 }
 
+void StreamImpl::flushPlugin() noexcept {
+  if (!device.api.stream.flushStream)
+    return;
+  const Ticket completed = getCompleted();
+  if (const Error refused = device.call("flush", device.api.stream.flushStream, getHandle())) {
+    failAfter(refused, getIssued());
+    noteFault(*this, completed);
+  }
+}
+
 Error StreamImpl::reset() {
   for (;;) {
     if (Error error = wait(getEnd()); error || !errors.hasFailed())

@@ -51,6 +51,8 @@ public:
   void failAfter(const Error &error, Ticket ticket) noexcept override {
     errors.failAfter(error, ticket, Failure::Cause::FailedWork);
   }
+  /// Has the plugin hand over what it holds back, and learns whether its driver refused any.
+  void flushPlugin() noexcept;
   bool poll(Ticket ticket) noexcept override { return progress.poll(ticket); }
   Error wait(Ticket ticket) noexcept override { return progress.wait(ticket, noDeadline); }
   bool dependsOnCaller(Ticket ticket) noexcept override {

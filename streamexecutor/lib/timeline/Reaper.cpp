@@ -14,20 +14,23 @@ bool Reaper::take(Item &item) noexcept {
   Release &release = item.release;
   // Skipped work may be the last owner of the user's code, which must not hold up its stream.
   const bool holdsUpStream = release.userCode && isStreamWorker && !currentTask.timeline;
-  if (item.stamps.empty() && !holdsUpStream && (!release.mayWaitForDevice || device_.isIdle())) {
+  // At exit an item stays in the list for good, where a leak checker still finds it.
+  const bool isKept = isExiting();
+  if (item.stamps.empty() && !holdsUpStream && !isKept &&
+      (!release.mayWaitForDevice || device_.isIdle())) {
     release.call();
     return true;
   }
   return runWithReserve([&] {
     std::list<Item> added(1);
-    if (release.userCode) {
+    if (release.userCode && !isKept) {
       // Its user may have waited for the work, and close the library before the release has run.
       const auto kept = std::make_shared<std::pair<std::shared_ptr<void>, std::function<void()>>>(
           keepLoaded(release.userCode), release.call);
       release.call = [kept] { kept->second(); };
     }
     const Lock lock(mutex_);
-    if (!hasThread_)
+    if (!hasThread_ && !isKept)
       startThread("se-reaper", [this] { work(); });
     hasThread_ = true;
     added.front() = std::exchange(item, {});
@@ -36,7 +39,7 @@ bool Reaper::take(Item &item) noexcept {
   });
 }
 
-/// Leaking is all that is safe after a fork, at exit, or with no memory to note the drop in.
+/// Leaking is all that is safe after a fork, or with no memory to note the drop in.
 void Reaper::leak(Item &item) noexcept {
   alignas(Release) std::array<std::byte, sizeof(Release)> storage;
   new (storage.data()) Release(std::move(item.release));

@@ -41,7 +41,7 @@ public:
       if (!isComplete(stamp))
         item.stamps.push_back(stamp);
     };
-    if (isForked() || isExiting() || !runWithReserve([&] { users.forEach(note); }) || !take(item))
+    if (isForked() || !runWithReserve([&] { users.forEach(note); }) || !take(item))
       leak(item);
   }
   /// Releases what is ready. True if anything is left.

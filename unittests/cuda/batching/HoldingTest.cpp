@@ -167,6 +167,17 @@ TEST_F(Holding, ACallbackRunsAfterTheHeldLaunchesAndFlushDoesNotWaitForIt) {
   EXPECT_EQ(getNumbers(fake::takeWork()), countUp(1, 103));
 }
 
+TEST_F(Holding, FlushHandsOverWhatIsBehindALargeDownload) {
+  constexpr std::size_t count = 1 << 20;
+  std::vector<int> values(count);
+  Stream stream = createWarmStream(Batching::On);
+  stream.thenCopyD2H(take(device.allocateDeviceMemory<int>(count)), values);
+  launch(stream, a, 100);
+  SE_EXPECT_OK(stream.flush());
+  EXPECT_EQ(countHeld(), 0U);
+  SE_EXPECT_OK(stream.blockHostUntilDone());
+}
+
 TEST_F(Holding, ADroppedStreamStillRunsWhatItHeld) {
   Stream stream = createWarmStream();
   holdTwo(stream);

@@ -1,6 +1,8 @@
 // What happens when the driver refuses a launch or a chain.
 #include "BatchingTest.h"
 
+#include <streamexecutor/Array.h>
+
 #include <algorithm>
 
 namespace streamexecutor::test {
@@ -66,6 +68,35 @@ TEST_F(Refusals, ARefusalAtTheDeadlineReachesTheNextWaitAndSkipsItsCallback) {
                   InvalidArgument, "launch of 'a'");
   EXPECT_FALSE(wasCalled);
   EXPECT_EQ(getNumbers(fake::takeWork()), countUp(1, 2));
+}
+
+TEST_F(Refusals, AreReportedByAFlush) {
+  Stream stream = createWarmStream();
+  fake::setBehaviour({.refusedNumber = 3});
+  holdTwo(stream);
+  SE_EXPECT_ERROR(stream.flush(), InvalidArgument, "launch of 'a'");
+  SE_EXPECT_ERROR(stream.reset(), InvalidArgument);
+}
+
+TEST_F(Refusals, OfAReaderOfAnArrayReachNoWriter) {
+  Stream reader = createWarmStream(), writer = createWarmStream();
+  // Copies and fills of whole words would be launches.
+  const auto array = take(DeviceArray<char>::empty(writer, 7));
+  reader.thenCopyD2D(array, take(device.allocateDeviceMemory<char>(7)));
+  fake::setBehaviour({.refusedNumber = 3});
+  launch(reader, a, 3);
+  SE_EXPECT_OK(writer.thenFill(array, char{1}).blockHostUntilDone());
+  SE_EXPECT_ERROR(reader.reset(), InvalidArgument, "launch of 'a'");
+}
+
+TEST_F(Refusals, DoNotLoseAWaitThatWorkAfterTheResetNeeds) {
+  const Event event = take(device.createEvent());
+  Stream stream = createWarmStream(), other = createWarmStream();
+  other.thenRecordEvent(event);
+  fake::setBehaviour({.refusedNumber = 3});
+  holdTwo(stream);
+  SE_EXPECT_ERROR(stream.thenWaitEvent(event).reset(), InvalidArgument);
+  EXPECT_EQ(std::ranges::count(fake::takeWork(), "cuStreamWaitEvent", &fake::Work::name), 1);
 }
 
 TEST_F(Refusals, IfTheDriverRefusesGraphsEveryLaunchStillRunsOnce) {

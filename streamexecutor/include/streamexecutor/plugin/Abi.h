@@ -319,7 +319,8 @@ typedef struct SeStreamTable {
   /* `mode` is SE_BATCHING_... Called at most once, before any work is queued. A stream that it is
    * not called for holds nothing back. */
   SeStatus (*setBatching)(SeDevice *device, SeStream *stream, uint32_t mode);
-  /* Gives the driver the work queued before this call, and does not wait for it. */
+  /* Gives the driver the work queued before this call, and does not wait for it. It fails if the
+   * driver has refused any of that work. */
   SeStatus (*flushStream)(SeDevice *device, SeStream *stream);
 } SeStreamTable;
 
