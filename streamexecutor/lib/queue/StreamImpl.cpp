@@ -12,9 +12,15 @@ void StreamImpl::open(SeStream *handle, bool foreign) {
   markShared(foreign);
 }
 
+/// That includes what was noted for an operation that the heap then had no room for.
+void StreamImpl::forgetWork() noexcept {
+  staging.clear();
+  dependencies.removeUpTo(~Ticket{0});
+}
+
 void StreamImpl::close() noexcept {
   progress.completeAll();
-  staging.clear();
+  forgetWork();
   device.api.device.destroyStream(device.handle, handle_.exchange(nullptr));
 }
 
@@ -40,7 +46,7 @@ Error StreamImpl::reset() {
     if (const auto resetStream = device.api.stream.resetStream)
       if (resetStream(device.handle, handle_) != SE_OK)
         return cleared; // The device cannot recover, so the error stays.
-    staging.clear();
+    forgetWork();
     errors.getFailure()->setState(Failure::State::Reset);
     errors.restart(std::move(fresh));
     return cleared;

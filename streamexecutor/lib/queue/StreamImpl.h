@@ -82,6 +82,8 @@ public:
   StreamImpl *nextUnused = nullptr;                       ///< For the StreamRegistry.
 
 private:
+  void forgetWork() noexcept;
+
   // These change only while nobody has a handle to the stream.
   std::atomic<SeStream *> handle_{nullptr};
   std::atomic<std::uint64_t> serial_{0};
