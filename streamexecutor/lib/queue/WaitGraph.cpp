@@ -1,6 +1,8 @@
 #include "queue/EventRecord.h"
 #include "queue/StreamImpl.h"
 
+#include <fmt/ranges.h>
+
 #include <unordered_map>
 
 namespace streamexecutor::detail {
