@@ -51,7 +51,7 @@ Error Device::flushStream(plugin::PlatformStream &stream) {
 Error Device::blockHostUntilDone(plugin::PlatformStream &stream) {
   Batcher &batcher = getBatcher(stream);
   batcher.flush();
-  const Error refused = batcher.getFailure();
+  Error refused = batcher.getFailure();
   // As for a launch, current drivers take the context from the stream. After any failure, the call
   // is made again in the context.
   const CUstream handle = getHandle(stream);
