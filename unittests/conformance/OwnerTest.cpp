@@ -13,13 +13,13 @@ class Owners : public SuiteTest {
 protected:
   /// Queues a fill of wrapped memory, whose owner calls `onRelease`, and drops it. False if the
   /// device wraps no address.
-  bool fillAndDrop(std::function<void()> onRelease) {
+  bool fillAndDrop(const std::function<void()> &onRelease) {
     const Expected<Word *> address = backing.getDevicePointer();
     if (!address || !interop::wrapMemory(device, *address, 1))
       return false;
     Gate gate(stream);
-    std::shared_ptr<const void> owner(*address, [=](const void *) { onRelease(); });
-    stream.thenFill(take(interop::wrapMemory(device, *address, 1, std::move(owner))), 1);
+    const std::shared_ptr<const void> owner(*address, [=](const void *) { onRelease(); });
+    stream.thenFill(take(interop::wrapMemory(device, *address, 1, owner)), 1);
     return true;
   }
   void SetUp() override {

@@ -190,11 +190,11 @@ private:
   void fail() {
     Queue &queue = anyQueue();
     Causes causes;
-    const Error error = makeFailure(causes);
+    Error error = makeFailure(causes);
     if (below(2))
       queue.stream.setError(error);
     else
-      queue.stream.thenCallback([error] { return error; });
+      queue.stream.thenCallback([error]() mutable { return std::move(error); });
     queue.fail(causes);
   }
   void waitForOther() {

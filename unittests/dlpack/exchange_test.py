@@ -126,6 +126,7 @@ class ExchangeTest(unittest.TestCase):
     def test_trim_with_the_gil_held_does_not_wait_for_a_deleter_that_needs_it(self):
         trim = ctypes.PyDLL(sys.argv[1]).trimDuringRelease  # Unlike CDLL, it keeps the GIL.
         declare(trim, c_char_p, c_void_p)
+        bridge.releaseDropped()  # An earlier deleter would wait for the GIL ahead of this one.
         freed = threading.Event()
         tensor = counting(4)
         weakref.finalize(tensor.untyped_storage() if ON_GPU else tensor, freed.set)

@@ -244,7 +244,7 @@ void Backlog::waitUntilIssued(Ticket ticket) noexcept {
 
 void Backlog::waitUnlessBehindCallback() const noexcept {
   const Ticket end = stream_.getSubmitted();
-  for (Backoff backoff; !stream_.isIssued(end); backoff.pause())
+  for (Backoff backoff; isDeferring() && !stream_.isIssued(end); backoff.pause())
     if (!stream_.isComplete(lastCallback_) ||
         (!stream_.isComplete(lastWait_) && pendingCallbacks > 0) || findKernelStream())
       return;
