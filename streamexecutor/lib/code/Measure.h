@@ -6,6 +6,8 @@
 
 namespace streamexecutor::detail {
 
+class TimelineDevice;
+
 struct FieldQuery {
   std::string type; ///< As the device code spells it.
   std::string path; ///< "body.position[0].x". Empty for the whole type.
