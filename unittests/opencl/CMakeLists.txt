@@ -27,6 +27,9 @@ if(pocl)
   se_test_on_buffers(opencl-tests pocl "${pocl}" "-OpenCLCompiler.*:OpenCLTranslation.*")
   se_test_on_buffers(se-conformance pocl "${pocl}"
     "BadInput.*:*Copies.*:Launches.*:HeldInPlugin/*:RandomPrograms.*")
+  se_test_on_buffers(opencl-tests pocl-as-nvidia "${pocl}" "SubBuffers*")
+  set_property(TEST opencl-tests.pocl-as-nvidia-buffers APPEND PROPERTY
+    ENVIRONMENT "SE_TEST_PLATFORM_NAME=NVIDIA CUDA")
 
   se_add_test_program(opencl-weak-alignment drivers/WeakSvmAlignment.cpp)
   set_target_properties(opencl-weak-alignment PROPERTIES ENABLE_EXPORTS ON)
@@ -40,7 +43,9 @@ endif()
 se_find_opencl_driver(nvidia nvidia)
 if(nvidia)
   se_test_on_opencl(opencl-tests nvidia "${nvidia}")
-  se_test_on_buffers(opencl-tests nvidia "${nvidia}" "-OpenCLCompiler.*:OpenCLTranslation.*")
+  # SubBuffersOnNvidia still crashes this driver. See docs/opencl.md.
+  se_test_on_buffers(opencl-tests nvidia "${nvidia}"
+    "-OpenCLCompiler.*:OpenCLTranslation.*:SubBuffersOnNvidia.*")
   se_test_on_buffers(se-conformance nvidia "${nvidia}" "*")
   set_tests_properties(se-conformance.nvidia-buffers PROPERTIES RUN_SERIAL ON)
 endif()

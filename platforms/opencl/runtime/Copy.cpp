@@ -25,12 +25,15 @@ Error fillThroughViews(Stream &stream, Memory &memory, const SeFill &fill) {
   const std::size_t end = fill.offset + fill.bytes;
   for (std::size_t origin = fill.offset / step * step; origin < end; origin += step) {
     cl_int status = CL_SUCCESS;
-    const Owned<cl_mem> view = memory.getView(origin, std::min(step, end - origin), status);
-    if (!view)
+    memory.makeRoomForViews();
+    const SubBuffers::Loan view = memory.getView(origin, std::min(step, end - origin), status);
+    if (!view.get())
       return makeError(status, "clCreateSubBuffer");
     const std::size_t start = std::max<std::size_t>(fill.offset, origin);
-    if (Error error = fillBuffer(stream, view.get(), fill, start - origin,
-                                 std::min(end, origin + step) - start))
+    Error error =
+        fillBuffer(stream, view.get(), fill, start - origin, std::min(end, origin + step) - start);
+    SubBuffers::noteUse({&view, 1}, stream.getQueue());
+    if (error)
       return error;
   }
   return Error::success();

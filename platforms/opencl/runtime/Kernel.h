@@ -4,6 +4,7 @@
 
 #include "opencl/runtime/Context.h"
 #include "opencl/runtime/GridWidths.h"
+#include "opencl/runtime/SubBuffers.h"
 
 #include <atomic>
 #include <vector>
@@ -30,7 +31,7 @@ struct KernelInstance {
   std::vector<ArgumentKey> arguments; ///< One for each parameter.
   std::vector<Binding> bindings;      ///< Likewise.
   /// The sub-buffers of the launch in progress. Setting an argument does not retain it.
-  std::vector<Owned<cl_mem>> views;
+  std::vector<SubBuffers::Loan> views;
   std::atomic<KernelInstance *> next = nullptr;
   std::unique_ptr<KernelInstance> nextOwner;
 };

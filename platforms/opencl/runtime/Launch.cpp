@@ -50,6 +50,13 @@ std::size_t getBufferBytes(const SeLaunch &launch, std::uint32_t index) {
   return bytes;
 }
 
+void makeRoomForViews(const SeLaunch &launch) {
+  for (std::uint32_t i = 0; i < launch.argumentCount; ++i)
+    if (launch.kinds[i] == SE_ARGUMENT_MEMORY)
+      if (auto *memory = load<Memory *>(launch.addresses[i]); memory && !memory->getPointer())
+        memory->makeRoomForViews();
+}
+
 /// Sets a kernel's parameters in order, skipping those that the last launch left as they should be.
 class ArgumentSetter {
 public:
@@ -152,6 +159,8 @@ private:
 
 [[gnu::noinline]] Error setArguments(const Context &context, const Kernel &kernel,
                                      KernelInstance &instance, const SeLaunch &launch) {
+  if (context.workarounds.mixesUpSubBuffers)
+    makeRoomForViews(launch);
   ArgumentSetter setter(context, instance);
   for (std::uint32_t i = 0; i < launch.argumentCount; ++i) {
     cl_int status = CL_SUCCESS;
@@ -241,6 +250,10 @@ Error Device::launch(PlatformStream &stream, const SeLaunch &launch) {
                                              kernel.widest, dimensions, global, local)
                     : clEnqueueNDRangeKernel(on.getQueue(), handle, dimensions, nullptr,
                                              global.data(), local.data(), 0, nullptr, nullptr);
+  if (!instance.views.empty()) [[unlikely]] {
+    SubBuffers::noteUse(instance.views, on.getQueue());
+    instance.views.clear(); // Others may be waiting for these, and noteEnqueued may block.
+  }
   return on.noteEnqueued("clEnqueueNDRangeKernel", status);
 }
 
