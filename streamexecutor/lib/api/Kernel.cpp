@@ -27,6 +27,12 @@ bool detail::mayWrite(const KernelBase &kernel, std::size_t index) noexcept {
   return impl && std::ranges::binary_search(impl->writtenParameters, index);
 }
 
+void detail::markSelfContained(KernelBase &kernel) {
+  auto marked = std::make_shared<KernelImpl>(*Access::impl(kernel));
+  marked->launchFlags |= SE_LAUNCH_SELF_CONTAINED;
+  Access::impl(kernel) = std::move(marked);
+}
+
 const std::string &KernelBase::getName() const noexcept {
   static const std::string none;
   return impl_ ? impl_->name : none;

@@ -43,10 +43,8 @@ public:
     const bool isHostCode = takes(info, "host-function");
     const std::uint64_t threads = isHostCode ? 1 : getBlockThreads(info);
     const Generator generator(program);
-    Expected<Typed> kernel = isHostCode
-                                 ? device.createKernel<Typed>(MultiKernelLoaderSpec().addHostKernel(
-                                       generator.getName(), HostEntry{program.runOnHost}))
-                                 : asDependent(device, compile(generator, device, threads));
+    Expected<Typed> kernel = isHostCode ? createOnHost(program, generator, device)
+                                        : asDependent(device, compile(generator, device, threads));
     if (!kernel)
       return kernel.takeError();
     return std::make_unique<SizedKernel>(device, std::move(*kernel), threads,
@@ -67,6 +65,16 @@ public:
   }
 
 private:
+  /// An expression is made of the library's own operations, and so runs none of the user's code.
+  static Expected<Typed> createOnHost(const ArrayProgram &program, const Generator &generator,
+                                      const Device &device) {
+    Expected<Typed> kernel = device.createKernel<Typed>(
+        MultiKernelLoaderSpec().addHostKernel(generator.getName(), HostEntry{program.runOnHost}));
+    if (kernel)
+      markSelfContained(*kernel);
+    return kernel;
+  }
+
   static Expected<Typed> compile(const Generator &generator, const Device &device,
                                  std::uint64_t threads) {
     const DeviceInfo &info = device.getInfo();

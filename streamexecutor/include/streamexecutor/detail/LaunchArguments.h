@@ -64,6 +64,9 @@ template <typename T> inline constexpr bool isReadOnly<GlobalDeviceMemory<T>> = 
 /// Whether a launch may write the memory of the parameter at `index`. Device code that takes a
 /// `T *` may, even if the host's type is const. False for an empty handle.
 SE_API bool mayWrite(const KernelBase &kernel, std::size_t index) noexcept;
+/// Gives its launches SE_LAUNCH_SELF_CONTAINED. Only the library can vouch for that, so this is not
+/// exported.
+void markSelfContained(KernelBase &kernel);
 
 /// The use of an argument of type `A`. Only hooks see it, so only they pay for it.
 template <typename P, typename A>

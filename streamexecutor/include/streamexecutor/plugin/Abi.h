@@ -133,7 +133,14 @@ typedef struct SeKernelInfo {
   uint32_t parameterCount;
 } SeKernelInfo;
 
-enum { SE_LAUNCH_COOPERATIVE = 1 << 0, SE_LAUNCH_DEPENDENT = 1 << 1 };
+enum {
+  SE_LAUNCH_COOPERATIVE = 1 << 0,
+  SE_LAUNCH_DEPENDENT = 1 << 1,
+  /* A hint, only for the format "host-function". The code only computes: it never blocks, uses no
+   * thread-local state but errno and the floating-point environment, and needs under 32 KiB of
+   * stack. So it may run on a thread that waits for it. */
+  SE_LAUNCH_SELF_CONTAINED = 1 << 2
+};
 
 /* Argument i is sizes[i] bytes at addresses[i], to be copied before `launch` returns.
  *  - A value needs the alignment of the largest power of two, up to 64, that divides its size.
