@@ -17,7 +17,8 @@ if(NOT compilers)
 endif()
 list(JOIN compilers "," compilers)
 
-se_add_test(host_tests CallsFromKernelsTest.cpp CompilerTest.cpp CudaTest.cpp OptimisedTest.cpp RuntimeTest.cpp)
+se_add_test(host_tests CallsFromKernelsTest.cpp CompilerTest.cpp CudaTest.cpp OptimisedTest.cpp
+  RuntimeTest.cpp WaitingThreadsTest.cpp)
 set_source_files_properties(OptimisedTest.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_compile_definitions(host_tests PRIVATE "${kernels}" "SE_COMPILERS=${compilers}")
 target_compile_options(host_tests PRIVATE -Wno-psabi)

@@ -22,6 +22,8 @@ public:
   virtual Error run() const = 0;
   /// Takes the place of `run` on a stream that has failed.
   virtual void skip() const {}
+  /// Whether a thread that waits for the stream should run it: it is self-contained, and brief.
+  virtual bool suitsWaiter() const noexcept { return false; }
 
   /// The bytes past its own end that a command's constructor writes, given its arguments.
   template <typename... Arguments>

@@ -10,7 +10,7 @@
 
 namespace streamexecutor::host {
 
-/// Carries commands from one producer at a time to one consumer, in bounded memory.
+/// Carries commands from one producer at a time to one consumer at a time, in bounded memory.
 ///
 /// The storage is reserved once and cut into chunks. The chunk freed last is reused first, so only
 /// as many are ever touched as the queue gets deep.
@@ -37,10 +37,11 @@ public:
   /// Whether more than a few chunks have been touched. Only the producer may ask.
   bool hasBeenDeep() const noexcept { return hasBeenDeep_; }
 
-  /// Waits for the next command. The consumer calls `pop` when it has done with it.
+  /// Gives the number of commands ever pushed, once that is at least `count`.
+  std::uint64_t waitForPushes(std::uint64_t count) noexcept { return pushed_.waitFor(count); }
+
+  /// The next command, which must have been pushed. The consumer calls `pop` when it has done.
   const Command &front() noexcept {
-    if (popCount_ == knownCount_)
-      knownCount_ = pushed_.waitFor(popCount_ + 1);
     if (Command::at(read_).getBytes() == 0) [[unlikely]]
       followLink();
     return Command::at(read_);
@@ -50,7 +51,6 @@ public:
     Command &command = Command::at(read_);
     read_ += command.getBytes();
     command.~Command();
-    ++popCount_;
   }
 
 private:
@@ -70,8 +70,6 @@ private:
 
   alignas(cacheLineBytes) std::byte *read_ = storage_.data();
   std::byte *readChunk_ = read_;
-  std::uint64_t popCount_ = 0;
-  std::uint64_t knownCount_ = 0;
 };
 
 } // namespace streamexecutor::host

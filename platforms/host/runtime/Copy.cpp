@@ -10,11 +10,12 @@ namespace {
 
 /// A multiple of every fill pattern, and enough to be worth another core's while.
 constexpr std::uint64_t pieceBytes = std::uint64_t{256} << 10;
+constexpr std::uint64_t leastSpreadBytes = 4 * pieceBytes;
 
 /// Calls `body(begin, end)` for ranges that cover `bytes`. Each core gets one long range, because
 /// memcpy bypasses the cache only for long ones.
 template <typename Body> void spreadBytes(std::uint64_t bytes, const Body &body) {
-  if (bytes < 4 * pieceBytes)
+  if (bytes < leastSpreadBytes)
     return body(0, bytes);
   runInParallel((bytes + pieceBytes - 1) / pieceBytes, Split::Even,
                 [&](std::uint64_t begin, std::uint64_t end) {
@@ -40,6 +41,10 @@ Error CopyCommand::run() const {
   spreadBytes(rowBytes_ * rows_ * slices_,
               [&](std::uint64_t begin, std::uint64_t end) { copyRange(begin, end); });
   return Error::success();
+}
+
+bool CopyCommand::suitsWaiter() const noexcept {
+  return rowBytes_ * rows_ * slices_ < leastSpreadBytes;
 }
 
 void CopyCommand::copyRange(std::uint64_t begin, std::uint64_t end) const noexcept {
@@ -70,6 +75,8 @@ Error FillCommand::run() const {
   spreadBytes(bytes_, [&](std::uint64_t begin, std::uint64_t end) { fillRange(begin, end); });
   return Error::success();
 }
+
+bool FillCommand::suitsWaiter() const noexcept { return bytes_ < leastSpreadBytes; }
 
 void FillCommand::fillRange(std::uint64_t begin, std::uint64_t end) const noexcept {
   std::byte *const destination = destination_;

@@ -15,6 +15,7 @@ public:
   CopyCommand(const void *source, void *destination, std::uint64_t bytes) noexcept;
   explicit CopyCommand(const SeCopy &copy) noexcept;
   Error run() const override;
+  bool suitsWaiter() const noexcept override;
 
 private:
   /// Copies a range of the bytes, counted as if the rows lay end to end.
@@ -35,6 +36,7 @@ class FillCommand final : public Command {
 public:
   explicit FillCommand(const SeFill &fill) noexcept;
   Error run() const override;
+  bool suitsWaiter() const noexcept override;
 
 private:
   void fillRange(std::uint64_t begin, std::uint64_t end) const noexcept;

@@ -29,6 +29,8 @@ public:
     }
   }
 
+  bool suitsWaiter() const noexcept override { return true; }
+
 private:
   std::shared_ptr<Stamp> stamp_;
   std::uint64_t number_;

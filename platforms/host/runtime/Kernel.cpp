@@ -31,6 +31,10 @@ std::int64_t getTick() {
   return time.tv_nsec;
 }
 
+bool isBrief(float nanoseconds) {
+  return nanoseconds < briefNanosecondsPerCore * static_cast<float>(getCoreCount());
+}
+
 float countThreads(const SeHostCall &call, std::uint64_t blockCount) {
   return static_cast<float>(call.block[0] * call.block[1] * call.block[2]) *
          static_cast<float>(blockCount);
@@ -50,10 +54,17 @@ Error Kernel::describeFailure(SeStatus status, const char *message) const noexce
   }
 }
 
-Error Kernel::runMany(SeHostCall &call, std::uint64_t blockCount) {
+bool Kernel::isBriefNow(std::uint64_t blockThreads, std::uint64_t blockCount) const noexcept {
+  const float nanoseconds = nanosecondsPerThread_.load(relaxed) * static_cast<float>(blockThreads) *
+                            static_cast<float>(blockCount);
+  return blockCount == 1 || nanoseconds < parallelNanoseconds ||
+         (isBrief(nanoseconds) && getDispatcher().hasAllWorkers());
+}
+
+Error Kernel::runMany(SeHostCall &call, std::uint64_t blockCount, bool isSelfContained) {
   if (predictNanoseconds(call, blockCount) < parallelNanoseconds)
     return runAlone(call, blockCount);
-  return runOnAllCores(call, 0, blockCount);
+  return runOnAllCores(call, 0, blockCount, isSelfContained);
 }
 
 /// Other arguments can make a cheap kernel dear. Timing every launch would cost as much as a small
@@ -65,7 +76,7 @@ Error Kernel::runAlone(SeHostCall &call, std::uint64_t blockCount) {
   if (Error error = runBlocks(call, 0, 1))
     return error;
   if (getTick() != tick)
-    return runOnAllCores(call, 1, blockCount);
+    return runOnAllCores(call, 1, blockCount, /*isSelfContained=*/false);
   Error error = runBlocks(call, 1, blockCount);
   if (timed)
     recordCost(call, blockCount, getNanoseconds() - start);
@@ -74,10 +85,10 @@ Error Kernel::runAlone(SeHostCall &call, std::uint64_t blockCount) {
   return error;
 }
 
-Error Kernel::runOnAllCores(const SeHostCall &call, std::uint64_t begin, std::uint64_t end) {
+Error Kernel::runOnAllCores(const SeHostCall &call, std::uint64_t begin, std::uint64_t end,
+                            bool isSelfContained) {
   // A launch that began alone has just proved the prediction wrong.
-  const bool brief = begin == 0 && predictNanoseconds(call, end) <
-                                       briefNanosecondsPerCore * static_cast<float>(getCoreCount());
+  const bool brief = begin == 0 && isBrief(predictNanoseconds(call, end));
   struct alignas(cacheLineBytes) {
     std::atomic<std::int64_t> busy{0};
   } time;
@@ -99,7 +110,8 @@ Error Kernel::runOnAllCores(const SeHostCall &call, std::uint64_t begin, std::ui
       time.busy.fetch_add(
           (getNanoseconds() - start) * static_cast<std::int64_t>(brief ? end / to : 1), relaxed);
   };
-  runInParallel(end - begin, brief ? Split::Brief : Split::Balanced, runPiece);
+  const Split briefSplit = isSelfContained ? Split::BriefSelfContained : Split::Brief;
+  runInParallel(end - begin, brief ? briefSplit : Split::Balanced, runPiece);
   // One piece may not be typical, but the wait shows the slowest, once its overhead is taken off.
   const auto waited = getNanoseconds() - launched - static_cast<std::int64_t>(parallelNanoseconds);
   if (!firstError)

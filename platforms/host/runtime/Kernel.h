@@ -19,9 +19,12 @@ public:
   Kernel(std::string name, const SeHostFunction &function);
 
   /// Runs the whole grid. The call's blocks, message and scheduler are filled in here.
-  Error run(SeHostCall &call, std::uint64_t blockCount) {
-    return blockCount == 1 ? runBlocks(call, 0, 1) : runMany(call, blockCount);
+  Error run(SeHostCall &call, std::uint64_t blockCount, bool isSelfContained) {
+    return blockCount == 1 ? runBlocks(call, 0, 1) : runMany(call, blockCount, isSelfContained);
   }
+
+  /// Whether such a launch is expected to be brief, and to need no worker that is not running.
+  bool isBriefNow(std::uint64_t blockThreads, std::uint64_t blockCount) const noexcept;
 
 private:
   [[gnu::always_inline]] Error runBlocks(SeHostCall &call, std::uint64_t begin,
@@ -40,9 +43,10 @@ private:
   }
 
   [[gnu::cold]] Error describeFailure(SeStatus status, const char *message) const noexcept;
-  Error runMany(SeHostCall &call, std::uint64_t blockCount);
+  Error runMany(SeHostCall &call, std::uint64_t blockCount, bool isSelfContained);
   Error runAlone(SeHostCall &call, std::uint64_t blockCount);
-  Error runOnAllCores(const SeHostCall &call, std::uint64_t begin, std::uint64_t end);
+  Error runOnAllCores(const SeHostCall &call, std::uint64_t begin, std::uint64_t end,
+                      bool isSelfContained);
   void recordCost(const SeHostCall &call, std::uint64_t blockCount, std::int64_t nanoseconds);
   float predictNanoseconds(const SeHostCall &call, std::uint64_t blockCount) const;
 

@@ -21,8 +21,10 @@ public:
   }
 
   explicit LaunchCommand(const SeLaunch &launch) noexcept
-      : count_(launch.argumentCount), kernel_(plugin::getLaunchedKernel<Kernel>(launch)),
-        block_(std::to_array(launch.block)), grid_(std::to_array(launch.grid)) {
+      : count_(launch.argumentCount),
+        isSelfContained_((launch.flags & SE_LAUNCH_SELF_CONTAINED) != 0),
+        kernel_(plugin::getLaunchedKernel<Kernel>(launch)), block_(std::to_array(launch.block)),
+        grid_(std::to_array(launch.grid)) {
     auto *addresses = reinterpret_cast<const void **>(this + 1);
     auto *sizes = reinterpret_cast<std::uint64_t *>(addresses + count_);
     auto *kinds = reinterpret_cast<std::uint8_t *>(sizes + count_);
@@ -53,10 +55,19 @@ public:
     call.kinds = reinterpret_cast<const std::uint8_t *>(call.sizes + count_);
     std::memcpy(call.block, block_.data(), sizeof(call.block));
     std::memcpy(call.grid, grid_.data(), sizeof(call.grid));
-    return kernel_.run(call, std::uint64_t{grid_[0]} * grid_[1] * grid_[2]);
+    return kernel_.run(call, countBlocks(), isSelfContained_);
+  }
+
+  bool suitsWaiter() const noexcept override {
+    return isSelfContained_ &&
+           kernel_.isBriefNow(std::uint64_t{block_[0]} * block_[1] * block_[2], countBlocks());
   }
 
 private:
+  std::uint64_t countBlocks() const noexcept {
+    return std::uint64_t{grid_[0]} * grid_[1] * grid_[2];
+  }
+
   static std::size_t getValuesOffset(std::size_t count) noexcept {
     return sizeof(LaunchCommand) + count * (sizeof(void *) + sizeof(std::uint64_t) + 1);
   }
@@ -84,7 +95,8 @@ private:
       std::memcpy(to, from, size);
   }
 
-  std::uint32_t count_;
+  std::uint32_t count_ : 31;
+  bool isSelfContained_ : 1;
   Kernel &kernel_;
   std::array<std::uint32_t, 3> block_;
   std::array<std::uint32_t, 3> grid_;

@@ -12,47 +12,53 @@
 #include <oneapi/tbb/partitioner.h>
 
 namespace streamexecutor::host {
-namespace {
 
-/// Hands the work of one stream's thread to a worker pool or to oneTBB's scheduler.
-class Dispatcher {
-public:
-  /// A worker that has not started when the process ends holds the pool from oneTBB's own heap.
-  Dispatcher() { noteReachable(pool_.get()); }
-  Dispatcher(const Dispatcher &) = delete;
-  Dispatcher &operator=(const Dispatcher &) = delete;
-  ~Dispatcher() { pool_->stopWorkers(); }
-
-  void run(std::uint64_t count, Split split, RangeFunction function, const void *context) {
-    if (split == Split::Brief)
-      return pool_->run(arena_, count, function, context);
-    pool_->stopWorkers();
-    const tbb::blocked_range<std::uint64_t> range(0, count);
-    const auto body = [=](const auto &piece) { function(context, piece.begin(), piece.end()); };
-    arena_.execute([&] {
-      if (split == Split::Even)
-        tbb::parallel_for(range, body, tbb::static_partitioner());
-      else
-        tbb::parallel_for(range, body, tbb::auto_partitioner());
-    });
-  }
-
-private:
-  tbb::task_arena arena_;
-  const std::shared_ptr<WorkerPool> pool_ = std::make_shared<WorkerPool>(getCoreCount());
+struct Dispatcher::Threads {
+  tbb::task_arena arena;
+  const std::shared_ptr<WorkerPool> pool = std::make_shared<WorkerPool>(getCoreCount());
 };
-
-} // namespace
 
 unsigned getCoreCount() {
   static const auto count = static_cast<unsigned>(tbb::info::default_concurrency());
   return count;
 }
 
-void runInParallel(std::uint64_t count, Split split, RangeFunction function, const void *context) {
-  static thread_local Dispatcher dispatcher;
+Dispatcher::Dispatcher(WaiterSlot &waiter) noexcept : waiter_(waiter) {}
+
+Dispatcher::~Dispatcher() {
+  if (threads_)
+    threads_->pool->stopWorkers();
+}
+
+bool Dispatcher::hasAllWorkers() const noexcept {
+  return threads_ && threads_->pool->hasAllWorkers();
+}
+
+void Dispatcher::dispatch(std::uint64_t count, Split split, RangeFunction function,
+                          const void *context) {
+  if (!threads_) {
+    threads_ = std::make_unique<Threads>();
+    // A worker that has not started when the process ends holds the pool from oneTBB's own heap.
+    noteReachable(threads_->pool.get());
+  }
+  // oneTBB would leave state of its own on a waiter's thread.
+  if (split == Split::Brief || split == Split::BriefSelfContained || waiter_.isRunningCommands())
+    return threads_->pool->run(threads_->arena, waiter_, split, count, function, context);
+  threads_->pool->stopWorkers();
+  const tbb::blocked_range<std::uint64_t> range(0, count);
+  const auto body = [=](const auto &piece) { function(context, piece.begin(), piece.end()); };
+  threads_->arena.execute([&] {
+    if (split == Split::Even)
+      tbb::parallel_for(range, body, tbb::static_partitioner());
+    else
+      tbb::parallel_for(range, body, tbb::auto_partitioner());
+  });
+}
+
+void Dispatcher::run(std::uint64_t count, Split split, RangeFunction function,
+                     const void *context) {
   if (!hasThreadSanitizer())
-    return dispatcher.run(count, split, function, context);
+    return dispatch(count, split, function, context);
 
   struct Job {
     RangeFunction function;
@@ -65,7 +71,7 @@ void runInParallel(std::uint64_t count, Split split, RangeFunction function, con
     noteRelease(&own.context);
   };
   noteRelease(&job.function);
-  dispatcher.run(count, split, runOrdered, &job);
+  dispatch(count, split, runOrdered, &job);
   noteAcquire(&job.context);
 }
 

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include <cfenv>
 #include <system_error>
 
 namespace streamexecutor::host {
@@ -38,12 +39,16 @@ Error runGuarded(const Command &command) noexcept {
 
 plugin::PlatformStream *getRunningStream() noexcept { return runningStream; }
 
+Dispatcher &getDispatcher() noexcept {
+  return static_cast<Stream *>(runningStream)->getDispatcher();
+}
+
 RunningStreamScope::RunningStreamScope(plugin::PlatformStream *stream) noexcept
     : previous_(std::exchange(runningStream, stream)) {}
 
 RunningStreamScope::~RunningStreamScope() { runningStream = previous_; }
 
-Stream::Stream() : epoch_(std::make_shared<Epoch>()) { epoch_->completed = completed_; }
+Stream::Stream() : epoch_(makeEpoch()) {}
 
 Stream::~Stream() {
   if (!worker_.joinable())
@@ -60,11 +65,17 @@ Point Stream::getEnd() {
 void Stream::reset() {
   if (!getEnd().wait())
     return;
-  auto next = std::make_shared<Epoch>();
-  next->completed = completed_;
+  std::shared_ptr<Epoch> next = makeEpoch();
   const std::lock_guard lock(epochMutex_);
   epoch_ = std::move(next);
   failed_ = false;
+}
+
+std::shared_ptr<Epoch> Stream::makeEpoch() const {
+  auto epoch = std::make_shared<Epoch>();
+  epoch->completed = completed_;
+  epoch->waiterSlot = waiterSlot_;
+  return epoch;
 }
 
 Error Stream::prepareFor(std::size_t commandBytes) {
@@ -83,18 +94,38 @@ Error Stream::prepareFor(std::size_t commandBytes) {
 
 void Stream::work() noexcept {
   pthread_setname_np(pthread_self(), "se-host-stream");
-  // Kernels are the only code on this thread that can ask, so a launch need not set it.
+  // Only this stream's commands run on this thread, so a launch need not set it.
   const RunningStreamScope scope(this);
+  // A thread inherits its creator's environment, and oneTBB passes this one's on to the workers.
+  std::fesetenv(FE_DFL_ENV);
   Timeline &completed = *completed_;
-  for (std::uint64_t count = 1; !stopped_; ++count) {
-    const Command &command = queue_.front();
-    if (failed_.load(std::memory_order_relaxed)) [[unlikely]]
-      command.skip();
-    else if (Error error = runGuarded(command)) [[unlikely]]
-      fail(count, std::move(error));
-    queue_.pop();
-    completed.advanceTo(count);
+  ConsumerLock &consumerLock = waiterSlot_->consumerLock;
+  while (!stopped_) {
+    const std::uint64_t end = queue_.waitForPushes(completed.get() + 1);
+    const std::lock_guard lock(consumerLock);
+    for (std::uint64_t count = completed.get() + 1; count <= end; ++count)
+      runNext(count);
   }
+}
+
+bool Stream::runOnWaiter(std::uint64_t count) noexcept {
+  const RunningStreamScope scope(this);
+  queue_.waitForPushes(count); // Returns at once, but orders this thread after the producer.
+  const std::uint64_t first = completed_->get() + 1;
+  std::uint64_t next = first;
+  for (; next <= count && queue_.front().suitsWaiter(); ++next)
+    runNext(next);
+  return next != first;
+}
+
+[[gnu::always_inline]] inline void Stream::runNext(std::uint64_t count) noexcept {
+  const Command &command = queue_.front();
+  if (failed_.load(std::memory_order_relaxed)) [[unlikely]]
+    command.skip();
+  else if (Error error = runGuarded(command)) [[unlikely]]
+    fail(count, std::move(error));
+  queue_.pop();
+  completed_->advanceTo(count);
 }
 
 void Stream::fail(std::uint64_t count, Error error) noexcept {

@@ -9,8 +9,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// About what it costs to sleep and be woken, in a virtual machine.
-constexpr auto pollingTime = 100us;
 /// Each look takes the count's cache line from the thread that raises it.
 constexpr auto pollingInterval = 1us;
 
@@ -29,7 +27,12 @@ std::uint64_t Timeline::waitFor(std::uint64_t target) noexcept {
     if (const std::uint64_t value = get(); value >= target)
       return value;
   }
+  return sleepUntil(target);
+}
 
+std::uint64_t Timeline::sleepUntil(std::uint64_t target) noexcept {
+  if (const std::uint64_t value = get(); value >= target)
+    return value;
   std::unique_lock lock(mutex_);
   for (;;) {
     wakeAt_.store(std::min(wakeAt_.load(), target));

@@ -3,13 +3,11 @@
 #include "host/runtime/Limits.h"
 #include "host/runtime/Sanitizers.h"
 
-#include <streamexecutor/Error.h>
-
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <limits>
-#include <memory>
 #include <mutex>
 
 namespace streamexecutor::host {
@@ -19,6 +17,8 @@ namespace streamexecutor::host {
 class alignas(cacheLineBytes) Timeline {
 public:
   static constexpr std::uint64_t never = std::numeric_limits<std::uint64_t>::max();
+  /// About what it costs to sleep and be woken, in a virtual machine.
+  static constexpr std::chrono::microseconds pollingTime{100};
 
   std::uint64_t get() noexcept {
     const std::uint64_t value = value_.load();
@@ -35,6 +35,8 @@ public:
 
   /// Polls for some microseconds, then sleeps. Gives the count, which is at least `target`.
   std::uint64_t waitFor(std::uint64_t target) noexcept;
+  /// The same with no polling.
+  std::uint64_t sleepUntil(std::uint64_t target) noexcept;
 
 private:
   void wake() noexcept;
@@ -43,28 +45,6 @@ private:
   std::atomic<std::uint64_t> wakeAt_{never};
   std::mutex mutex_;
   std::condition_variable advanced_;
-};
-
-/// A stream's work from one reset to the next, which has at most one error.
-struct Epoch {
-  std::shared_ptr<Timeline> completed;
-  /// The count at which `error`, which is written first, applies.
-  std::atomic<std::uint64_t> failedAt{Timeline::never};
-  Error error;
-};
-
-/// The moment when a stream has done a number of commands. It may outlive the stream.
-struct Point {
-  std::shared_ptr<Epoch> epoch;
-  std::uint64_t count = 0;
-
-  bool isReached() const noexcept { return epoch->completed->get() >= count; }
-
-  /// Gives the error that the stream had at this point.
-  Error wait() const noexcept {
-    epoch->completed->waitFor(count);
-    return epoch->failedAt.load() <= count ? epoch->error : Error::success();
-  }
 };
 
 } // namespace streamexecutor::host

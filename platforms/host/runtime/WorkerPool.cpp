@@ -4,6 +4,7 @@
 
 #include <sched.h>
 
+#include <algorithm>
 #include <chrono>
 #include <thread>
 
@@ -16,6 +17,10 @@ constexpr std::chrono::microseconds idleTimeout{200};
 /// and workers that left then would keep the next job slow too.
 constexpr std::chrono::microseconds idleTimeoutDuringJob{2000};
 
+constexpr int usualSpins = 512;
+/// A waiter cannot return while a worker spins on its core.
+constexpr int spinsBesideWaiter = 32;
+
 void relax() noexcept {
 #if defined(__x86_64__) || defined(__i386__)
   __builtin_ia32_pause();
@@ -25,8 +30,8 @@ void relax() noexcept {
 }
 
 /// Spins for some microseconds. If that was in vain, offers the core to other threads.
-template <typename Condition> bool poll(Condition condition) noexcept {
-  for (int spin = 0; spin < 512; ++spin, relax())
+template <typename Condition> bool poll(Condition condition, int spins = usualSpins) noexcept {
+  for (int spin = 0; spin < spins; ++spin, relax())
     if (condition())
       return true;
   std::this_thread::yield();
@@ -37,9 +42,50 @@ template <typename Condition> bool poll(Condition condition) noexcept {
 
 WorkerPool::~WorkerPool() { noteAcquire(this); }
 
-void WorkerPool::run(tbb::task_arena &arena, std::uint64_t count, RangeFunction function,
-                     const void *context) {
-  for (std::size_t slot = 1; slot < slots_.size(); ++slot) {
+void WorkerPool::run(tbb::task_arena &arena, WaiterSlot &waiter, Split split, std::uint64_t count,
+                     RangeFunction function, const void *context) {
+  const std::size_t last = slots_.size() - 1;
+  const int ownCore = sched_getcpu();
+  slots_[0].core.store(ownCore, std::memory_order_relaxed);
+  const bool ownerIsWaiter = waiter.isRunningCommands();
+  // A waiter on this core cannot help. Moving away from it is no cure: beside a busy process, every
+  // yield would lose a time slice.
+  const bool usesWaiter = !ownerIsWaiter && last > 0 &&
+                          waiter.shouldOffer(split == Split::BriefSelfContained) &&
+                          waiter.getCore() != ownCore;
+  waiterHasLastPiece_.store(usesWaiter, std::memory_order_relaxed);
+  if (!ownerIsWaiter)
+    startWorkers(arena, usesWaiter ? last : slots_.size());
+  count_ = count;
+  function_ = function;
+  context_ = context;
+  const bool offers = usesWaiter && count > last; // Otherwise the last piece is empty.
+  if (offers)
+    waiter.offer(getPiece(last));
+  if (usesWaiter)
+    slots_[last].state.store(job_ + 3, std::memory_order_relaxed); // To the workers, it is done.
+  const std::uint64_t job = job_ += 2;
+
+  runPiece(0);
+  if (const int core = waiter.getCore(); core != waiterCore_)
+    waiterCore_.store(core, std::memory_order_relaxed);
+  for (const Slot &slot : slots_)
+    __builtin_prefetch(&slot);
+  for (std::size_t slot = 1; slot < slots_.size(); ++slot)
+    tryPiece(slot, job);
+  if (offers && waiter.withdraw())
+    runPiece(last);
+  for (std::size_t slot = 1; slot < slots_.size(); ++slot)
+    while (!poll([&] { return slots_[slot].state > job; })) {
+    }
+  while (offers && !poll([&] { return waiter.isPieceDone(); })) {
+  }
+  waiter.endJob();
+  slots_[0].state.store(job + 1, std::memory_order_relaxed);
+}
+
+void WorkerPool::startWorkers(tbb::task_arena &arena, std::size_t endSlot) {
+  for (std::size_t slot = 1; slot < endSlot; ++slot) {
     if (slots_[slot].hasWorker)
       continue;
     stopping_ = false;
@@ -47,21 +93,11 @@ void WorkerPool::run(tbb::task_arena &arena, std::uint64_t count, RangeFunction 
     ++unstarted_;
     arena.enqueue([pool = shared_from_this(), slot] { pool->work(slot); });
   }
-  count_ = count;
-  function_ = function;
-  context_ = context;
-  const std::uint64_t job = job_ += 2;
+}
 
-  slots_[0].core.store(sched_getcpu(), std::memory_order_relaxed);
-  runPiece(0);
-  for (const Slot &slot : slots_)
-    __builtin_prefetch(&slot);
-  for (std::size_t slot = 1; slot < slots_.size(); ++slot)
-    tryPiece(slot, job);
-  for (std::size_t slot = 1; slot < slots_.size(); ++slot)
-    while (!poll([&] { return slots_[slot].state > job; })) {
-    }
-  slots_[0].state.store(job + 1, std::memory_order_relaxed);
+bool WorkerPool::hasAllWorkers() const noexcept {
+  return !stopping_ && std::all_of(slots_.begin() + 1, slots_.end(),
+                                   [](const Slot &slot) { return slot.hasWorker.load(); });
 }
 
 void WorkerPool::stopWorkers() noexcept {
@@ -74,7 +110,10 @@ void WorkerPool::work(std::size_t slot) noexcept {
   using Clock = std::chrono::steady_clock;
   Clock::time_point last = Clock::now();
   for (std::uint64_t job = 0; !stopping_;) {
-    if (poll([&] { return job_ != job; })) {
+    const bool isBesideWaiter = waiterCore_ >= 0 && waiterCore_ == slots_[slot].core;
+    if (poll([&] { return job_ != job; }, isBesideWaiter ? spinsBesideWaiter : usualSpins)) {
+      if (waiterHasLastPiece_ && slot + 1 == slots_.size())
+        break;
       slots_[slot].core.store(sched_getcpu(), std::memory_order_relaxed);
       const std::uint64_t expected = job + 2;
       if (!tryPiece(slot, job = job_) || job != expected)
@@ -100,6 +139,8 @@ void WorkerPool::leaveSharedCore(std::size_t slot) noexcept {
   for (const Slot &other : slots_)
     if (const int core = other.core; core >= 0 && &other != &slots_[slot])
       CPU_SET(core, &taken);
+  if (const int core = waiterCore_; core >= 0 && waiterHasLastPiece_)
+    CPU_SET(core, &taken);
   const int own = slots_[slot].core;
   cpu_set_t allowed;
   if (own < 0 || !CPU_ISSET(own, &taken) || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
@@ -123,12 +164,16 @@ bool WorkerPool::tryPiece(std::size_t slot, std::uint64_t job) noexcept {
   return true;
 }
 
-void WorkerPool::runPiece(std::size_t slot) const noexcept {
+WaiterSlot::Piece WorkerPool::getPiece(std::size_t slot) const noexcept {
   const std::uint64_t share = count_ / slots_.size();
   const std::uint64_t rest = count_ % slots_.size();
   const std::uint64_t begin = slot * share + std::min<std::uint64_t>(slot, rest);
-  if (const std::uint64_t end = begin + share + (slot < rest); begin != end)
-    function_(context_, begin, end);
+  return {function_, context_, begin, begin + share + (slot < rest)};
+}
+
+void WorkerPool::runPiece(std::size_t slot) const noexcept {
+  if (const WaiterSlot::Piece piece = getPiece(slot); piece.begin != piece.end)
+    function_(context_, piece.begin, piece.end);
 }
 
 } // namespace streamexecutor::host
