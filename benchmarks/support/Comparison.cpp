@@ -22,7 +22,8 @@ std::string formatTime(double seconds) {
 }
 
 std::string judge(double value, Target target, const char *unit = "") {
-  if (target.kind == Target::Kind::None)
+  if (target.kind == Target::Kind::None ||
+      (target.kind == Target::Kind::AtLeast && target.bound == 0))
     return {};
   const bool upper = target.kind == Target::Kind::AtMost;
   const bool met = upper ? value <= target.bound : value >= target.bound;

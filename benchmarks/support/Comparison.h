@@ -38,6 +38,8 @@ inline Target atLeast(double bound) { return {Target::Kind::AtLeast, bound}; }
 inline Target timeAtMost(double ratio) { return atMost(ratio); }
 /// The baseline's time over ours.
 inline Target speedAtLeast(double ratio) { return atLeast(ratio); }
+/// The same ratio, with no bound.
+inline Target anySpeed() { return atLeast(0); }
 
 /// How long `work` takes.
 template <typename Work> Seconds measure(Work &&work) {

@@ -1,0 +1,8 @@
+if(NOT TARGET se_platform_host)
+  return()
+endif()
+
+se_add_benchmark(kernels
+  KernelBenchmark.cpp Launch.cpp Random.cpp Integers.cpp Loops.cpp Reductions.cpp Tiles.cpp)
+se_embed_text(se-bench-kernels
+  Integers.cu Integers.cl Loops.cu Reductions.cu Reductions.cl Tiles.cu Tiles.cl)

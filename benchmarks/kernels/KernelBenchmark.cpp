@@ -1,0 +1,126 @@
+// Ordinary CUDA kernels on the host. kernels/opencl/* compares them with hand-written OpenCL C on
+// each CPU driver, and kernels/system/* with the same source built by the system's compiler. Each
+// group ends with the geometric means of those of its cases that ran.
+#include "Case.h"
+#include "Launch.h"
+#include "support/ScopedHostCompiler.h"
+
+#include <streamexecutor/PlatformManager.h>
+#include <streamexecutor/Source.h>
+
+#include <cmath>
+#include <list>
+#include <map>
+
+namespace streamexecutor::bench {
+namespace {
+
+/// What the host's default compiler is compared with.
+struct Baseline {
+  std::string name;
+  Device device;
+  Target each; ///< For our speed on every kernel.
+  Target mean; ///< For the geometric mean of those speeds.
+};
+
+std::vector<Baseline> findOpenCLDrivers() {
+  std::vector<Baseline> drivers;
+  const Expected<Platform *> platform = PlatformManager::getPlatformByName("opencl");
+  for (std::size_t index = 0; platform && index < (*platform)->getDeviceCount(); ++index) {
+    const Expected<Device> device = (*platform)->getDevice(index);
+    if (!device)
+      continue;
+    const DeviceInfo &info = device->getInfo();
+    const bool isSimulator = info.name.starts_with("Oclgrind");
+    if (info.kind != DeviceKind::CPU || isSimulator)
+      continue;
+    if (info.driver.starts_with("Portable Computing Language"))
+      drivers.push_back({"PoCL " + info.id, *device, speedAtLeast(1), speedAtLeast(8)});
+    else if (info.driver.starts_with("Intel"))
+      drivers.push_back({"Intel " + info.id, *device, anySpeed(), speedAtLeast(1.5)});
+    else
+      drivers.push_back({info.id, *device, anySpeed(), {}});
+  }
+  return drivers;
+}
+
+Device getHost() { return getOrDie(PlatformManager::getDevice("host")); }
+
+std::vector<Baseline> findSystemCompiler() { return {{"c++", getHost(), speedAtLeast(0.91), {}}}; }
+
+/// Cases that have the same baselines.
+class Group {
+public:
+  enum class Language { Cuda, OpenCL };
+
+  /// Registers the comparisons. `language` is that of the baselines' kernels.
+  Group(const std::string &prefix, std::vector<Baseline> (*findBaselines)(), Language language,
+        std::initializer_list<const Family *> families)
+      : findBaselines_(findBaselines), language_(language) {
+    for (const Family *family : families)
+      for (const Case &kernel : family->cases)
+        addComparison(prefix + kernel.kernel,
+                      [this, family, kernel](Comparison &c) { compare(c, *family, kernel); });
+    addComparison(prefix + "mean", [this](Comparison &c) { reportMeans(c); });
+  }
+  Group(const Group &) = delete;
+
+private:
+  void compare(Comparison &c, const Family &family, const Case &kernel) {
+    const std::vector<Baseline> baselines = findBaselines_();
+    if (baselines.empty())
+      return c.skip("there is no OpenCL driver for the CPU");
+
+    std::list<Launch> launches;
+    const Launch *latest = nullptr;
+    const auto makeSide = [&](const Device &device, const Source &source, HostCompiler compiler) {
+      const ScopedHostCompiler chosen(compiler);
+      Launch &launch = launches.emplace_back(device, source, kernel.kernel);
+      kernel.setUp(launch);
+      return [&] {
+        latest = &launch;
+        return launch.sample();
+      };
+    };
+    const Source cuda = Source::cuda(family.cudaText);
+    const Source theirs = language_ == Language::Cuda ? cuda : Source::openCL(family.openCLText);
+    for (const Baseline &baseline : baselines)
+      c.baseline(baseline.name, makeSide(baseline.device, theirs, HostCompiler::System),
+                 baseline.each);
+    c.ours(makeSide(getHost(), cuda, HostCompiler::Default));
+    c.check([&] { return latest->isRight(); });
+    c.run();
+
+    if (const Comparison::Result &result = c.getResult(); !result.failed)
+      for (const Baseline &baseline : baselines)
+        speeds_[baseline.name][kernel.kernel] =
+            result.figures.at(baseline.name) / result.figures.at("ours");
+  }
+
+  void reportMeans(Comparison &c) const {
+    if (speeds_.empty())
+      return c.skip("no kernel was timed");
+    c.report("kernels", speeds_.begin()->second.size());
+    for (const Baseline &baseline : findBaselines_()) {
+      const std::map<std::string, double> &speeds = speeds_.at(baseline.name);
+      double sum = 0;
+      for (const auto &[kernel, speed] : speeds)
+        sum += std::log(speed);
+      c.report("geometric mean of our speed over " + baseline.name + ":",
+               std::exp(sum / speeds.size()), baseline.mean);
+    }
+  }
+
+  std::vector<Baseline> (*findBaselines_)();
+  Language language_;
+  /// Our speed, by baseline and then by kernel.
+  std::map<std::string, std::map<std::string, double>> speeds_;
+};
+
+Group againstOpenCL("kernels/opencl/", findOpenCLDrivers, Group::Language::OpenCL,
+                    {&tiles, &reductions, &integers});
+Group againstSystemCompiler("kernels/system/", findSystemCompiler, Group::Language::Cuda,
+                            {&tiles, &reductions, &integers, &loops});
+
+} // namespace
+} // namespace streamexecutor::bench
