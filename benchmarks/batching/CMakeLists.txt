@@ -12,8 +12,9 @@ target_link_libraries(se-time-first-launches PRIVATE se_twin_streams)
 
 se_add_benchmark(batching
   DeadlineBenchmark.cpp HeatBenchmark.cpp LoopBenchmark.cpp TransformerBenchmark.cpp)
-target_link_libraries(se-bench-batching PRIVATE se_twin_streams)
+target_link_libraries(se-bench-batching PRIVATE se_transformer se_twin_streams)
 target_compile_definitions(se-bench-batching PRIVATE
   SE_TIME_FIRST_LAUNCHES="$<TARGET_FILE_NAME:se-time-first-launches>")
 add_dependencies(se-bench-batching se-time-first-launches)
-se_embed_kernels(se-bench-batching Transformer.cu ARCHITECTURES ${SE_CUDA_ARCHITECTURES})
+se_embed_kernels(se-bench-batching ../transformer/Transformer.cu
+  ARCHITECTURES ${SE_CUDA_ARCHITECTURES})
