@@ -1,5 +1,7 @@
-// What the cache and the linker save, on each device. The drivers' own caches are off.
+// What the cache and the linker save on each device, and what a cold compile costs on the host. The
+// drivers' own caches are off.
 #include "support/Comparison.h"
+#include "support/ScopedHostCompiler.h"
 
 #include <streamexecutor/StreamExecutor.h>
 
@@ -52,28 +54,56 @@ Expected<Device> findDevice(const std::string &name) {
   return (*platform)->getDevice(0);
 }
 
-void compareWarmWithCold(Comparison &c, const Device &device, Target target) {
-  coldStart.restoreDrivers();
-  setenv("SE_DEVICE", device.getInfo().id.c_str(), 1);
-  const fs::path program = fs::read_symlink("/proc/self/exe").replace_filename("se-time-compile");
-  setenv("SE_TIMED_PROGRAM", program.c_str(), 1);
-  bool worked = false;
-  const auto runChild = [&] {
+/// Runs se-time-compile on one device.
+class TimedProcess {
+public:
+  explicit TimedProcess(const Device &device) {
+    coldStart.restoreDrivers();
+    setenv("SE_DEVICE", device.getInfo().id.c_str(), 1);
+    const fs::path program = fs::read_symlink("/proc/self/exe").replace_filename("se-time-compile");
+    setenv("SE_TIMED_PROGRAM", program.c_str(), 1);
+  }
+
+  /// The time that a new process takes from source to a ready kernel.
+  Seconds run() {
     double seconds = 0;
     FILE *output = popen("\"$SE_TIMED_PROGRAM\"", "r");
-    worked = output && std::fscanf(output, "%lf", &seconds) == 1;
-    worked = output && pclose(output) == 0 && worked;
+    worked_ = output && std::fscanf(output, "%lf", &seconds) == 1;
+    worked_ = output && pclose(output) == 0 && worked_;
     return Seconds(seconds);
-  };
-  const auto runCold = [&] {
+  }
+  Seconds runCold() {
     coldStart.empty();
-    return runChild();
-  };
-  runCold();
-  c.ours(runChild);
-  c.baseline("cold", runCold, target);
-  c.check([&] { return worked; });
+    return run();
+  }
+  /// Whether the last process's kernel gave the right result.
+  bool hasWorked() const { return worked_; }
+
+private:
+  bool worked_ = false;
+};
+
+void compareWarmWithCold(Comparison &c, const Device &device, Target target) {
+  TimedProcess process(device);
+  process.runCold();
+  c.ours([&] { return process.run(); });
+  c.baseline(
+      "cold", [&] { return process.runCold(); }, target);
+  c.check([&] { return process.hasWorked(); });
   c.setMinimumRounds(3);
+  c.run();
+}
+
+void compareWithSystemCompiler(Comparison &c, const Device &device, Target target) {
+  TimedProcess process(device);
+  const auto runWith = [&](HostCompiler compiler) {
+    const ScopedHostCompiler chosen(compiler);
+    return process.runCold();
+  };
+  c.ours([&] { return runWith(HostCompiler::Default); });
+  c.baseline(
+      "c++", [&] { return runWith(HostCompiler::System); }, target);
+  c.check([&] { return process.hasWorked(); });
   c.run();
 }
 
@@ -162,6 +192,7 @@ bool add(const std::string &platform, const std::string &name,
     add("cuda", "cache/new-process", compareWarmWithCold, speedAtLeast(50)),
     add("opencl", "cache/new-process", compareWarmWithCold, speedAtLeast(10)),
     add("host", "cache/new-process", compareWarmWithCold),
+    add("host", "cache/cold", compareWithSystemCompiler, speedAtLeast(3)),
     add("cuda", "link/one-more-function", compareLinkWithRecompile, speedAtLeast(20)),
     add("opencl", "link/one-more-function", compareLinkWithRecompile),
     add("host", "link/one-more-function", compareLinkWithRecompile)};
