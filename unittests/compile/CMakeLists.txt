@@ -20,6 +20,7 @@ set_target_properties(se_fake_compiler PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" OUTPUT_NAME se_platform_fake)
 
 se_add_test(compile-tests CacheTest.cpp KernelTest.cpp TextTest.cpp)
+se_merge_tests(compile-tests)
 target_link_libraries(compile-tests PRIVATE se_compile_internals)
 target_compile_definitions(compile-tests PRIVATE
   SE_FAKE_PLUGIN="$<TARGET_FILE:se_fake_compiler>" SE_CXX_COMPILER="${CMAKE_CXX_COMPILER}")

@@ -16,22 +16,16 @@ se_embed_text(se_conformance_suite suite/Kernels.cu)
 
 # Each file is also a program of its own, conformance_<name>, which is built only on request.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-set(suites "")
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
-  set(suite conformance_${name}_objects)
-  add_library(${suite} OBJECT "${source}")
-  se_configure_test_code(${suite})
-  target_link_libraries(${suite} PUBLIC se_conformance_suite)
-  list(APPEND suites ${suite})
-
-  se_add_test_program(conformance_${name})
-  target_link_libraries(conformance_${name} PRIVATE ${suite})
+  se_add_test_program(conformance_${name} "${source}")
+  target_link_libraries(conformance_${name} PRIVATE se_conformance_suite)
   set_target_properties(conformance_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
 endforeach()
 
-se_add_test(se-conformance PER_DEVICE)
-target_link_libraries(se-conformance PRIVATE ${suites})
+se_add_test(se-conformance PER_DEVICE ${sources})
+se_merge_tests(se-conformance)
+target_link_libraries(se-conformance PRIVATE se_conformance_suite)
 # Two tests fill the device, which would fail other programs on it. NVIDIA's SVM also takes most of
 # the host's memory and some minutes for that, so there they run only on buffers.
 if(TEST se-conformance.cuda)

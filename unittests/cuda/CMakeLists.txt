@@ -5,6 +5,7 @@ include(../support/Tests.cmake)
 
 # These need the toolkit but no GPU.
 se_add_test(cuda_code_tests CompilerTest.cpp ImageTest.cpp StatusTest.cpp ToolkitTest.cpp)
+se_merge_tests(cuda_code_tests)
 target_link_libraries(cuda_code_tests PRIVATE se_cuda_code)
 target_compile_definitions(cuda_code_tests PRIVATE SE_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR})
 se_embed_kernels(cuda_code_tests Kernels.cu OPTIONAL)
@@ -27,6 +28,7 @@ add_subdirectory(batching)
 
 # These skip without a GPU. One of them fills it.
 se_add_test(cuda_gpu_tests BatchedLaunchTest.cpp FaultTest.cpp LaunchTest.cpp LoadingTest.cpp)
+se_merge_tests(cuda_gpu_tests)
 target_link_libraries(cuda_gpu_tests PRIVATE se_cuda_code)
 target_compile_definitions(cuda_gpu_tests PRIVATE SE_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR})
 se_embed_kernels(cuda_gpu_tests Kernels.cu OPTIONAL)

@@ -2,5 +2,6 @@ include(../support/Tests.cmake)
 
 se_add_test(se-portable-tests PER_DEVICE AlgorithmsTest.cpp CppTest.cpp LanguageTest.cpp
   MeaningTest.cpp)
+se_merge_tests(se-portable-tests)
 se_embed_text(se-portable-tests kernels/Algorithms.cu kernels/Cpp.cu kernels/Language.cu
   kernels/Meaning.cu)

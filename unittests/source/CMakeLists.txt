@@ -6,5 +6,6 @@ if(NOT TARGET se_opencl_translate)
 endif()
 
 se_add_test(se-source-tests ProbesTest.cpp TextTest.cpp TranslateTest.cpp)
+se_merge_tests(se-source-tests)
 target_link_libraries(se-source-tests PRIVATE se_opencl_translate fmt::fmt)
 target_compile_definitions(se-source-tests PRIVATE SE_TEST_CXX="${CMAKE_CXX_COMPILER}")

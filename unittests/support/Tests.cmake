@@ -16,6 +16,17 @@ function(se_add_test_program target)
   add_dependencies(${target} se_platforms)
 endfunction()
 
+# With SE_UNITY_BUILD, compiles the target's *Test.cpp files as one translation unit, which pays
+# once for GoogleTest's headers and templates. Their private names must differ.
+function(se_merge_tests target)
+  if(SE_UNITY_BUILD)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP tests)
+  endif()
+endfunction()
+
 # Runs <target> on the one OpenCL driver in <library>, whatever else is installed.
 function(se_test_on_opencl target driver library)
   set(vendors "${PROJECT_BINARY_DIR}/opencl-vendors/${driver}/")

@@ -9,6 +9,7 @@ set_target_properties(cuda_fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
 
 se_add_test(cuda_batching_tests
   BatchingTest.cpp ChainTest.cpp FakeClock.cpp HoldingTest.cpp RefusalTest.cpp SettingsTest.cpp)
+se_merge_tests(cuda_batching_tests)
 target_link_libraries(cuda_batching_tests PRIVATE cuda_fake_driver)
 set_tests_properties(cuda_batching_tests PROPERTIES ENVIRONMENT_MODIFICATION
   "LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/driver;SE_BATCH=unset:")
