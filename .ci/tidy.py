@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """tidy.py BUILD_FOLDER FILE...: clang-tidy, with clang's own warnings, on each file that is built.
 
-Most of clang-tidy's time goes on the standard library's and GoogleTest's headers. So the files of one
-folder are included in one translation unit, which pays for those once. Files that do not compile
+Most of clang-tidy's time goes on the standard library's and GoogleTest's headers. So files with the
+same flags are included in one translation unit, which pays for those once. Files that do not compile
 together, as when two have a private helper of one name, are split up again.
 """
 
 import json
+import math
 import os
 import re
 import shlex
@@ -22,8 +23,9 @@ BATCH_SIZE = 24
 
 
 def get_flags(entry):
-    """The entry's flags, less its input, its output and what only GCC knows."""
-    command = re.sub(r" -o \S+ -c .*$| -Wno-restrict| -D\w+_EXPORTS\b", "", entry["command"])
+    """The entry's flags, less its input, its output, what only GCC knows and what only changes code."""
+    unwanted = r" -o \S+ -c .*$| -Wno-restrict| -D\w+_EXPORTS\b| -O\d| -fPI[CE]| -fno-plt| -fvisibility\S*"
+    command = re.sub(unwanted, "", entry["command"])
     return (*shlex.split(command)[1:], "-Wno-unknown-warning-option", "-Wno-unused-command-line-argument")
 
 
@@ -32,6 +34,11 @@ def get_sources(entry):
     file = Path(entry["file"])
     merged = re.findall(r'#include "(.*)"', file.read_text()) if file.parent.name == "Unity" else [file]
     return {Path(name).resolve() for name in merged}
+
+
+def get_company(file):
+    """Only files with the same answer share a unit. Two programs, or two plugins, never could."""
+    return file.parent if re.search(r"^int main\(|\bseGetPlugin\(", file.read_text(), re.MULTILINE) else None
 
 
 def run(*command):
@@ -65,6 +72,10 @@ def check(files, flags, scratch):
     unit = write_unit(files, scratch) if len(files) > 1 else str(files[0])
     result = run("clang-tidy", "--quiet", f"--config-file={CONFIG}", unit, "--", *flags)
     findings = result.stdout if result.returncode else ""
+    folders = sorted({file.parent for file in files})
+    if findings and len(folders) > 1:  # They may come only of mixing folders.
+        findings = "".join(check([file for file in files if file.parent == folder], flags, scratch)
+                           for folder in folders)
     return findings + (check(apart, flags, scratch) if apart else "")
 
 
@@ -76,12 +87,12 @@ def main(build, *names):
     for entry in json.loads(Path("compile_commands.json").read_text()):
         for file in get_sources(entry) & unbuilt:
             unbuilt.remove(file)
-            groups[file.parent, file.suffix, get_flags(entry)].append(file)
+            groups[get_company(file), file.suffix, get_flags(entry)].append(file)
 
     batches = []
     for (_, _, flags), files in groups.items():
-        count = -(-len(files) // BATCH_SIZE)
-        batches += [(sorted(files)[start::count], flags) for start in range(count)]
+        size = math.ceil(len(files) / math.ceil(len(files) / BATCH_SIZE))
+        batches += [(sorted(files)[start:start + size], flags) for start in range(0, len(files), size)]
     batches.sort(key=lambda batch: -len(batch[0]))
 
     with tempfile.TemporaryDirectory() as scratch:
