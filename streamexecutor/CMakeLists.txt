@@ -37,4 +37,5 @@ se_install_binary(streamexecutor "${CMAKE_INSTALL_LIBDIR}" EXPORT StreamExecutor
 install(TARGETS streamexecutor_plugin EXPORT StreamExecutorTargets)
 install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 
+add_subdirectory(compiler)
 add_subdirectory(tools)

@@ -15,6 +15,8 @@ endforeach()
 if(NOT compilers)
   set(compilers "\"${CMAKE_CXX_COMPILER}\"")
 endif()
+# With SE_HOST_CXX empty, se-compile is used.
+list(APPEND compilers "\"\"")
 list(JOIN compilers "," compilers)
 
 se_add_test(host_tests CallsFromKernelsTest.cpp CompilerTest.cpp CudaTest.cpp OptimisedTest.cpp

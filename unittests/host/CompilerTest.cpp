@@ -47,9 +47,7 @@ TEST_P(HostCompiler, NamesWhatACpuCannotRunAndItsLine) {
       {"__global__ void k(float *x) { *x = tex2D<float>(0, 0, 0); }", "tex2D"},
       {"__global__ void k() { k<<<1, 1>>>(); }", "<<<"},
       {"#include <cuda_fp16.h>", "cuda_fp16.h"},
-      {"__global__ void __cluster_dims__(2) k() {}", "clusters"},
-      {"__device__ void f(volatile int *s, int t) { s[t] += s[t + 2]; s[t] += s[t + 1]; }",
-       "__syncwarp"}};
+      {"__global__ void __cluster_dims__(2) k() {}", "clusters"}};
   for (const auto &[text, construct] : cases)
     SE_EXPECT_ERROR(device.compile(Source::cuda(std::string("\n\n") + text + "\n", "mine.cu")),
                     Unsupported, "mine.cu:3", construct);
@@ -58,6 +56,14 @@ TEST_P(HostCompiler, NamesWhatACpuCannotRunAndItsLine) {
                                   "__global__ void k() { cooperative_groups::this_grid().sync(); }",
                                   "mine.cu")),
       CompileFailed, "mine.cu:2", "across the grid");
+}
+
+TEST_P(HostCompiler, TheSystemsRefusesCodeThatNeedsLockstep) {
+  const ScopedVariable chosen("SE_HOST_CXX", "c++");
+  const char *text =
+      "\n\n__device__ void f(volatile int *s, int t) { s[t] += s[t + 2]; s[t] += s[t + 1]; }";
+  SE_EXPECT_ERROR(device.compile(Source::cuda(text, "mine.cu")), Unsupported, "mine.cu:3",
+                  "__syncwarp", "se-compile");
 }
 
 TEST_P(HostCompiler, AcceptsWhatOnlyLooksUnsupported) {
@@ -96,8 +102,8 @@ TEST_P(HostCompiler, GivesEachLoadOfOneSourceItsOwnVariables) {
 }
 
 TEST_P(HostCompiler, IsNotNeededForHostKernels) {
-  const ScopedVariable path("PATH", "/nonexistent"), chosen("SE_HOST_CXX", "");
-  SE_EXPECT_ERROR(device.compile(empty), Unavailable, "C++ compiler", "SE_HOST_CXX");
+  const ScopedVariable chosen("SE_HOST_CXX", ""), own("SE_COMPILER", "/nonexistent");
+  SE_EXPECT_ERROR(device.compile(empty), Unavailable, "SE_COMPILER", "/nonexistent");
   auto memory = allocate<int>(1);
   stream.thenLaunch(1, 1, createKernel<Memory<int>>([](const HostThread &, int *x) { *x = 3; }),
                     memory);
@@ -119,13 +125,14 @@ TEST_P(HostCompiler, IsNotALinkToCcache) {
   std::filesystem::copy_file("/bin/sh", folder / "ccache");
   std::filesystem::create_symlink("ccache", folder / "c++");
   const ScopedVariable path("PATH", folder), chosen("SE_HOST_CXX", "");
-  SE_EXPECT_ERROR(device.compile(empty), Unavailable, "C++ compiler");
+  SE_EXPECT_ERROR(device.compile(Source(empty).addOption("-fsanitize=undefined")), Unavailable,
+                  "C++ compiler");
   std::filesystem::remove_all(folder);
 }
 
 TEST_P(HostCompiler, LeavesNothingInATemporaryFolderOfAnyName) {
   const std::filesystem::path folder = testing::TempDir() + "se höst $" + std::to_string(getpid());
-  const ScopedVariable temporary("TMPDIR", folder);
+  const ScopedVariable temporary("TMPDIR", folder), chosen("SE_HOST_CXX", "c++");
   const Source source = Source::cuda("__global__ void tidy() {}");
   SE_EXPECT_ERROR(device.compile(source), Unavailable, folder.native());
   std::filesystem::create_directory(folder);

@@ -46,7 +46,9 @@ protected:
 };
 
 INSTANTIATE_TEST_SUITE_P(, HostCuda, testing::Values(SE_COMPILERS), [](const auto &info) {
-  return info.param.find("clang") == std::string::npos ? "gcc" : "clang";
+  return info.param.empty()                              ? "own"
+         : info.param.find("clang") == std::string::npos ? "gcc"
+                                                         : "clang";
 });
 
 TEST_P(HostCuda, ShufflesFollowTheirMasksAndSegments) { SE_EXPECT_OK(runTwoWarps("shuffles")); }

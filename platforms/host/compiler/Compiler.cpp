@@ -1,305 +1,165 @@
 #include "host/compiler/Compiler.h"
 
 #include "common/FileStamp.h"
-#include "common/KernelFinder.h"
 #include "common/Machine.h"
-#include "common/Preprocessor.h"
-#include "common/Probes.h"
 #include "common/Text.h"
-#include "host/compiler/Dialect.h"
-#include "host/compiler/Headers.h"
+#include "compiler/CpuAbi.h"
 #include "host/compiler/Options.h"
-#include "host/compiler/SharedMemory.h"
-#include "host/compiler/Workspace.h"
-#include "host/runtime/Limits.h"
+#include "host/compiler/Process.h"
+#include "host/compiler/StoredSource.h"
 
 #include <fmt/format.h>
-
-#include <dlfcn.h>
-#include <unistd.h>
-
-#include <charconv>
 
 namespace streamexecutor::host {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr std::string_view objectFormat = "host-object";
-
-/// The first architecture whose lanes move independently, as they do here.
-constexpr std::string_view predefined = "#define __CUDACC__ 1\n#define __CUDA_ARCH__ 700\n"
-                                        "#define __SE_HOST__ 1\n";
-
-/// Clang takes it that no call changes what a restricted pointer reaches. At a barrier, the block's
-/// other threads do.
-constexpr std::string_view dropRestrict =
-    "\n#ifdef __clang__\n#define __restrict__\n#define __restrict\n#endif\n";
-
-/// Device code may pun types and never reads errno or floating-point flags. Its functions and
-/// variables are exported, for dlsym, but no other module can take their place.
-constexpr std::string_view compileOptions[] = {"-c",
-                                               "-pipe",
-                                               "-std=c++17",
-                                               "-O3",
-                                               "-march=native",
-                                               "-falign-loops=32",
-                                               "-ffp-contract=fast",
-                                               "-fno-math-errno",
-                                               "-fno-trapping-math",
-                                               "-fno-strict-aliasing",
-                                               "-fno-exceptions",
-                                               "-fno-stack-protector",
-                                               "-fstack-clash-protection",
-                                               "-U_FORTIFY_SOURCE",
-                                               "-fPIC",
-                                               "-fno-plt",
-                                               "-fno-semantic-interposition",
-                                               "-fvisibility-inlines-hidden",
-                                               "-ftls-model=local-dynamic",
-                                               "-fdiagnostics-color=never"};
-
-constexpr std::string_view gccOptions[] = {
-    // Keeps `x < width && y < height` as two branches, each of which can move out of the loop.
-    "--param=logical-op-non-short-circuit=0",
-    // Once it has stored two fields of threadIdx as a vector, GCC believes that any pointer may
-    // reach it, and vectorises no later kernel's loop.
-    "-fno-tree-slp-vectorize",
-    // Otherwise the loader makes all modules share their template variables and the statics of
-    // their inline functions, and never unloads one that has any.
-    "-fno-gnu-unique",
-#ifdef __x86_64__
-    // Makes finding the thread's state several times cheaper, which matters at each barrier.
-    "-mtls-dialect=gnu2",
-#endif
-};
-
-/// By the name of the file behind the links, such as x86_64-linux-gnu-g++-12. A c++ that is no
-/// link is GCC's, as on Fedora.
-bool isGcc(const fs::path &path) {
-  std::error_code ignored;
-  const std::string names =
-      path.filename().string() + ' ' + fs::canonical(path, ignored).filename().string();
-  return (names.find("g++") != std::string::npos || names == "c++ c++") &&
-         names.find("clang") == std::string::npos;
-}
-
-std::string_view getVariable(const char *name) {
-  const char *value = std::getenv(name);
-  return value ? value : "";
-}
-
-bool isProgram(const fs::path &path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
-}
-
-/// It would hide which compiler runs, and can never reuse work from a temporary folder.
-bool isCompilerCache(const fs::path &path) {
-  std::error_code ignored;
-  return fs::canonical(path, ignored).filename().native().ends_with("ccache");
-}
-
-/// Empty if there is none. Relative entries of PATH, and links to ccache, are passed over.
-fs::path findProgram(std::string_view name) {
-  if (name.find('/') != std::string_view::npos)
-    return isProgram(name) ? fs::absolute(name) : fs::path();
-  for (const std::string &folder : common::split(getVariable("PATH"), ":"))
-    if (fs::path path = fs::path(folder) / name;
-        path.is_absolute() && isProgram(path) && !isCompilerCache(path))
-      return path;
-  return {};
-}
-
-/// This plugin, which has the prelude and the rewriting, and what -march=native means.
+/// This plugin, which has a prelude and must understand the code, and the CPU that it is made for.
 std::string describeTarget() {
-  Dl_info plugin{};
-  dladdr(&predefined, &plugin);
-  std::string text = common::describeFile(plugin.dli_fname ? plugin.dli_fname : "");
+  std::string text = common::describeFile(getPluginPath());
   text.erase(0, text.rfind('/') + 1);
-  for (const Header &header : getHeaders())
-    text += fmt::format("{:x} ", std::hash<std::string_view>()(header.text));
   for (const char *field : {"model name", "flags", "Features", "CPU part"})
     text += common::getProcessorField(field) + '\n';
   return text;
 }
 
-/// Puts each kernel's __launch_bounds__ in its `value`, where that is a plain number.
-void readLaunchBounds(std::string_view text, std::string_view definitions,
-                      std::vector<common::Symbol> &kernels) {
-  if (text.find("__launch_bounds__") == std::string_view::npos)
-    return;
-  for (const common::KernelDefinition &definition : common::findKernels(text, definitions)) {
-    const std::string_view bounds = definition.launchBounds;
-    const std::string_view number = bounds.substr(0, bounds.find(" ,"));
-    for (common::Symbol &kernel : kernels)
-      if (kernel.name.substr(0, kernel.name.find('<')) == definition.qualifiedName &&
-          number.find_first_not_of("0123456789") == std::string_view::npos) {
-        // Both branches of an #if may define it, so the looser bound is the safe one.
-        std::uint64_t threads = 0;
-        std::from_chars(number.data(), number.data() + number.size(), threads);
-        kernel.value = std::max(kernel.value, threads);
-      }
-  }
+std::string findFirstError(const std::string &messages) {
+  const std::vector<std::string> lines = common::split(messages, "\n");
+  const auto found = std::ranges::find_if(
+      lines, [](const std::string &line) { return line.find("error") != line.npos; });
+  return found != lines.end() ? *found : messages;
 }
 
-std::string getDefinitions(const SeSource &source) {
-  return fmt::format("#define __cplusplus 201703L\n{}{}", predefined,
-                     common::getDefinitions(source.options));
-}
-
-/// Writes the headers that the source needs, and gives the text that goes before it.
-Expected<std::string> preparePrelude(const Workspace &workspace, const SeSource &source) {
-  const common::Preprocessed preprocessed = common::preprocess(
-      {source.text, source.textBytes}, source.name ? source.name : "", getDefinitions(source));
-  if (Error error = checkSupported(preprocessed.tokens))
-    return error;
-
-  bool needsSystemHeaders = false;
-  bool needsGroups = false;
-  bool mayWait = (source.flags & SE_COMPILE_OBJECT) != 0;
-  for (const common::Token &token : preprocessed.tokens) {
-    const std::string name = getIncludedName(token);
-    mayWait |= token.text.find("sync") != std::string_view::npos;
-    // Read ahead of the source, its names are safe from the source's macros.
-    needsGroups |= name.starts_with("cooperative_groups");
-    // A branch that seems not to be taken may depend on a macro that only the compiler has.
-    needsSystemHeaders |= token.kind == common::TokenKind::Skipped
-                              ? token.text.find("include") != std::string_view::npos
-                              : !name.empty() && !isSelfContained(name);
-  }
-  for (const Header &header : getHeaders())
-    if (Error error = workspace.write(fmt::format("include/{}", header.name), header.text))
-      return error;
-  return fmt::format("{}#define __SE_MAX_SHARED_BYTES {}\n{}{}#include <Prelude.cuh>\n{}{}{}",
-                     predefined, maxSharedBytes,
-                     needsSystemHeaders ? "#define __SE_SYSTEM_HEADERS\n" : "",
-                     source.flags & SE_COMPILE_OBJECT ? "#define __SE_OBJECT\n" : "",
-                     needsGroups ? "#include <cooperative_groups.h>\n" : "",
-                     common::getProbeHeader(), mayWait ? dropRestrict : "");
+/// `reason` is empty if se-compile made it.
+plugin::Code packModule(common::CodeBundle bundle, std::string_view name,
+                        const std::string &reason) {
+  if (reason.empty())
+    bundle.extra.insert(0, fmt::format("{} went to se-compile\n", name));
+  else
+    bundle.extra.insert(0, fmt::format("{} went to the system's compiler, since {}", name, reason) +
+                               '\0');
+  return {std::string(moduleFormat), bundle.pack()};
 }
 
 } // namespace
 
 Expected<Compiler> Compiler::find() {
-  if (const std::string_view chosen = getVariable("SE_HOST_CXX"); !chosen.empty()) {
-    if (fs::path path = findProgram(chosen); !path.empty())
-      return Compiler(std::move(path));
-    return make_error(ErrorCode::Unavailable,
-                      fmt::format("SE_HOST_CXX is '{}', which is not a program; it takes the name "
-                                  "or path of a C++ compiler, with no options",
-                                  chosen));
+  Expected<SystemCompiler> system = SystemCompiler::find();
+  if (!getVariable("SE_HOST_CXX").empty()) {
+    if (!system)
+      return system.takeError();
+    return Compiler(make_error("SE_HOST_CXX is set"), std::move(system));
   }
-  for (const char *name : {"c++", "g++", "clang++"})
-    if (fs::path path = findProgram(name); !path.empty())
-      return Compiler(std::move(path));
-  return make_error(ErrorCode::Unavailable,
-                    "CUDA source needs a C++ compiler to run on the host, and PATH has no c++, g++ "
-                    "or clang++; install one, or set SE_HOST_CXX");
+  Expected<SeCompile> own = SeCompile::find();
+  if (!own && !getVariable("SE_COMPILER").empty())
+    return make_error(ErrorCode::Unavailable, own.takeError().getMessage());
+  if (!own && !system)
+    return make_error(ErrorCode::Unavailable,
+                      fmt::format("CUDA source needs a compiler to run on the host, but {}; and {}",
+                                  own.takeError().getMessage(), system.takeError().getMessage()));
+  return Compiler(std::move(own), std::move(system));
 }
 
 std::string Compiler::getIdentity() const {
   static const auto *const target = new std::string(describeTarget());
-  return fmt::format("{}{}{}:{}", common::describeFile(path_), *target, getVariable("CPATH"),
+  return fmt::format("{}{}{}{}:{}", own_ ? own_->getIdentity() : own_.takeError().getMessage(),
+                     system_ ? system_->getIdentity() : "", *target, getVariable("CPATH"),
                      getVariable("CPLUS_INCLUDE_PATH"));
 }
 
-Expected<std::string> Compiler::compileObject(const SeSource &source, std::string_view text,
-                                              const std::vector<std::string> &options) const {
-  const Expected<Workspace> workspace = Workspace::create();
-  if (!workspace)
-    return workspace.takeError();
-  Expected<std::string> prelude = preparePrelude(*workspace, source);
-  if (!prelude)
-    return prelude;
-  if (Error error = workspace->write("module.cpp", *prelude + rewriteForHost(text)))
-    return error;
-
-  std::vector<std::string> command{path_, "-I" + workspace->getPath("include")};
-  command.insert(command.end(), std::begin(compileOptions), std::end(compileOptions));
-  if (isGcc(path_))
-    command.insert(command.end(), std::begin(gccOptions), std::end(gccOptions));
-  command.insert(command.end(), options.begin(), options.end());
-  // For measureSharedMemory, whatever the source's own options say.
-  command.insert(command.end(), {"-ffunction-sections", "-fdata-sections"});
-  command.insert(command.end(),
-                 {workspace->getPath("module.cpp"), "-o", workspace->getPath("module.o")});
-  return workspace->produce(command, "module.o");
+std::string Compiler::findReasonForSystem(const SeSource &source) const {
+  if (!own_)
+    return std::string(own_.takeError().getMessage());
+  const std::string option = findDebuggingOption(source.options);
+  // Debug information alone is not worth a failure.
+  return option.empty() || (!system_ && option.starts_with("-g")) ? ""
+                                                                  : "it has the option " + option;
 }
 
-Expected<std::string> Compiler::linkObjects(std::span<const std::string> objects,
-                                            const std::vector<std::string> &options) const {
-  const Expected<Workspace> workspace = Workspace::create();
-  if (!workspace)
-    return workspace.takeError();
-  std::vector<std::string> command{path_, "-shared", "-Wl,-Bsymbolic,--as-needed", "-o",
-                                   workspace->getPath("module.so")};
-  for (std::size_t i = 0; i < objects.size(); ++i) {
-    const std::string name = fmt::format("object{}.o", i);
-    if (Error error = workspace->write(name, objects[i]))
-      return error;
-    command.push_back(workspace->getPath(name));
+template <typename T, typename UseOwn, typename UseSystem>
+Expected<T> Compiler::choose(std::string &reason, UseOwn useOwn, UseSystem useSystem) const {
+  if (!reason.empty()) {
+    if (!system_)
+      return make_error(ErrorCode::Unavailable,
+                        fmt::format("{}, but {}", reason, system_.takeError().getMessage()));
+    Expected<T> made = useSystem(*system_);
+    if (!made && !own_ && made.takeError().getMessage().find("se-compile") != std::string::npos)
+      return make_error(made.takeError().getCode(),
+                        fmt::format("{} ({})", made.takeError().getMessage(), reason));
+    return made;
   }
-  command.insert(command.end(), options.begin(), options.end());
-  // ASan's and TSan's functions come from the program, when the module is loaded.
-  const bool sanitized = std::ranges::any_of(
-      options, [](const std::string &option) { return option.starts_with("-fsanitize="); });
-  command.emplace_back(sanitized ? "-fno-sanitize=address,thread" : "-Wl,--no-undefined");
-  return workspace->produce(command, "module.so");
+  SeCompile::Result<T> first = useOwn(*own_);
+  if (first.value || first.wasOverwhelmed || !system_)
+    return std::move(first.value);
+  reason = "se-compile gave: " + findFirstError(std::string(first.value.takeError().getMessage()));
+  Expected<T> second = useSystem(*system_);
+  return second ? std::move(second) : std::move(first.value);
 }
 
 Expected<plugin::Code> Compiler::compile(const SeSource &source) const {
-  const std::vector<std::string> options = translateOptions(source.options);
-  const std::vector<std::string> lasting = selectLastingOptions(options);
-  if (Error error = checkSanitizers(lasting))
-    return error;
-  const common::ProbedSource probed(source, predefined);
-  Expected<std::string> code = compileObject(source, probed.getText(), options);
-  if (!code)
-    return code.takeError();
-
-  common::CodeBundle bundle = probed.decode(*code);
-  readLaunchBounds({source.text, source.textBytes}, getDefinitions(source), bundle.kernels);
-  measureSharedMemory({&*code, 1}, bundle.kernels);
-  const bool isObject = (source.flags & SE_COMPILE_OBJECT) != 0;
-  if (!isObject && !(code = linkObjects({&*code, 1}, lasting)))
-    return code.takeError();
-  bundle.format = isObject ? objectFormat : moduleFormat;
-  bundle.code = std::move(*code);
-  for (const std::string &option : lasting)
-    bundle.extra += option + '\n';
-  return plugin::Code{bundle.format, bundle.pack()};
+  std::string reason = findReasonForSystem(source);
+  bool wasOverwhelmed = false;
+  Expected<common::CodeBundle> bundle = choose<common::CodeBundle>(
+      reason,
+      [&](const SeCompile &own) {
+        auto result = own.compile(source);
+        wasOverwhelmed = result.wasOverwhelmed;
+        return result;
+      },
+      [&](const SystemCompiler &system) { return system.compile(source); });
+  if (!bundle) {
+    // Clang only knows that a texture or a toolkit's header is missing, not that it cannot run
+    // here.
+    const bool mayBeGpuOnly =
+        !wasOverwhelmed && bundle.takeError().getCode() == ErrorCode::CompileFailed;
+    const Error refusal = mayBeGpuOnly ? SystemCompiler::checkRunsOnCpu(source) : Error::success();
+    return refusal ? refusal : bundle.takeError();
+  }
+  if (!(source.flags & SE_COMPILE_OBJECT))
+    return packModule(std::move(*bundle), fmt::format("'{}'", source.name ? source.name : ""),
+                      reason);
+  if (bundle->format == compiler::objectFormat)
+    bundle->extra = StoredSource::pack(source);
+  return plugin::Code{bundle->format, bundle->pack()};
 }
 
 Expected<std::vector<plugin::FieldLayout>>
 Compiler::measure(const SeSource &source, std::span<const plugin::FieldQuery> queries) const {
-  std::vector<std::string> options = translateOptions(source.options);
-  options.insert(options.end(), {"-O0", "-g0", "-w"});
-  const Expected<std::string> code =
-      compileObject(source, common::addMeasurements(source, queries), options);
-  if (!code)
-    return code.takeError();
-  return common::decodeMeasurements(*code, queries.size());
+  std::string reason = findReasonForSystem(source);
+  return choose<std::vector<plugin::FieldLayout>>(
+      reason, [&](const SeCompile &own) { return own.measure(source, queries); },
+      [&](const SystemCompiler &system) { return system.measure(source, queries); });
 }
 
-Expected<plugin::Code> Compiler::link(std::span<const std::string_view> objects) const {
-  common::CodeBundle bundle;
-  std::vector<std::string> codes;
-  for (const std::string_view bytes : objects) {
+Expected<plugin::Code> Compiler::link(std::span<const std::string_view> packed) const {
+  std::string reason = own_ ? "" : std::string(own_.takeError().getMessage());
+  std::vector<common::CodeBundle> objects;
+  for (const std::string_view bytes : packed) {
     Expected<common::CodeBundle> object = common::CodeBundle::unpack(bytes);
     if (!object)
       return object.takeError();
-    bundle.addSymbolsOf(*object);
-    bundle.extra += object->extra;
-    codes.push_back(std::move(object->code));
+    if (object->format != compiler::objectFormat && reason.empty())
+      reason = fmt::format("object {} did", objects.size() + 1);
+    objects.push_back(std::move(*object));
   }
-  Expected<std::string> code = linkObjects(codes, common::split(bundle.extra, "\n"));
-  if (!code)
-    return code.takeError();
-  measureSharedMemory(codes, bundle.kernels);
-  bundle.format = moduleFormat;
-  bundle.code = std::move(*code);
-  return plugin::Code{bundle.format, bundle.pack()};
+  // The two compilers' objects cannot be mixed, so se-compile's are built again from their source.
+  const auto linkWithSystem = [&](const SystemCompiler &system) -> Expected<common::CodeBundle> {
+    for (common::CodeBundle &object : objects) {
+      if (object.format != compiler::objectFormat)
+        continue;
+      const Expected<common::CodeBundle> stored = common::CodeBundle::unpack(object.extra);
+      Expected<common::CodeBundle> again =
+          stored ? system.compile(StoredSource(*stored).get()) : stored;
+      if (!again)
+        return again;
+      object = std::move(*again);
+    }
+    return system.link(objects);
+  };
+  Expected<common::CodeBundle> module = choose<common::CodeBundle>(
+      reason, [&](const SeCompile &own) { return own.link(objects); }, linkWithSystem);
+  if (!module)
+    return module.takeError();
+  return packModule(std::move(*module), "linking", reason);
 }
 
 } // namespace streamexecutor::host

@@ -1,20 +1,21 @@
 /// \file
-/// Builds CUDA C++ into shared objects with the system's C++ compiler.
+/// Chooses between se-compile and the system's C++ compiler.
+///
+/// The system's is used if SE_HOST_CXX names it, for gdb and the sanitizers, where there is no
+/// se-compile, and for a source that se-compile refuses.
 #pragma once
 
-#include <streamexecutor/plugin/PlatformDevice.h>
-
-#include <filesystem>
+#include "host/compiler/SeCompile.h"
+#include "host/compiler/system/SystemCompiler.h"
 
 namespace streamexecutor::host {
 
-/// The format of a packed common::CodeBundle that holds a shared object. Its `extra` has the
-/// options that still matter after compiling, one on each line.
+/// The format of a packed common::CodeBundle that either made.
 inline constexpr std::string_view moduleFormat = "host-module";
 
 class Compiler {
 public:
-  /// The one that SE_HOST_CXX names, or else the first of c++, g++ and clang++ on PATH.
+  /// Fails if there is neither, or if a variable names one that does not exist.
   static Expected<Compiler> find();
 
   /// These are SeCompilerTable's functions.
@@ -25,14 +26,16 @@ public:
   Expected<plugin::Code> link(std::span<const std::string_view> objects) const;
 
 private:
-  explicit Compiler(std::filesystem::path path) : path_(std::move(path)) {}
+  Compiler(Expected<SeCompile> own, Expected<SystemCompiler> system)
+      : own_(std::move(own)), system_(std::move(system)) {}
 
-  Expected<std::string> compileObject(const SeSource &source, std::string_view text,
-                                      const std::vector<std::string> &options) const;
-  Expected<std::string> linkObjects(std::span<const std::string> objects,
-                                    const std::vector<std::string> &options) const;
+  /// `reason` is why se-compile is not to be tried, or empty. It is set if the system's is used.
+  template <typename T, typename UseOwn, typename UseSystem>
+  Expected<T> choose(std::string &reason, UseOwn useOwn, UseSystem useSystem) const;
+  std::string findReasonForSystem(const SeSource &source) const;
 
-  std::filesystem::path path_;
+  Expected<SeCompile> own_;
+  Expected<SystemCompiler> system_;
 };
 
 } // namespace streamexecutor::host

@@ -20,7 +20,7 @@ struct Rule {
   std::string_view replacement;
 };
 
-constexpr std::array<Rule, 33> rules{{
+constexpr std::array<Rule, 35> rules{{
     {"-D", "--define-macro", true, "-D{}"},
     {"-U", "--undefine-macro", true, "-U{}"},
     {"-I", "--include-path", true, "-I{}"},
@@ -29,7 +29,7 @@ constexpr std::array<Rule, 33> rules{{
     {"-fmad", "--fmad", true, "-ffp-contract={}"},
     {"-G", "--device-debug", false, "-g,-O0"},
     {"-g", "--debug", false, "-g"},
-    {"-lineinfo", "--generate-line-info", false, "-g"},
+    {"-lineinfo", "--generate-line-info", false, "-g1"},
     {"-w", "--disable-warnings", false, "-w"},
     // -ffast-math would also assume that no value is infinite, which nvcc's option does not.
     {"-use_fast_math", "--use_fast_math", false, "-freciprocal-math"},
@@ -55,6 +55,9 @@ constexpr std::array<Rule, 33> rules{{
     {"-expt-relaxed-constexpr", "--expt-relaxed-constexpr", false, ""},
     {"-expt-extended-lambda", "--expt-extended-lambda", false, ""},
     {"-extended-lambda", "--extended-lambda", false, ""},
+    // These are se-compile's.
+    {"--time-limit", "--time-limit", true, ""},
+    {"--memory-limit", "--memory-limit", true, ""},
 }};
 
 /// The values that differ too. The prelude needs C++17.
@@ -99,6 +102,28 @@ std::vector<std::string> translateOptions(const char *const *options) {
       apply(*rule, rule->takesValue && options[1] ? *++options : "", result);
   }
   return result;
+}
+
+std::vector<std::string> translateForSeCompile(const char *const *options) {
+  std::vector<std::string> result;
+  for (const std::string &option : translateOptions(options)) {
+    if (option.starts_with("-march="))
+      result.push_back("--cpu" + option.substr(option.find('=')));
+    else if (!option.starts_with("-O") && !option.starts_with("-g"))
+      result.push_back(option);
+  }
+  for (; options && *options; ++options)
+    if (const std::string_view option = *options;
+        option.starts_with("--time-limit=") || option.starts_with("--memory-limit="))
+      result.emplace_back(option);
+  return result;
+}
+
+std::string findDebuggingOption(const char *const *options) {
+  for (const std::string &option : selectLastingOptions(translateOptions(options)))
+    if (option != "-g0" && option != "-g1")
+      return option;
+  return {};
 }
 
 std::vector<std::string> selectLastingOptions(std::span<const std::string> options) {

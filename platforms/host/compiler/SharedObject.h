@@ -21,8 +21,8 @@ public:
   ~SharedObject();
 
   /// Null if there is none.
-  template <typename Function> Function *findFunction(const std::string &symbol) const {
-    return reinterpret_cast<Function *>(findSymbol(symbol));
+  template <typename T> T *find(const std::string &symbol) const {
+    return reinterpret_cast<T *>(findSymbol(symbol));
   }
   /// A variable of this object itself. Empty if there is none.
   std::span<std::byte> findVariable(const std::string &symbol) const;

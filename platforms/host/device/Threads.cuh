@@ -1,5 +1,10 @@
-// The running thread: its indices, its block's shared memory, barriers and failure.
+// The primitives of Device.cuh for the system's compiler: the running thread's indices, its block's
+// shared memory, waiting and failure.
 #pragma once
+
+// It is defined below, so a failed assert ends the launch and not the process.
+#define __assert_fail __se_assert_fail
+#include <assert.h>
 
 #include "Library.cuh"
 #include "VectorTypes.cuh"
@@ -16,8 +21,6 @@
 #else
 #define __SE_STATE static __thread
 #endif
-
-#define __SE_INLINE inline __attribute__((always_inline))
 
 __SE_STATE uint3 threadIdx;
 __SE_STATE uint3 blockIdx;
@@ -85,6 +88,30 @@ static __attribute__((noinline)) uint64_t wait(unsigned kind, unsigned line, uin
   return request.value;
 }
 
+__SE_INLINE void waitAtBarrier(unsigned line) {
+  const uint3 own{threadIdx.x, threadIdx.y, threadIdx.z};
+  if (!seHostTryBarrier(running.scheduler, line)) {
+    setThread(own);
+    wait(SE_HOST_WAIT_BLOCK, line, 0);
+  }
+  setThread(own);
+}
+inline int countAtBarrier(bool predicate, unsigned line) {
+  return (int)wait(SE_HOST_WAIT_BLOCK, line, predicate);
+}
+
+using Word = uint64_t;
+inline Word shuffleWord(unsigned mask, Word word, unsigned sourceLane, unsigned line) {
+  return wait(SE_HOST_WAIT_SHUFFLE, line, word, mask, sourceLane);
+}
+inline unsigned ballot(unsigned mask, bool predicate, unsigned line) {
+  return wait(SE_HOST_WAIT_VOTE, line, predicate, mask);
+}
+inline unsigned match(unsigned mask, uint64_t value, unsigned line) {
+  return wait(SE_HOST_WAIT_MATCH, line, value, mask);
+}
+inline unsigned getActiveLanes(unsigned line) { return wait(SE_HOST_WAIT_ACTIVE, line, 0); }
+
 [[noreturn]] static __attribute__((cold)) void fail(const char *file, unsigned line,
                                                     const char *what, const char *detail) {
   __builtin_snprintf(running.call->message, running.call->messageCapacity,
@@ -99,34 +126,3 @@ extern "C" [[gnu::noreturn]] inline void __se_assert_fail(const char *condition,
                                                           unsigned line, const char *) noexcept {
   __se::fail(file, line, "assertion failed: ", condition);
 }
-
-[[noreturn]] inline void __trap(const char *file = __builtin_FILE(),
-                                unsigned line = __builtin_LINE()) {
-  __se::fail(file, line, "__trap() was called", "");
-}
-
-__SE_INLINE void __syncthreads(unsigned line = __builtin_LINE()) {
-  const uint3 own{threadIdx.x, threadIdx.y, threadIdx.z};
-  if (!seHostTryBarrier(__se::running.scheduler, line)) {
-    __se::setThread(own);
-    __se::wait(SE_HOST_WAIT_BLOCK, line, 0);
-  }
-  __se::setThread(own);
-}
-inline int __syncthreads_count(int predicate, unsigned line = __builtin_LINE()) {
-  return (int)__se::wait(SE_HOST_WAIT_BLOCK, line, predicate != 0);
-}
-inline int __syncthreads_or(int predicate, unsigned line = __builtin_LINE()) {
-  return __syncthreads_count(predicate, line) != 0;
-}
-inline int __syncthreads_and(int predicate, unsigned line = __builtin_LINE()) {
-  return __syncthreads_count(!predicate, line) == 0;
-}
-
-inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
-inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
-inline void __threadfence_system() { __threadfence(); }
-
-// A launch starts only after the one before it has ended, so these have nothing to do.
-inline void cudaGridDependencySynchronize() {}
-inline void cudaTriggerProgrammaticLaunchCompletion() {}

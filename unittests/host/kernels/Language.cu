@@ -85,7 +85,7 @@ __global__ void sharedMemory() {
   fixed[rank] = -rank;
   __syncthreads();
   assert(getDynamic<int>()[63 - rank] == 63 - rank + blockIdx.x && fixed[63 - rank] == rank - 63);
-  assert((void *)getDynamic<double>() == bytes && (void *)flat == bytes);
+  assert((void *)getDynamic<int>() == bytes && (void *)flat == bytes);
   assert(sizeof("extern __shared__ int a[];") == 27);
 }
 

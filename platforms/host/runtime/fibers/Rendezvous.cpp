@@ -1,7 +1,5 @@
 #include "host/runtime/fibers/Rendezvous.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -171,18 +169,9 @@ std::array<std::uint32_t, 2> Rendezvous::findConflict() const noexcept {
   return found;
 }
 
-std::string Rendezvous::describeWait(std::uint32_t thread) const {
+SeHostWait Rendezvous::getWait(std::uint32_t thread) const noexcept {
   const bool atBarrier = (warps_[thread / warpSize].atWarpWait & getBit(thread)) == 0;
-  const SeHostWait wait =
-      atBarrier ? SeHostWait{SE_HOST_WAIT_BLOCK, lines_[thread], 0, 0, 0} : waits_[thread];
-  std::string text = wait.kind == SE_HOST_WAIT_BLOCK
-                         ? "a barrier"
-                         : fmt::format("a warp {} with mask {:#010x}",
-                                       wait.kind == SE_HOST_WAIT_SHUFFLE ? "shuffle"
-                                       : wait.kind == SE_HOST_WAIT_MATCH ? "match"
-                                                                         : "vote or barrier",
-                                       wait.mask);
-  return wait.line == 0 ? text : fmt::format("{} on line {}", text, wait.line);
+  return atBarrier ? SeHostWait{SE_HOST_WAIT_BLOCK, lines_[thread], 0, 0, 0} : waits_[thread];
 }
 
 } // namespace streamexecutor::host

@@ -65,7 +65,7 @@ public:
   /// After findReady has failed: a waiting thread, and one that keeps it waiting. They are the
   /// same if its mask leaves out its own lane.
   std::array<std::uint32_t, 2> findConflict() const noexcept;
-  std::string describeWait(std::uint32_t thread) const;
+  SeHostWait getWait(std::uint32_t thread) const noexcept;
 
 private:
   /// A bit for each lane. A live one that is not ready, running or at a warp wait is at a barrier.

@@ -1,20 +1,8 @@
 #include "host/runtime/fibers/Team.h"
 
-#include <streamexecutor/detail/HostBlock.h>
-
-#include <fmt/format.h>
-
-#include <cstdio>
+#include "host/runtime/Deadlock.h"
 
 namespace streamexecutor::host {
-namespace {
-
-std::string formatIndex(std::uint64_t index, const std::uint32_t (&size)[3]) {
-  const detail::HostIndex at = detail::unflattenIndex(index, detail::toHostIndex(size));
-  return fmt::format("({}, {}, {})", at.x, at.y, at.z);
-}
-
-} // namespace
 
 void Team::reserve(std::size_t threadCount) {
   home_.adoptCurrentStack();
@@ -109,21 +97,9 @@ void Team::abandon(SeStatus status) noexcept {
 }
 
 void Team::reportDeadlock() noexcept {
-  std::string text;
-  try {
-    const auto [thread, other] = rendezvous_.findConflict();
-    const auto describe = [&](std::uint32_t waiter) {
-      return fmt::format("thread {} waits at {}", formatIndex(waiter, call_->block),
-                         rendezvous_.describeWait(waiter));
-    };
-    text = fmt::format(
-        " in block {}: {}, {}", formatIndex(block_->index, call_->grid), describe(thread),
-        other == thread ? "which leaves out its own lane" : "but " + describe(other));
-  } catch (const std::bad_alloc &) {
-    text.clear();
-  }
-  std::snprintf(call_->message, call_->messageCapacity, "a barrier can never complete%s",
-                text.c_str());
+  const auto [thread, other] = rendezvous_.findConflict();
+  host::reportDeadlock(*call_, block_->index, thread, rendezvous_.getWait(thread), other,
+                       rendezvous_.getWait(other));
   abandon(SE_DEVICE_FAULT);
 }
 

@@ -1,12 +1,13 @@
 #include "code/cache/DiskCache.h"
 
-#include "code/text/Files.h"
+#include "support/FileDescriptor.h"
 #include "support/FileSizeLimit.h"
 #include "support/Locks.h"
 #include "support/Text.h"
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include <cerrno>
 #include <charconv>

@@ -1,6 +1,7 @@
 #include "code/text/Files.h"
 
 #include "support/Errors.h"
+#include "support/FileDescriptor.h"
 
 #include <streamexecutor/Source.h>
 
@@ -26,22 +27,6 @@ std::optional<FileIdentity> identifyFile(const std::string &path) {
   if (::stat(path.c_str(), &status) != 0 || S_ISDIR(status.st_mode))
     return std::nullopt;
   return FileIdentity{status.st_dev, status.st_ino};
-}
-
-std::optional<std::string> readBytes(const FileDescriptor &file, std::size_t bytes) {
-  std::string content(bytes, '\0');
-  std::size_t done = 0;
-  while (done < bytes) {
-    const ssize_t count = ::pread(file.get(), content.data() + done, bytes - done, done);
-    if (count == 0)
-      break;
-    if (count > 0)
-      done += count;
-    else if (errno != EINTR)
-      return std::nullopt;
-  }
-  content.resize(done);
-  return content;
 }
 
 Expected<std::string> readSourceFile(const std::string &path) {

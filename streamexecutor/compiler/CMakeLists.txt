@@ -1,0 +1,43 @@
+# se-compile. It is the only part of the project that links LLVM.
+if(NOT SE_WITH_COMPILER)
+  set(reason "SE_WITH_COMPILER is OFF")
+else()
+  include(FindLlvm.cmake)
+endif()
+if(reason)
+  message(WARNING "Leaving out se-compile, since ${reason}. The host will build CUDA source with "
+    "the system's compiler, and kernels with barriers will be slow. On Debian it needs "
+    "libclang-19-dev, libclang-cpp19-dev, llvm-19-dev, liblld-19-dev and libsleef-dev.")
+  return()
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(se-compile ${sources} "${PROJECT_SOURCE_DIR}/platforms/common/CodeBundle.cpp")
+se_configure_target(se-compile)
+target_include_directories(se-compile PRIVATE .. "${PROJECT_SOURCE_DIR}/platforms")
+target_link_libraries(se-compile PRIVATE se_llvm StreamExecutor::Plugin fmt::fmt Threads::Threads
+  ${CMAKE_DL_LIBS})
+# Its time goes in LLVM, so optimising its own code would only slow the build. A sanitizer would
+# not fit under its limit on memory.
+target_compile_options(se-compile PRIVATE -O0 -fno-sanitize=all)
+target_link_options(se-compile PRIVATE -fno-sanitize=all)
+
+file(GLOB prelude CONFIGURE_DEPENDS device/prelude/*.cuh)
+file(GLOB freestanding "${SE_CLANG_HEADERS}/__stddef_*.h" "${SE_CLANG_HEADERS}/__stdarg_*.h")
+foreach(name float limits stdarg stdbool stddef stdint)
+  list(APPEND freestanding "${SE_CLANG_HEADERS}/${name}.h")
+endforeach()
+se_embed_headers(se-compile DeviceHeaders.inc ${SE_DEVICE_LIBRARY} ${prelude} ${freestanding})
+se_embed_text(se-compile Usage.txt)
+
+if(NOT CMAKE_CROSSCOMPILING)
+  set(data ../share/streamexecutor)
+  file(MAKE_DIRECTORY "${SE_BINARY_DIR}" "${SE_BINARY_DIR}/${data}")
+  add_custom_command(TARGET se-compile POST_BUILD VERBATIM
+    COMMAND se-compile --precompile -o "${SE_BINARY_DIR}/${data}/prelude.pch")
+  cmake_path(SET destination NORMALIZE "${CMAKE_INSTALL_BINDIR}/${data}")
+  install(FILES "${SE_BINARY_DIR}/${data}/prelude.pch" DESTINATION "${destination}")
+endif()
+
+add_dependencies(se_platforms se-compile)
+se_install_binary(se-compile "${CMAKE_INSTALL_BINDIR}")

@@ -1,0 +1,124 @@
+#include "compiler/Options.h"
+
+#include "compiler/Stages.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace streamexecutor::compiler {
+namespace {
+
+using llvm::StringRef;
+
+llvm::Error parseNumber(StringRef option, StringRef text, unsigned highest, unsigned &number) {
+  if (text.getAsInteger(10, number) || number == 0 || number > highest)
+    return makeError(option + " takes a number from 1 to " + llvm::Twine(highest) + ", not '" +
+                     text + "'");
+  return llvm::Error::success();
+}
+
+llvm::Error parseBlock(StringRef text, BlockShape &block) {
+  constexpr unsigned maxThreads = 1024;
+  llvm::SmallVector<StringRef> sizes;
+  text.split(sizes, ',', 2);
+  for (std::size_t i = 0; i < sizes.size(); ++i)
+    if (llvm::Error error = parseNumber("--block", sizes[i], maxThreads, block[i]))
+      return error;
+  if (block[0] * block[1] * block[2] > maxThreads)
+    return makeError("a block has at most 1024 threads, not " + text);
+  return llvm::Error::success();
+}
+
+/// An option of the form --name=value.
+llvm::Error parseSetting(StringRef name, StringRef value, Options &options) {
+  const std::pair<StringRef, std::vector<std::string> *> lists[] = {
+      {"--kernel", &options.kernels},
+      {"--function", &options.functions},
+      {"--global", &options.globals},
+      {"--measure", &options.measurements},
+      {"--print-after", &options.printAfter}};
+  if (name == "--print-after" && !llvm::is_contained(stageNames, value))
+    return makeError("there is no stage '" + value + "'; the stages are " +
+                     llvm::join(llvm::ArrayRef(stageNames), ", "));
+  for (const auto &[listName, list] : lists)
+    if (name == listName) {
+      list->emplace_back(value);
+      return llvm::Error::success();
+    }
+  if (name == "--block")
+    return parseBlock(value, options.block.emplace(BlockShape{1, 1, 1}));
+  if (name == "--time-limit")
+    return parseNumber(name, value, 1 << 20, options.timeLimitSeconds);
+  if (name == "--memory-limit")
+    return parseNumber(name, value, 1 << 24, options.memoryLimitMiB);
+  if (name == "--cpu") {
+    options.cpu = value;
+  } else if (name == "--name") {
+    options.name = value;
+  } else if (name == "--specialize") {
+    options.action = Options::Action::Specialize;
+    options.symbol = value;
+  } else {
+    return makeError("se-compile has no option '" + name + "'");
+  }
+  return llvm::Error::success();
+}
+
+bool isForClang(StringRef option) {
+  if (option.starts_with("-W"))
+    return !option.contains(','); // -Wl, and its like are for other tools.
+  const StringRef prefixes[] = {"-D", "-U", "-I", "-isystem", "-std=", "-ffp-contract="};
+  return option == "-w" || option == "-freciprocal-math" ||
+         llvm::any_of(prefixes, [&](StringRef prefix) { return option.starts_with(prefix); });
+}
+
+} // namespace
+
+const char *getUsage() {
+  return
+#include "Usage.txt.inc"
+      ;
+}
+
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
+  using Action = Options::Action;
+  const std::pair<StringRef, Action> actions[] = {
+      {"--object", Action::Object},     {"--link", Action::Link},
+      {"--describe", Action::Describe}, {"--precompile", Action::Precompile},
+      {"--help", Action::Help},         {"-h", Action::Help}};
+  Options options;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const StringRef argument = arguments[i];
+    const auto *action = llvm::find_if(actions, [&](const auto &a) { return a.first == argument; });
+    if (action != std::end(actions)) {
+      options.action = action->second;
+    } else if (argument == "--explain") {
+      options.explain = true;
+    } else if (llvm::is_contained({"-o", "-D", "-U", "-I", "-isystem", "-include"}, argument)) {
+      if (++i == arguments.size())
+        return makeError(argument + " needs a value");
+      if (argument == "-o")
+        options.output = arguments[i];
+      else
+        options.clangOptions.insert(options.clangOptions.end(), {argument.str(), arguments[i]});
+    } else if (isForClang(argument)) {
+      options.clangOptions.emplace_back(argument);
+    } else if (argument.starts_with("-") && argument != "-") {
+      const auto [name, value] = argument.split('=');
+      if (llvm::Error error = parseSetting(name, value, options))
+        return error;
+    } else {
+      options.inputs.emplace_back(argument);
+    }
+  }
+  if (options.action == Action::Help)
+    return options;
+  if (options.action == Action::Precompile)
+    options.inputs = {"-"};
+  if (options.inputs.empty() || (options.inputs.size() > 1 && options.action != Action::Link))
+    return makeError("give one file, or with --link several; see --help");
+  if (options.action == Action::Specialize && !options.block)
+    return makeError("--specialize needs --block");
+  return options;
+}
+
+} // namespace streamexecutor::compiler

@@ -1,0 +1,45 @@
+/// \file
+/// se-compile's command line.
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace streamexecutor::compiler {
+
+using BlockShape = std::array<unsigned, 3>;
+
+struct Options {
+  enum class Action { Compile, Object, Link, Specialize, Describe, Precompile, Help };
+
+  Action action = Action::Compile;
+  std::vector<std::string> inputs; ///< "-" is the standard input.
+  std::string output;              ///< Empty for none.
+  std::string name;                ///< What messages call the source.
+  std::vector<std::string> clangOptions;
+  std::vector<std::string> kernels;
+  std::vector<std::string> functions;
+  std::vector<std::string> globals;
+  std::vector<std::string> measurements; ///< "type" or "type.field.field".
+  std::string cpu = "native";
+  std::optional<BlockShape> block;
+  std::string symbol; ///< The kernel to specialize.
+  std::vector<std::string> printAfter;
+  bool explain = false;
+  unsigned timeLimitSeconds = 10;
+  unsigned memoryLimitMiB = 2048;
+};
+
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments);
+
+const char *getUsage();
+
+inline llvm::Error makeError(const llvm::Twine &message) {
+  return llvm::createStringError(llvm::inconvertibleErrorCode(), message);
+}
+
+} // namespace streamexecutor::compiler

@@ -1,0 +1,19 @@
+/// \file
+/// Turns a module for nvptx64 into one for the CPU. The two lay out structs alike, so what changes
+/// is the triple, and that variables lose their address spaces.
+#pragma once
+
+#include "compiler/cpu/Target.h"
+#include "compiler/passes/Ir.h"
+
+namespace streamexecutor::compiler {
+
+/// Refuses what only a GPU can run, such as inline PTX.
+llvm::Error checkRunsOnCpu(Module &module);
+
+void retarget(Module &module, const Target &target);
+
+/// Marks a __shared__ variable. One that is only declared is the dynamic shared memory.
+inline constexpr StringRef sharedAttribute = "se-shared";
+
+} // namespace streamexecutor::compiler

@@ -1,0 +1,29 @@
+/// \file
+/// The toolkit's headers that the device library stands in for.
+#pragma once
+
+#include <string_view>
+
+namespace streamexecutor::compiler {
+
+struct Header {
+  std::string_view name; ///< As an #include spells it.
+  std::string_view text;
+};
+
+/// The prelude already has what the empty ones declare.
+inline constexpr Header toolkitHeaders[] = {
+    {"cooperative_groups.h", "#include <CooperativeGroups.cuh>\n"},
+    {"cooperative_groups/reduce.h", "#include <CooperativeGroups.cuh>\n"},
+    {"cooperative_groups/scan.h", "#include <CooperativeGroups.cuh>\n"},
+    {"math_constants.h", "#include <MathConstants.cuh>\n"},
+    {"cuda.h", ""},
+    {"cuda_runtime.h", ""},
+    {"cuda_runtime_api.h", ""},
+    {"device_functions.h", ""},
+    {"device_launch_parameters.h", ""},
+    {"vector_functions.h", ""},
+    {"vector_types.h", ""},
+};
+
+} // namespace streamexecutor::compiler

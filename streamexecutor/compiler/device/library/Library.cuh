@@ -1,0 +1,113 @@
+// The part of the C library that device code has without an #include.
+#pragma once
+
+#include <float.h>
+#include <limits.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define __SE_INLINE inline __attribute__((always_inline))
+
+typedef unsigned int uint;
+typedef unsigned short ushort;
+
+#ifdef __SE_SYSTEM_HEADERS
+// The source includes headers that would clash with the declarations below. The real ones take
+// several times as long to compile as a typical kernel does.
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#else
+
+#define INFINITY (__builtin_inff())
+#define NAN (__builtin_nanf(""))
+#define HUGE_VAL (__builtin_huge_val())
+#define HUGE_VALF (__builtin_huge_valf())
+#include <MathMacros.cuh>
+
+extern "C" {
+int printf(const char *, ...);
+void *malloc(size_t) noexcept;
+void free(void *) noexcept;
+void *memcpy(void *, const void *, size_t) noexcept;
+void *memset(void *, int, size_t) noexcept;
+double nan(const char *) noexcept;
+float nanf(const char *) noexcept;
+}
+
+// Each gives the C functions for double and float, and C++'s overloads. In the parameters, Real
+// stands for the floating-point type.
+#define __SE_C_MATH(Result, name, parameters, arguments)                                           \
+  namespace __se_double {                                                                          \
+  extern "C" Result name parameters noexcept;                                                      \
+  }                                                                                                \
+  namespace __se_float {                                                                           \
+  extern "C" Result name##f parameters noexcept;                                                   \
+  inline Result name parameters { return name##f arguments; }                                      \
+  }                                                                                                \
+  using __se_double::name, __se_float::name, __se_float::name##f;
+#define __SE_UNARY(Result, name)                                                                   \
+  __SE_C_MATH(Result, name, (Real x), (x))                                                         \
+  template <class T, class = decltype(T() % 1)> auto name(T x) { return name((double)x); }
+#define __SE_MIXED(name)                                                                           \
+  template <class A, class B, class = decltype((double)A() + (double)B())> double name(A a, B b) { \
+    return name((double)a, (double)b);                                                             \
+  }
+#define __SE_BINARY(name) __SE_C_MATH(Real, name, (Real a, Real b), (a, b)) __SE_MIXED(name)
+
+namespace __se_double {
+using Real = double;
+}
+namespace __se_float {
+using Real = float;
+}
+
+// clang-format off
+__SE_UNARY(Real, acos) __SE_UNARY(Real, acosh) __SE_UNARY(Real, asin) __SE_UNARY(Real, asinh)
+__SE_UNARY(Real, atan) __SE_UNARY(Real, atanh) __SE_UNARY(Real, cbrt) __SE_UNARY(Real, ceil)
+__SE_UNARY(Real, cos) __SE_UNARY(Real, cosh) __SE_UNARY(Real, erf) __SE_UNARY(Real, erfc)
+__SE_UNARY(Real, exp) __SE_UNARY(Real, exp10) __SE_UNARY(Real, exp2) __SE_UNARY(Real, expm1)
+__SE_UNARY(Real, fabs) __SE_UNARY(Real, floor) __SE_UNARY(Real, lgamma) __SE_UNARY(Real, log)
+__SE_UNARY(Real, log10) __SE_UNARY(Real, log1p) __SE_UNARY(Real, log2) __SE_UNARY(Real, logb)
+__SE_UNARY(Real, nearbyint) __SE_UNARY(Real, rint) __SE_UNARY(Real, round) __SE_UNARY(Real, sin)
+__SE_UNARY(Real, sinh) __SE_UNARY(Real, sqrt) __SE_UNARY(Real, tan) __SE_UNARY(Real, tanh)
+__SE_UNARY(Real, tgamma) __SE_UNARY(Real, trunc) __SE_UNARY(Real, j0) __SE_UNARY(Real, j1)
+__SE_UNARY(Real, y0) __SE_UNARY(Real, y1) __SE_UNARY(int, ilogb) __SE_UNARY(long, lrint)
+__SE_UNARY(long, lround) __SE_UNARY(long long, llrint) __SE_UNARY(long long, llround)
+__SE_BINARY(atan2) __SE_BINARY(copysign) __SE_BINARY(fdim) __SE_BINARY(fmod) __SE_BINARY(hypot)
+__SE_BINARY(nextafter) __SE_BINARY(pow) __SE_BINARY(remainder)
+__SE_C_MATH(Real, fma, (Real a, Real b, Real c), (a, b, c))
+__SE_C_MATH(Real, frexp, (Real x, int *exponent), (x, exponent))
+__SE_C_MATH(Real, ldexp, (Real x, int exponent), (x, exponent))
+__SE_C_MATH(Real, scalbn, (Real x, int exponent), (x, exponent))
+__SE_C_MATH(Real, scalbln, (Real x, long exponent), (x, exponent))
+__SE_C_MATH(Real, modf, (Real x, Real *whole), (x, whole))
+__SE_C_MATH(Real, remquo, (Real a, Real b, int *quotient), (a, b, quotient))
+__SE_C_MATH(Real, jn, (int order, Real x), (order, x))
+__SE_C_MATH(Real, yn, (int order, Real x), (order, x))
+__SE_C_MATH(void, sincos, (Real x, Real *sine, Real *cosine), (x, sine, cosine))
+
+// Written out, because a call to the library would keep a loop from being vectorised.
+#define __SE_EXTREME(name, better)                                                                 \
+  inline double name(double a, double b) { return (a better b) | (b != b) ? a : b; }               \
+  inline float name(float a, float b) { return (a better b) | (b != b) ? a : b; }                  \
+  inline float name##f(float a, float b) { return name(a, b); }                                    \
+  __SE_MIXED(name)
+#define __SE_CLASSIFY(name)                                                                        \
+  inline bool name(float x) { return __builtin_##name(x); }                                        \
+  inline bool name(double x) { return __builtin_##name(x); }
+__SE_EXTREME(fmin, <) __SE_EXTREME(fmax, >)
+__SE_CLASSIFY(isfinite) __SE_CLASSIFY(isinf) __SE_CLASSIFY(isnan) __SE_CLASSIFY(signbit)
+
+inline float pow(float x, int n) { return powf(x, (float)n); }
+// clang-format on
+inline float abs(float x) { return __builtin_fabsf(x); }
+inline double abs(double x) { return __builtin_fabs(x); }
+inline int abs(int x) { return x < 0 ? -x : x; }
+inline long abs(long x) { return x < 0 ? -x : x; }
+inline long long abs(long long x) { return x < 0 ? -x : x; }
+inline long labs(long x) { return abs(x); }
+inline long long llabs(long long x) { return abs(x); }
+
+#endif

@@ -1,0 +1,151 @@
+#include "compiler/frontend/FrontEnd.h"
+
+#include "compiler/Stages.h"
+#include "compiler/frontend/Clang.h"
+#include "compiler/frontend/Description.h"
+#include "compiler/frontend/Headers.h"
+#include "compiler/frontend/Interface.h"
+
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
+
+namespace streamexecutor::compiler {
+namespace {
+
+/// What one run of Clang has found.
+struct Attempt {
+  Unit unit;
+  std::string messages;
+  std::vector<std::string> includedFiles;
+  bool wantsSystemHeaders = false;
+  bool sawSource = false;
+};
+
+class IncludeWatcher final : public clang::PPCallbacks {
+public:
+  explicit IncludeWatcher(Attempt &attempt) : attempt_(attempt) {}
+
+  void InclusionDirective(clang::SourceLocation, const clang::Token &, llvm::StringRef name, bool,
+                          clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef,
+                          llvm::StringRef, const clang::Module *, bool,
+                          clang::SrcMgr::CharacteristicKind) override {
+    attempt_.wantsSystemHeaders |= !file || isStandIn(name);
+    if (file && !file->getName().starts_with(builtInFolder) &&
+        !llvm::is_contained(attempt_.includedFiles, file->getName()))
+      attempt_.includedFiles.emplace_back(file->getName());
+  }
+
+private:
+  Attempt &attempt_;
+};
+
+/// Device code would silently compute with a double instead.
+void refuseLongDouble(clang::Preprocessor &preprocessor) {
+  preprocessor.setTokenWatcher(
+      [&preprocessor, previous = clang::tok::unknown](const clang::Token &token) mutable {
+        const std::array pair{std::exchange(previous, token.getKind()), token.getKind()};
+        if (llvm::is_contained(pair, clang::tok::kw_long) &&
+            llvm::is_contained(pair, clang::tok::kw_double) &&
+            !preprocessor.getSourceManager().isInSystemHeader(token.getLocation()))
+          preprocessor.Diag(token, preprocessor.getDiagnostics().getCustomDiagID(
+                                       clang::DiagnosticsEngine::Error, "there is no long double"));
+      });
+}
+
+class Action final : public clang::ASTFrontendAction {
+public:
+  Action(const Options &options, std::string prefix, llvm::LLVMContext &context, Attempt &attempt)
+      : options_(options), prefix_(std::move(prefix)), context_(context), attempt_(attempt) {}
+
+private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &clang,
+                                                        llvm::StringRef) override {
+    clang.getPreprocessor().addPPCallbacks(std::make_unique<IncludeWatcher>(attempt_));
+    refuseLongDouble(clang.getPreprocessor());
+    generator_ = clang::CreateLLVMCodeGen(
+        clang.getDiagnostics(), "kernels", &clang.getVirtualFileSystem(),
+        clang.getHeaderSearchOpts(), clang.getPreprocessorOpts(), clang.getCodeGenOpts(), context_);
+    return std::unique_ptr<clang::ASTConsumer>(generator_);
+  }
+
+  void EndSourceFileAction() override {
+    clang::CompilerInstance &clang = getCompilerInstance();
+    attempt_.sawSource = true;
+    if (clang.getDiagnostics().hasErrorOccurred())
+      return;
+    const Interface interface = findInterface(options_, clang.getASTContext());
+    attempt_.unit.bundle = exportInterface(interface, prefix_, *generator_);
+    if (!options_.measurements.empty())
+      attempt_.unit.description = describeMeasurements(interface);
+    else if (options_.action == Options::Action::Describe)
+      attempt_.unit.description = describe(interface, attempt_.includedFiles);
+    attempt_.unit.module.reset(generator_->ReleaseModule());
+  }
+
+  const Options &options_;
+  const std::string prefix_;
+  llvm::LLVMContext &context_;
+  Attempt &attempt_;
+  clang::CodeGenerator *generator_ = nullptr;
+};
+
+Attempt compile(const Options &options, const std::string &text, Prelude prelude,
+                llvm::LLVMContext &context) {
+  Attempt attempt;
+  // Objects are linked by these names, so no two sources may share them.
+  const std::string prefix =
+      "__se_" + llvm::utohexstr(llvm::xxh3_64bits(text + llvm::join(options.clangOptions, " ")));
+  Action action(options, prefix, context, attempt);
+  if (!runClang(options, text, prelude, action, attempt.messages))
+    attempt.unit.module.reset();
+  return attempt;
+}
+
+std::string nameSource(llvm::StringRef name) {
+  std::string directive = "#line 1 \"";
+  for (const char c : name) {
+    if (c == '"' || c == '\\')
+      directive += '\\';
+    directive += c == '\n' || c == '\r' ? ' ' : c;
+  }
+  return directive + "\"\n";
+}
+
+} // namespace
+
+llvm::Error precompilePrelude(const Options &options) {
+  clang::GeneratePCHAction action;
+  std::string messages;
+  return runClang(options, "", Prelude::BuiltIn, action, messages) ? llvm::Error::success()
+                                                                   : makeError(messages);
+}
+
+llvm::Expected<Unit> runFrontEnd(const Options &options, llvm::StringRef text,
+                                 llvm::LLVMContext &context) {
+  text.consume_front("\xEF\xBB\xBF");
+  const std::string whole = nameSource(options.name.empty() ? options.inputs[0] : options.name) +
+                            text.str() + spellExports(options);
+  const bool isPrecompiled = canUsePrecompiledPrelude(options);
+  Attempt attempt =
+      compile(options, whole, isPrecompiled ? Prelude::Precompiled : Prelude::BuiltIn, context);
+  // Clang refuses what another version of it precompiled.
+  if (isPrecompiled && !attempt.sawSource)
+    attempt = compile(options, whole, Prelude::BuiltIn, context);
+  if (!attempt.unit.module && attempt.wantsSystemHeaders) {
+    Attempt second = compile(options, whole, Prelude::System, context);
+    // On a machine without the system's headers, the first messages are those about the source.
+    if (!llvm::StringRef(second.messages).contains("'math.h' file not found"))
+      attempt = std::move(second);
+  }
+  if (!attempt.unit.module)
+    return makeError(attempt.messages);
+  llvm::errs() << attempt.messages;
+  endStage(options, "frontend", *attempt.unit.module);
+  return std::move(attempt.unit);
+}
+
+} // namespace streamexecutor::compiler
