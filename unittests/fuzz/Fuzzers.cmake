@@ -59,11 +59,13 @@ if(TARGET se_platform_cuda)
   target_include_directories(se_fuzzed_cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
 if(TARGET se_platform_host)
-  se_add_fuzzed_code(host "${platforms}/host/compiler" Headers Options Rewrite Unsupported)
+  se_add_fuzzed_code(host "${platforms}/host/compiler" Options
+    system/Headers system/Rewrite system/Unsupported)
+  target_include_directories(se_fuzzed_host PRIVATE "${PROJECT_SOURCE_DIR}/streamexecutor")
   set(include "${PROJECT_SOURCE_DIR}/streamexecutor/include/streamexecutor")
   file(GLOB texts CONFIGURE_DEPENDS "${platforms}/host/device/*.cuh")
-  se_embed_text(se_fuzzed_host ${texts} ${common_texts}
-    "${include}/plugin/Abi.h" "${include}/detail/HostScheduler.h")
+  se_embed_headers(se_fuzzed_host SystemHeaders.inc ${SE_DEVICE_LIBRARY} ${texts})
+  se_embed_text(se_fuzzed_host "${include}/plugin/Abi.h" "${include}/detail/HostScheduler.h")
 endif()
 if(TARGET se_platform_opencl)
   se_add_fuzzed_code(opencl "${platforms}/opencl/compiler" ../runtime/Status

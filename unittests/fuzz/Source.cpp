@@ -7,7 +7,7 @@
 #include "opencl/translate/Translate.h"
 
 #ifdef SE_FUZZ_HOST
-#include "host/compiler/Dialect.h"
+#include "host/compiler/system/Dialect.h"
 #endif
 #ifdef SE_FUZZ_OPENCL
 #include "FakeDriver.h"
