@@ -36,8 +36,14 @@ def get_sources(entry):
     return {Path(name).resolve() for name in merged}
 
 
-def get_company(file):
+def reads_llvm(flags):
+    return any(flag.endswith("/se-compile.embedded") for flag in flags)
+
+
+def get_company(file, flags):
     """Only files with the same answer share a unit. Two programs, or two plugins, never could."""
+    if reads_llvm(flags):
+        return None
     return file.parent if re.search(r"^int main\(|\bseGetPlugin\(", file.read_text(), re.MULTILINE) else None
 
 
@@ -73,7 +79,7 @@ def check(files, flags, scratch):
     result = run("clang-tidy", "--quiet", f"--config-file={CONFIG}", unit, "--", *flags)
     findings = result.stdout if result.returncode else ""
     folders = sorted({file.parent for file in files})
-    if findings and len(folders) > 1:  # They may come only of mixing folders.
+    if findings and len(folders) > 1 and not reads_llvm(flags):  # They may come only of mixing folders.
         findings = "".join(check([file for file in files if file.parent == folder], flags, scratch)
                            for folder in folders)
     return findings + (check(apart, flags, scratch) if apart else "")
@@ -87,11 +93,14 @@ def main(build, *names):
     for entry in json.loads(Path("compile_commands.json").read_text()):
         for file in get_sources(entry) & unbuilt:
             unbuilt.remove(file)
-            groups[get_company(file), file.suffix, get_flags(entry)].append(file)
+            flags = get_flags(entry)
+            groups[get_company(file, flags), file.suffix, flags].append(file)
 
     batches = []
     for (_, _, flags), files in groups.items():
-        size = math.ceil(len(files) / math.ceil(len(files) / BATCH_SIZE))
+        # Clang's and LLVM's headers cost far more than all the code that reads them.
+        count = 1 if reads_llvm(flags) else math.ceil(len(files) / BATCH_SIZE)
+        size = math.ceil(len(files) / count)
         batches += [(sorted(files)[start:start + size], flags) for start in range(0, len(files), size)]
     batches.sort(key=lambda batch: -len(batch[0]))
 

@@ -56,9 +56,9 @@ void refuseLongDouble(clang::Preprocessor &preprocessor) {
       });
 }
 
-class Action final : public clang::ASTFrontendAction {
+class Reader final : public clang::ASTFrontendAction {
 public:
-  Action(const Options &options, std::string prefix, llvm::LLVMContext &context, Attempt &attempt)
+  Reader(const Options &options, std::string prefix, llvm::LLVMContext &context, Attempt &attempt)
       : options_(options), prefix_(std::move(prefix)), context_(context), attempt_(attempt) {}
 
 private:
@@ -99,7 +99,7 @@ Attempt compile(const Options &options, const std::string &text, Prelude prelude
   // Objects are linked by these names, so no two sources may share them.
   const std::string prefix =
       "__se_" + llvm::utohexstr(llvm::xxh3_64bits(text + llvm::join(options.clangOptions, " ")));
-  Action action(options, prefix, context, attempt);
+  Reader action(options, prefix, context, attempt);
   if (!runClang(options, text, prelude, action, attempt.messages))
     attempt.unit.module.reset();
   return attempt;

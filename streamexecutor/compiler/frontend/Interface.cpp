@@ -119,7 +119,7 @@ std::uint64_t getBytes(QualType type, const clang::ASTContext &context) {
   return type->isIncompleteType() ? 0 : context.getTypeSizeInChars(type).getQuantity();
 }
 
-llvm::Constant *getAddress(const Export &item, clang::CodeGenerator &generator) {
+llvm::Constant *emitAddress(const Export &item, clang::CodeGenerator &generator) {
   const auto *function = dyn_cast<clang::FunctionDecl>(item.declaration);
   const clang::GlobalDecl declaration =
       function ? clang::GlobalDecl(function, clang::KernelReferenceKind::Kernel)
@@ -206,7 +206,7 @@ common::CodeBundle exportInterface(const Interface &interface, llvm::StringRef p
   unsigned count = 0;
   const auto add = [&](llvm::ArrayRef<Export> exports, std::vector<common::Symbol> &symbols) {
     for (const Export &item : exports) {
-      llvm::Constant *address = getAddress(item, generator);
+      llvm::Constant *address = emitAddress(item, generator);
       if (!address)
         continue;
       common::Symbol &symbol = symbols.emplace_back();
