@@ -2,6 +2,7 @@
 
 #include "compiler/cpu/ScratchAtomics.h"
 #include "compiler/passes/Primitives.h"
+#include "compiler/vector/Interleaving.h"
 #include "compiler/vector/LaneLoop.h"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -124,7 +125,7 @@ MemoryEmitter::Values MemoryEmitter::emitRuns(const Access &access, ArrayRef<Run
     if (access.isStore()) {
       const Values slices(
           map_range(stored, [&](Value *v) { return emitSlice(ir_, v, run.firstLane, run.lanes); }));
-      storeRun(run, address, join(ir_, slices));
+      storeRun(run, address, slices);
       continue;
     }
     if (!isMasked)
@@ -172,10 +173,10 @@ Value *MemoryEmitter::loadRun(const Access &access, const Run &run, Value *addre
   return ir_.CreateVectorSplat(1, ir_.CreateAlignedLoad(access.getType(), address, Align(1)));
 }
 
-void MemoryEmitter::storeRun(const Run &run, Value *address, Value *value) {
+void MemoryEmitter::storeRun(const Run &run, Value *address, ArrayRef<Value *> fields) {
   const bool isWhole = warp_.isFull() && run.length == run.elements.size();
   const unsigned length = isWhole ? run.length : alignTo(run.length, 4);
-  value = ir_.CreateShuffleVector(value, invert(run, length));
+  Value *value = emitInterleaved(ir_, fields, invert(run, length));
   if (isWhole)
     ir_.CreateAlignedStore(length == 1 ? ir_.CreateExtractElement(value, std::uint64_t{0}) : value,
                            address, Align(1));

@@ -26,7 +26,7 @@ private:
   Values emitScattered(const Access &access, bool isRare);
 
   Value *loadRun(const Access &access, const Run &run, Value *address, bool isMasked);
-  void storeRun(const Run &run, Value *address, Value *value);
+  void storeRun(const Run &run, Value *address, ArrayRef<Value *> fields);
   Value *getElementMask(const Run &run, unsigned length);
   Value *redirectIfIdle(Value *address, unsigned firstLane, unsigned lanes);
   bool mayIgnoreMask(const Access &access, const LanePattern &pattern) const;
