@@ -6,6 +6,7 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/thread.h>
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -55,6 +56,9 @@ void handleSignals() {
 } // namespace
 
 int runGuarded(llvm::function_ref<int()> work) {
+  // A second thread's own heap would grow a page at a time, with a system call for each.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, 16 << 20);
   int status = 1;
   llvm::thread(std::optional<unsigned>(stackMiB << 20), [&] {
     handleSignals();

@@ -37,7 +37,8 @@ bool isVisibleVariable(const clang::VarDecl &variable) {
 
 /// Those that need no listing: all but templates, and variables that other files cannot name.
 void findDefinitions(const clang::DeclContext &scope, Interface &interface) {
-  for (const clang::Decl *declaration : scope.decls()) {
+  // What is precompiled has none of them, so it is not loaded.
+  for (const clang::Decl *declaration : scope.noload_decls()) {
     if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
       findDefinitions(*llvm::cast<clang::DeclContext>(declaration), interface);
     } else if (const auto *function = dyn_cast<clang::FunctionDecl>(declaration)) {

@@ -106,13 +106,46 @@ Value *emitLoop(WarpBuilder &warp, ArrayRef<Value *> operands, ArrayRef<Type *> 
   return results;
 }
 
+/// The one vector that an address, or an index that is widened for one, is made from.
+Use *findSoleVector(Value *address) {
+  if (!isa<GetElementPtrInst, SExtInst, ZExtInst>(address))
+    return nullptr;
+  return find_singleton<Use>(cast<User>(address)->operands(), [](Use &operand, bool) {
+    return operand->getType()->isVectorTy() ? &operand : nullptr;
+  });
+}
+
+/// Addresses are wide, so a loop takes what they are made from and works each one out itself.
+Value *findOrigin(Value *vector) {
+  Use *operand = findSoleVector(vector);
+  return operand ? findOrigin(*operand) : vector;
+}
+
+Value *rebuildLane(Builder &ir, Value *vector, Value *laneOfOrigin) {
+  Use *operand = findSoleVector(vector);
+  if (!operand)
+    return laneOfOrigin;
+  SmallVector<Value *> operands(cast<User>(vector)->operand_values());
+  operands[operand->getOperandNo()] = rebuildLane(ir, *operand, laneOfOrigin);
+  if (const auto *address = dyn_cast<GetElementPtrInst>(vector))
+    return ir.CreateGEP(address->getSourceElementType(), operands[0], ArrayRef(operands).slice(1));
+  return ir.CreateCast(cast<CastInst>(vector)->getOpcode(), operands[0],
+                       vector->getType()->getScalarType());
+}
+
 } // namespace
 
 Value *forEachLane(WarpBuilder &warp, ArrayRef<Value *> operands, Type *result,
                    function_ref<Value *(ArrayRef<Value *>)> body) {
+  const SmallVector<Value *> origins(map_range(operands, findOrigin));
   const SmallVector<Type *> types(
-      map_range(operands, [](Value *v) { return v->getType()->getScalarType(); }));
-  return emitLoop(warp, operands, types, result, body);
+      map_range(origins, [](Value *v) { return v->getType()->getScalarType(); }));
+  return emitLoop(warp, origins, types, result, [&](ArrayRef<Value *> lane) {
+    SmallVector<Value *> scalars;
+    for (std::size_t i = 0; i < operands.size(); ++i)
+      scalars.push_back(rebuildLane(warp.ir, operands[i], lane[i]));
+    return body(scalars);
+  });
 }
 
 Value *emitForEachLane(WarpBuilder &warp, Instruction &instruction) {
