@@ -21,7 +21,6 @@ packages=(g++ cmake ninja-build libfmt-dev libxxhash-dev nlohmann-json3-dev libt
   libboost-context-dev)
 compiler_packages=(libclang-19-dev libclang-cpp19-dev llvm-19-dev liblld-19-dev libsleef-dev
   libzstd-dev zlib1g-dev)
-packages+=("${compiler_packages[@]}")
 opencl_packages=(ocl-icd-opencl-dev pocl-opencl-icd)
 
 command=${1:-}
@@ -32,7 +31,23 @@ for argument in "$@"; do
   if [[ $argument == -D?*=* ]]; then options+=("$argument"); else arguments+=("$argument"); fi
 done
 
-install_packages() { "$root/streamexecutor/tools/install-packages.sh" "${packages[@]}" "$@"; }
+# The last setting counts, and CMake remembers that of an earlier run.
+wants_compiler() {
+  local setting value=ON
+  for setting in "$(grep -s ^SE_WITH_COMPILER: "$build/CMakeCache.txt")" "${options[@]#-D}"; do
+    if [[ $setting == SE_WITH_COMPILER[:=]* ]]; then value=${setting#*=}; fi
+  done
+  [[ ! ${value^^} =~ ^(0|OFF|NO|N|FALSE|)$ ]]
+}
+
+install_packages() {
+  local install=$root/streamexecutor/tools/install-packages.sh
+  "$install" "${packages[@]}" "$@"
+  # Not every distribution has LLVM 19.
+  if wants_compiler && ! "$install" "${compiler_packages[@]}"; then
+    echo "Going on without se-compile's packages. With -DSE_WITH_COMPILER=OFF they are not tried." >&2
+  fi
+}
 
 # configure TESTS BENCHMARKS
 configure() {
