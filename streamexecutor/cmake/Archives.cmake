@@ -1,13 +1,38 @@
 # `cpack` in the build folder makes a .deb and a tarball.
 
-# The .deb depends on the distribution's fmt, oneTBB and Boost. The tarball carries its own, with
-# their licences, as the component `bundled`.
-install(RUNTIME_DEPENDENCY_SET se_dependencies
-  DESTINATION "${SE_BUNDLE_DIR}" COMPONENT bundled EXCLUDE_FROM_ALL
-  PRE_INCLUDE_REGEXES "^lib(fmt|tbb|boost_)" PRE_EXCLUDE_REGEXES ".")
-foreach(package libfmt-dev libtbb-dev libboost-context-dev)
+# The .deb depends on the distribution's libraries. The tarball carries its own, with their
+# licences, as the component `bundled`.
+set(tarball_only COMPONENT bundled EXCLUDE_FROM_ALL)
+set(bundled_packages libfmt-dev libtbb-dev libboost-context-dev)
+
+if(TARGET se-compile)
+  get_target_property(llvm_package se_llvm_static DEBIAN_PACKAGE)
+  list(APPEND bundled_packages ${llvm_package} libsleef-dev libzstd-dev zlib1g-dev)
+  # LLVM's copyright file only refers to this.
+  install(FILES /usr/share/common-licenses/Apache-2.0 OPTIONAL
+    DESTINATION "${SE_BUNDLE_DIR}" ${tarball_only})
+endif()
+
+# The shared Clang and LLVM would bring Z3, ICU, libxml2 and more with them. So the tarball's
+# se-compile is linked again, statically, when the tarball is made.
+if(TARGET se-compile AND NOT SE_STATIC_COMPILER)
+  add_executable(se-compile-static EXCLUDE_FROM_ALL "$<TARGET_OBJECTS:se-compile>")
+  set_target_properties(se-compile-static PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(se-compile-static PRIVATE se_llvm_static fmt::fmt Threads::Threads
+    ${CMAKE_DL_LIBS})
+  install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND [[${CMAKE_COMMAND}]]
+    --build [[${PROJECT_BINARY_DIR}]] --config [[$<CONFIG>]] --target se-compile-static)"
+    ${tarball_only})
+  se_install_binary(se-compile-static "${CMAKE_INSTALL_BINDIR}" ${tarball_only})
+  set(program "\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/se-compile")
+  install(CODE "file(RENAME \"${program}-static\" \"${program}\")" ${tarball_only})
+endif()
+
+install(RUNTIME_DEPENDENCY_SET se_dependencies DESTINATION "${SE_BUNDLE_DIR}" ${tarball_only}
+  PRE_INCLUDE_REGEXES "^lib(fmt|tbb|boost_|sleef|zstd|z\\.)" PRE_EXCLUDE_REGEXES ".")
+foreach(package IN LISTS bundled_packages)
   install(FILES /usr/share/doc/${package}/copyright RENAME ${package}.copyright OPTIONAL
-    DESTINATION "${SE_BUNDLE_DIR}" COMPONENT bundled EXCLUDE_FROM_ALL)
+    DESTINATION "${SE_BUNDLE_DIR}" ${tarball_only})
 endforeach()
 
 set(CPACK_GENERATOR TGZ)
@@ -19,7 +44,7 @@ set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/ArchiveOptions.cmake")
 set(CPACK_PACKAGE_NAME streamexecutor)
 set(CPACK_PACKAGE_VENDOR "The StreamExecutor developers")
 set(CPACK_PACKAGE_CONTACT "${CPACK_PACKAGE_VENDOR}")
-set(CPACK_PACKAGE_DESCRIPTION "The library, its headers, its platform plugins and its tools.")
+set(CPACK_PACKAGE_DESCRIPTION "The library, its headers, its plugins, its compiler and its tools.")
 set(CPACK_PACKAGE_FILE_NAME "streamexecutor-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)

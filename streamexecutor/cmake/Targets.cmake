@@ -35,8 +35,8 @@ endfunction()
 # Where the tarball keeps its copies of the shared libraries that ours need.
 set(SE_BUNDLE_DIR "${CMAKE_INSTALL_LIBDIR}/streamexecutor/bundled")
 
-# se_install_binary(<target> <folder> [EXPORT <set>]): installs a program or shared object, which
-# then finds its libraries wherever the whole install is moved.
+# se_install_binary(<target> <folder> [<option of install>...]): installs a program or shared
+# object, which then finds its libraries wherever the whole install is moved.
 function(se_install_binary target folder)
   cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" OUTPUT_VARIABLE origin)
   foreach(path "${CMAKE_INSTALL_LIBDIR}" "${SE_BUNDLE_DIR}")

@@ -1,13 +1,15 @@
 # se-compile. It is the only part of the project that links LLVM.
+set(reason "")
 if(NOT SE_WITH_COMPILER)
   set(reason "SE_WITH_COMPILER is OFF")
 else()
   include(FindLlvm.cmake)
 endif()
 if(reason)
-  message(WARNING "Leaving out se-compile, since ${reason}. The host will build CUDA source with "
-    "the system's compiler, and kernels with barriers will be slow. On Debian it needs "
-    "libclang-19-dev, libclang-cpp19-dev, llvm-19-dev, liblld-19-dev and libsleef-dev.")
+  message(WARNING "Leaving out se-compile, since ${reason}. Unless the environment variable "
+    "SE_COMPILER names one, the host will build CUDA source with the system's compiler, and "
+    "kernels with barriers will be slow. On Debian it needs libclang-19-dev, libclang-cpp19-dev, "
+    "llvm-19-dev, liblld-19-dev and libsleef-dev.")
   return()
 endif()
 
@@ -40,4 +42,6 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 
 add_dependencies(se_platforms se-compile)
+# LLVM's libraries are often outside the loader's own folders.
+set_target_properties(se-compile PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 se_install_binary(se-compile "${CMAKE_INSTALL_BINDIR}")
