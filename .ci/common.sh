@@ -15,7 +15,7 @@ cd "$root" || exit
 export CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=$jobs
 export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$work
 export SE_CACHE_DIR=$work/kernel-cache
-unset SE_DEVICE SE_PLUGIN_PATH
+unset SE_DEVICE SE_PLUGIN_PATH SE_COMPILER SE_HOST_CXX SE_HOST_SHAPES
 
 fail() {
   echo "error: $*" >&2

@@ -1,4 +1,4 @@
-// Runs embedded kernels on the default device.
+// Runs embedded kernels, and one that it compiles, on the default device.
 #include <streamexecutor/StreamExecutor.h>
 
 #include "scale.cl.h"
@@ -29,13 +29,17 @@ int main() {
 
   const se::Device device = se::getOrDie(se::PlatformManager::getDefaultDevice());
   const Scale scale = se::getOrDie(device.createKernel<Scale>(spec));
+  const se::Module module = se::getOrDie(device.compile(se::Source::cuda(
+      "__global__ void add(int *p) { p[threadIdx.x] += expf(p[threadIdx.x] % 2) + 0.1f; }")));
+  const Scale add = se::getOrDie(module.getKernel<Scale>("add"));
   se::Stream stream = se::getOrDie(device.createStream());
   std::vector values{1, 2, 3, 4};
   auto memory = se::getOrDie(device.allocateDeviceMemory<int>(values.size()));
-  stream.thenCopyH2D(values, memory).thenLaunch(4, 1, scale, memory).thenCopyD2H(memory, values);
+  stream.thenCopyH2D(values, memory).thenLaunch(4, 1, scale, memory);
+  stream.thenLaunch(4, 1, add, memory).thenCopyD2H(memory, values);
   se::dieIfError(stream.blockHostUntilDone());
 
-  const bool right = values == std::vector{3, 6, 9, 12};
+  const bool right = values == std::vector{5, 7, 11, 13};
   std::printf("consumer on %s: %s\n", device.getInfo().id.c_str(), right ? "correct" : "WRONG");
   return right ? 0 : 1;
 }
