@@ -8,11 +8,13 @@ se_configure_test_code(se_opencl_runtime_tests)
 target_link_libraries(se_opencl_runtime_tests PUBLIC se_test_support)
 
 se_add_test_program(opencl-tests CompilerTest.cpp PluginTest.cpp
-  SubBufferTest.cpp TranslationTest.cpp SlabsTest.cpp
+  SubBufferTest.cpp TranslationTest.cpp SlabsTest.cpp OffsetParametersTest.cpp
+  "${PROJECT_SOURCE_DIR}/platforms/opencl/runtime/OffsetParameters.cpp"
   "${PROJECT_SOURCE_DIR}/platforms/opencl/runtime/Slabs.cpp")
 set_target_properties(opencl-tests PROPERTIES ENABLE_EXPORTS ON)
 target_include_directories(opencl-tests PRIVATE "${PROJECT_SOURCE_DIR}/platforms")
-target_link_libraries(opencl-tests PRIVATE se_opencl_runtime_tests OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_link_libraries(opencl-tests PRIVATE
+  se_opencl_runtime_tests fmt::fmt OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 # Runs <target> on a driver as on a device without SVM, with the tests that <filter> selects.
 function(se_test_on_buffers target driver library filter)
@@ -27,7 +29,7 @@ if(pocl)
   se_test_on_buffers(opencl-tests pocl "${pocl}" "-OpenCLCompiler.*:OpenCLTranslation.*")
   se_test_on_buffers(se-conformance pocl "${pocl}"
     "BadInput.*:*Copies.*:Launches.*:HeldInPlugin/*:RandomPrograms.*")
-  se_test_on_buffers(opencl-tests pocl-as-nvidia "${pocl}" "SubBuffers*")
+  se_test_on_buffers(opencl-tests pocl-as-nvidia "${pocl}" "SubBuffersOnNvidia.*")
   set_property(TEST opencl-tests.pocl-as-nvidia-buffers APPEND PROPERTY
     ENVIRONMENT "SE_TEST_PLATFORM_NAME=NVIDIA CUDA")
 
@@ -43,9 +45,7 @@ endif()
 se_find_opencl_driver(nvidia nvidia)
 if(nvidia)
   se_test_on_opencl(opencl-tests nvidia "${nvidia}")
-  # SubBuffersOnNvidia still crashes this driver. See docs/opencl.md.
-  se_test_on_buffers(opencl-tests nvidia "${nvidia}"
-    "-OpenCLCompiler.*:OpenCLTranslation.*:SubBuffersOnNvidia.*")
+  se_test_on_buffers(opencl-tests nvidia "${nvidia}" "-OpenCLCompiler.*:OpenCLTranslation.*")
   se_test_on_buffers(se-conformance nvidia "${nvidia}" "*")
   set_tests_properties(se-conformance.nvidia-buffers PROPERTIES RUN_SERIAL ON)
 endif()

@@ -18,6 +18,7 @@ protected:
       GTEST_SKIP() << info().id << " is not an OpenCL device";
   }
 
+  bool isNvidia() const { return info().driver.starts_with("NVIDIA CUDA"); }
   Module compile(const char *text) const { return take(device.compile(Source::openCL(text))); }
 };
 

@@ -12,13 +12,11 @@
 
 #include <dlfcn.h>
 
-#include <algorithm>
-#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <map>
-#include <mutex>
+#include <optional>
 #include <random>
 #include <thread>
 
@@ -33,37 +31,7 @@ using Region = std::pair<std::size_t, std::size_t>;
 /// While this is set, it gets the region of each argument, all of which must be buffers.
 std::atomic<std::map<cl_uint, Region> *> recorded = nullptr;
 
-/// The sub-buffers that have been made and not released.
-class Ledger {
-public:
-  void add(cl_mem subBuffer, cl_mem parent, std::size_t offset) {
-    const std::lock_guard lock(mutex_);
-    places_[subBuffer] = {parent, offset};
-  }
-  void remove(cl_mem buffer) {
-    const std::lock_guard lock(mutex_);
-    if (const auto gone = places_.extract(buffer))
-      releasedBeforeAnInnerOne += std::ranges::any_of(places_, [&](const auto &other) {
-        return other.second.parent == gone.mapped().parent &&
-               other.second.offset > gone.mapped().offset;
-      });
-  }
-  std::size_t count() {
-    const std::lock_guard lock(mutex_);
-    return places_.size();
-  }
-
-  std::atomic<int> releasedBeforeAnInnerOne = 0;
-
-private:
-  struct Place {
-    cl_mem parent;
-    std::size_t offset;
-  };
-  std::mutex mutex_;
-  std::map<cl_mem, Place> places_;
-};
-Ledger &ledger = *new Ledger; // Memory may be dropped at exit.
+std::atomic<int> subBuffersMade = 0;
 
 } // namespace
 
@@ -83,16 +51,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
 cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
                          const void *region, cl_int *status) {
   static const auto own = SE_LOADERS_OWN(clCreateSubBuffer);
-  cl_mem made = own(parent, flags, type, region, status);
-  if (made)
-    ledger.add(made, parent, static_cast<const cl_buffer_region *>(region)->origin);
-  return made;
-}
-
-cl_int clReleaseMemObject(cl_mem buffer) {
-  static const auto own = SE_LOADERS_OWN(clReleaseMemObject);
-  ledger.remove(buffer);
-  return own(buffer);
+  ++subBuffersMade;
+  return own(parent, flags, type, region, status);
 }
 
 // With SE_TEST_PLATFORM_NAME, the plugin applies another driver's workarounds to this one.
@@ -122,6 +82,8 @@ protected:
       return;
     if (info().sliceAlignment == 1)
       GTEST_SKIP() << "SVM needs no sub-buffers";
+    if (isNvidia())
+      GTEST_SKIP() << "this driver gets no sub-buffers";
     step = info().sliceAlignment;
     data = upload(std::vector<char>(4 * step, 1));
     add = take(
@@ -138,19 +100,6 @@ protected:
     return data.asSlice().slice(offset, count);
   }
 
-  bool isNvidia() const {
-    cl_platform_id platform = nullptr;
-    clGetDeviceInfo(take(interop::opencl::getDeviceId(device)), CL_DEVICE_PLATFORM,
-                    sizeof(cl_platform_id), &platform, nullptr);
-    std::array<char, 256> name{};
-    clGetPlatformInfo(platform, CL_PLATFORM_NAME, name.size(), name.data(), nullptr);
-    return std::string_view(name.data()) == "NVIDIA CUDA";
-  }
-  /// What such a slice of `data` must become.
-  Region regionOf(std::size_t offset, std::size_t count) const {
-    return {offset, isNvidia() ? data.getByteCount() - offset : count};
-  }
-
   std::size_t step = 0;
   Memory<char> data;
   Kernel<Memory<char>, Memory<char>> add;
@@ -158,13 +107,13 @@ protected:
 };
 SE_INSTANTIATE_ON_DEVICES(SubBuffers);
 
-TEST_P(SubBuffers, EndWithTheirSlicesWhereTheDriverAllows) {
+TEST_P(SubBuffers, OfDisjointSlicesDoNotOverlap) {
   stream.thenLaunch(1, 1, add, data, data);
   const auto second = slice(step, 5);
   stream.thenLaunch(1, 1, add, slice(0, step), &second);
   EXPECT_EQ(download(slice(0, 2)), (std::vector<char>{3, 1}));
-  EXPECT_EQ(regions[0], regionOf(0, step));
-  EXPECT_EQ(regions[1], regionOf(step, 5));
+  EXPECT_EQ(regions[0], Region(0, step));
+  EXPECT_EQ(regions[1], Region(step, 5));
 
   SE_ASSERT_OK(stream.thenLaunch(1, 1, add, data, data).blockHostUntilDone());
   EXPECT_GE(regions[0].second, 4 * step);
@@ -176,14 +125,14 @@ TEST_P(SubBuffers, KeepTheirSizesInAGraph) {
   }));
   stream.thenLaunchGraph(graph).thenLaunchGraph(graph);
   EXPECT_EQ(download(slice(2 * step, 2)), (std::vector<char>{3, 1}));
-  EXPECT_EQ(regions[0], regionOf(2 * step, 1));
-  EXPECT_EQ(regions[1], regionOf(step, step));
+  EXPECT_EQ(regions[0], Region(2 * step, 1));
+  EXPECT_EQ(regions[1], Region(step, step));
 }
 
 TEST_P(SubBuffers, AreSharedByArgumentsThatStartAtOnePlace) {
   SE_ASSERT_OK(stream.thenLaunch(1, 1, add, slice(step, 1), slice(step, 9)).blockHostUntilDone());
-  EXPECT_EQ(regions[0], regionOf(step, 9));
-  EXPECT_EQ(regions[1], regionOf(step, 9));
+  EXPECT_EQ(regions[0], Region(step, 9));
+  EXPECT_EQ(regions[1], Region(step, 9));
   SE_ASSERT_OK(stream.thenLaunch(1, 1, add, slice(0, 1), data).blockHostUntilDone());
   EXPECT_EQ(regions[0], regions[1]);
 }
@@ -196,87 +145,152 @@ TEST_P(SubBuffers, AreNotMadeForEmptySlices) {
   }
 }
 
-/// NVIDIA's driver can crash unless sub-buffers nest, and are destroyed innermost first.
-class SubBuffersOnNvidia : public SubBuffers {
+/// NVIDIA's driver can crash on sub-buffers, so the platform must make none.
+class SubBuffersOnNvidia : public OpenCLTest {
 protected:
+  using Add = Kernel<Memory<char>, Memory<char>>;
+  static constexpr std::size_t step = 512;
+
   void SetUp() override {
-    SubBuffers::SetUp();
-    recorded = nullptr;
+    OpenCLTest::SetUp();
+    subBuffersMade = 0;
     if (IsSkipped())
       return;
     if (!isNvidia())
-      GTEST_SKIP() << "this driver takes any order";
-    data = upload(std::vector<char>(512 * step, 1));
-    require(device.trimMemory());
-    others = ledger.count();
-    ledger.releasedBeforeAnInnerOne = 0;
+      GTEST_SKIP() << "this driver gets sub-buffers";
+    std::vector<char> values(512 * step);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = valueAt(i / step);
+    data = upload(values);
+    add = take(
+        compile("kernel void add(global char *to, global char *from) { if (from) *to += *from; }")
+            .getKernel<Add>("add"));
   }
   void TearDown() override {
-    SubBuffers::TearDown();
-    if (IsSkipped())
-      return;
-    data = {};
-    SE_EXPECT_OK(device.trimMemory());
-    EXPECT_EQ(ledger.releasedBeforeAnInnerOne, 0);
+    OpenCLTest::TearDown();
+    EXPECT_EQ(subBuffersMade, 0);
   }
 
-  /// Adds one to the byte at `index` steps, through a slice of `memory` that is up to 3 steps long.
-  void increment(Stream &on, const Memory<char> &memory, std::size_t index) const {
-    on.thenLaunch(1, 1, add, memory.asSlice().slice(index * step, 1 + index * 77 % (3 * step)),
-                  slice(0, 1));
+  bool hasOffsets() const {
+    return info().sliceAlignment > 1 && !std::getenv("SE_TEST_PLATFORM_NAME");
   }
-  std::size_t countSubBuffers() const { return ledger.count() - others; }
+  static char valueAt(std::size_t index) { return static_cast<char>(index % 101); }
+  GlobalDeviceMemorySlice<char> at(std::size_t index, std::size_t count = 1) const {
+    return data.asSlice().slice(index * step, count);
+  }
 
-  std::size_t others = 0;
+  Memory<char> data;
+  Add add;
 };
 SE_INSTANTIATE_ON_DEVICES(SubBuffersOnNvidia);
 
-TEST_P(SubBuffersOnNvidia, AreReleasedInnermostFirst) {
-  for (const std::size_t index : {14, 23, 9, 31, 15, 14})
-    increment(stream, data, index);
-  EXPECT_EQ(download(slice(14 * step, 2)), (std::vector<char>{3, 1}));
-}
-
-TEST_P(SubBuffersOnNvidia, AreReleasedInnermostFirstAcrossWrappersOfOneBuffer) {
-  cl_mem buffer = take(interop::opencl::getBuffer(data)).memory;
-  const auto wrapped = take(interop::opencl::wrapBuffer<char>(device, buffer, 200 * step));
-  for (std::size_t index = 1; index <= 100; ++index) {
-    increment(stream, index % 3 ? data : wrapped, index);
-    SE_ASSERT_OK(stream.blockHostUntilDone());
+TEST_P(SubBuffersOnNvidia, AreNotMadeForFillsPast2GiB) {
+  constexpr std::size_t start = (std::size_t{1} << 31) / sizeof(int) - 3, count = 5003;
+  if (info().maxAllocationBytes < (start + count + 1) * sizeof(int))
+    GTEST_SKIP() << "the device allocates " << info().maxAllocationBytes << " bytes at most";
+  {
+    const auto memory = allocate<int>(start + count + 1);
+    const auto around = memory.asSlice().slice(start - 1);
+    std::vector<int> expected(count + 2, 0x01020304);
+    expected.front() = expected.back() = 9;
+    stream.thenFill(around, 9).thenFill(around.slice(1, count), 0x01020304);
+    EXPECT_EQ(download(around), expected);
   }
-  EXPECT_EQ(download(slice(99 * step, 2)), (std::vector<char>{2, 1}));
+  SE_EXPECT_OK(device.trimMemory());
 }
 
-TEST_P(SubBuffersOnNvidia, AreKeptUntilTheWorkOnThemHasRun) {
-  Stream held = take(device.createStream());
-  detail::holdInPlugin(held);
-  Gate gate(held);
-  for (std::size_t index = 1; index <= 300; ++index)
-    increment(held, data, index);
-  EXPECT_EQ(countSubBuffers(), 300);
-  gate.open();
-  SE_ASSERT_OK(held.blockHostUntilDone());
-  increment(held, data, 1);
-  SE_ASSERT_OK(held.blockHostUntilDone());
-  EXPECT_EQ(countSubBuffers(), 1);
+TEST_P(SubBuffersOnNvidia, AreNotMadeForAKernelWithoutOffsets) {
+  if (hasOffsets())
+    GTEST_SKIP() << "this kernel has offsets";
+  cl_mem buffer = clCreateBuffer(take(interop::opencl::getContext(device)), CL_MEM_READ_WRITE,
+                                 2 * step, nullptr, nullptr);
+  const auto wrapped = take(interop::opencl::wrapBuffer<char>(device, buffer, 2 * step));
+  clReleaseMemObject(buffer);
+  stream.thenFill(wrapped, 3).thenLaunch(1, 1, add, data, wrapped.asSlice().slice(0, 1));
+  EXPECT_EQ(download(at(0)), std::vector<char>{3});
+  stream.thenLaunch(1, 1, add, data, wrapped.asSlice().slice(step));
+  SE_EXPECT_ERROR(stream.reset(), Unsupported, "argument 2", "as a number");
 }
 
-TEST_P(SubBuffersOnNvidia, StayFewWhileThreadsLaunchOnNewSlices) {
-  constexpr unsigned threadCount = 4, launches = 1000;
-  std::vector<std::jthread> threads;
-  for (unsigned index = 0; index < threadCount; ++index)
-    threads.emplace_back([&, index] {
-      Stream own = take(device.createStream());
-      const Memory<char> sum = upload(std::vector<char>{0});
-      std::mt19937 random(index);
-      for (unsigned launch = 0; launch < launches; ++launch) {
-        own.thenLaunch(1, 1, add, sum, slice(random() % 500 * step, 1 + random() % (2 * step)));
-        EXPECT_LE(countSubBuffers(), 256 + threadCount);
-      }
-      SE_EXPECT_OK(own.blockHostUntilDone());
-      EXPECT_EQ(download(sum), std::vector{static_cast<char>(launches)});
-    });
+class OffsetsOnNvidia : public SubBuffersOnNvidia {
+protected:
+  void SetUp() override {
+    SubBuffersOnNvidia::SetUp();
+    if (!IsSkipped() && !hasOffsets())
+      GTEST_SKIP() << "this needs NVIDIA's own driver, with buffers";
+  }
+
+  /// Four threads each add up 1,000 random slices of `data`, with copies from it in between.
+  void sumFromThreads(bool holds) {
+    std::vector<std::jthread> threads;
+    for (unsigned seed = 0; seed < 4; ++seed)
+      threads.emplace_back([=, this] {
+        Stream own = take(device.createStream());
+        detail::holdInPlugin(own);
+        const Memory<char> sum = upload(std::vector<char>{0});
+        const Memory<char> copy = allocate<char>(1);
+        std::mt19937 random(seed);
+        std::optional<Gate> gate;
+        char expected = 0;
+        for (unsigned launch = 0; launch < 1000; ++launch) {
+          if (holds && launch % 40 == 0)
+            gate.emplace(own);
+          if (launch % 40 == 20) {
+            gate.reset();
+            own.thenCopyD2D(at(seed), copy);
+          }
+          const std::size_t index = random() % 500;
+          own.thenLaunch(1, 1, add, sum, at(index, 1 + random() % (2 * step)));
+          expected = static_cast<char>(expected + valueAt(index));
+        }
+        SE_EXPECT_OK(own.blockHostUntilDone());
+        EXPECT_EQ(download(sum), std::vector{expected});
+      });
+  }
+};
+SE_INSTANTIATE_ON_DEVICES(OffsetsOnNvidia);
+
+TEST_P(OffsetsOnNvidia, ChangeFromLaunchToLaunch) {
+  stream.thenLaunch(1, 1, add, at(1), at(20)).thenLaunch(1, 1, add, at(1), at(30));
+  stream.thenLaunch(1, 1, add, at(1), at(40, 0)).thenLaunch(1, 1, add, data, at(1));
+  EXPECT_EQ(download(at(0)), std::vector<char>{51});
 }
+
+TEST_P(OffsetsOnNvidia, ServeEveryKindOfParameter) {
+  const char *const text = R"(
+    typedef struct { int a[3]; } Three;
+    kernel void mixed(char small, global long *out, local int *scratch, constant char *table,
+                      Three three, global char *part, global char *whole, global char *unused) {
+      scratch[get_local_id(0)] = three.a[2];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[0] = small + scratch[0] + *table;
+      out[1] = (ushort)((ushort)(ulong)part - (ushort)(ulong)whole);
+    })";
+  struct Three {
+    int a[3];
+  };
+  using Mixed = Kernel<char, Memory<std::int64_t>, SharedDeviceMemory<int>, Memory<const char>,
+                       Three, Memory<char>, Memory<char>, Memory<char>>;
+  std::vector<char> values(2 * step);
+  values[step] = 100;
+  const auto table = upload(values);
+  const auto all = allocate<std::int64_t>(step + 2);
+  const auto out = all.asSlice().slice(step);
+  MultiKernelLoaderSpec spec;
+  spec.addOpenCLTextInMemory("mixed", text);
+  for (const Mixed &mixed :
+       {take(compile(text).getKernel<Mixed>("mixed")), take(device.createKernel<Mixed>(spec))}) {
+    stream.thenFill(out, 0).thenLaunch(
+        1, 1, mixed, 1, out, SharedDeviceMemory<int>::makeFromElementCount(1),
+        table.asSlice().slice(step), Three{{0, 0, 20}}, at(3), data, at(4));
+    EXPECT_EQ(download(out), (std::vector<std::int64_t>{121, 3 * step}));
+  }
+}
+
+TEST_P(OffsetsOnNvidia, ServeThreadsThatLaunchOnNewSlices) { sumFromThreads(false); }
+
+// The driver submits held work from a thread of its own, which no lock of ours could keep out.
+TEST_P(OffsetsOnNvidia, ServeThreadsWhoseWorkIsHeld) { sumFromThreads(true); }
 
 } // namespace
 } // namespace streamexecutor::test

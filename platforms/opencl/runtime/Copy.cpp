@@ -19,24 +19,23 @@ Error fillBuffer(Stream &stream, cl_mem buffer, const SeFill &fill, std::size_t 
                         fill.patternBytes, offset, bytes);
 }
 
-/// Fills each GiB through a sub-buffer that starts there, so that offsets and sizes fit 31 bits.
-Error fillThroughViews(Stream &stream, Memory &memory, const SeFill &fill) {
-  constexpr std::size_t step = std::size_t{1} << 30;
-  const std::size_t end = fill.offset + fill.bytes;
-  for (std::size_t origin = fill.offset / step * step; origin < end; origin += step) {
-    cl_int status = CL_SUCCESS;
-    memory.makeRoomForViews();
-    const SubBuffers::Loan view = memory.getView(origin, std::min(step, end - origin), status);
-    if (!view.get())
-      return makeError(status, "clCreateSubBuffer");
-    const std::size_t start = std::max<std::size_t>(fill.offset, origin);
-    Error error =
-        fillBuffer(stream, view.get(), fill, start - origin, std::min(end, origin + step) - start);
-    SubBuffers::noteUse({&view, 1}, stream.getQueue());
-    if (error)
-      return error;
-  }
-  return Error::success();
+/// Copies have 64-bit offsets and sizes. So this fills a small buffer, copies that to the start,
+/// and doubles what is there until it reaches the end.
+Error fillByCopying(Stream &stream, cl_mem buffer, const SeFill &fill) {
+  const Expected<cl_mem> scratch = stream.getScratch();
+  if (!scratch)
+    return scratch.takeError();
+  const auto copy = [&](cl_mem from, std::size_t start, std::size_t done, std::size_t bytes) {
+    return stream.enqueue("clEnqueueCopyBuffer", clEnqueueCopyBuffer, from, buffer, start,
+                          fill.offset + done, bytes);
+  };
+  std::size_t done = std::min<std::size_t>(fill.bytes, Stream::scratchBytes);
+  Error error = fillBuffer(stream, *scratch, fill, 0, done);
+  if (!error)
+    error = copy(*scratch, 0, 0, done);
+  for (; !error && done < fill.bytes; done *= 2)
+    error = copy(buffer, fill.offset, done, std::min<std::size_t>(done, fill.bytes - done));
+  return error;
 }
 
 } // namespace
@@ -130,7 +129,7 @@ Error Device::fill(PlatformStream &stream, const SeFill &fill) {
   if (!buffer)
     return buffer.takeError();
   if (context_->workarounds.truncatesFills && fill.offset + fill.bytes > INT32_MAX)
-    return fillThroughViews(on, memory, fill);
+    return fillByCopying(on, *buffer, fill);
   return fillBuffer(on, *buffer, fill, fill.offset, fill.bytes);
 }
 

@@ -7,8 +7,11 @@ namespace {
 
 constexpr std::uint32_t goodBlockThreads = 256;
 
-void adopt(KernelInstance &instance, Owned<cl_kernel> handle) {
-  const auto count = query<cl_uint>(clGetKernelInfo, handle.get(), CL_KERNEL_NUM_ARGS);
+} // namespace
+
+void Kernel::adopt(KernelInstance &instance, Owned<cl_kernel> handle) const {
+  const std::size_t count =
+      query<cl_uint>(clGetKernelInfo, handle.get(), CL_KERNEL_NUM_ARGS) - offsetPointers.size();
   instance.arguments.assign(count, {});
   instance.bindings.assign(count, Binding::None);
   instance.views.clear();
@@ -17,11 +20,9 @@ void adopt(KernelInstance &instance, Owned<cl_kernel> handle) {
   instance.handle = std::move(handle);
 }
 
-} // namespace
-
 Kernel::Kernel(const Context &context, cl_program program, std::string name,
-               Owned<cl_kernel> handle)
-    : program_(program), name_(std::move(name)) {
+               Owned<cl_kernel> handle, OffsetPointers withOffsets)
+    : offsetPointers(std::move(withOffsets)), program_(program), name_(std::move(name)) {
   const auto get = [&]<typename T>(cl_kernel_work_group_info what, T) {
     return query<T>(clGetKernelWorkGroupInfo, handle.get(), context.device, what);
   };

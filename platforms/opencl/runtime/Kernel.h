@@ -4,7 +4,7 @@
 
 #include "opencl/runtime/Context.h"
 #include "opencl/runtime/GridWidths.h"
-#include "opencl/runtime/SubBuffers.h"
+#include "opencl/runtime/OffsetParameters.h"
 
 #include <atomic>
 #include <vector>
@@ -28,10 +28,10 @@ struct KernelInstance {
   std::atomic<bool> busy = false;
   Owned<cl_kernel> handle;
   std::uint64_t reachableVersion = 0;
-  std::vector<ArgumentKey> arguments; ///< One for each parameter.
+  std::vector<ArgumentKey> arguments; ///< One for each parameter that is not an offset.
   std::vector<Binding> bindings;      ///< Likewise.
   /// The sub-buffers of the launch in progress. Setting an argument does not retain it.
-  std::vector<SubBuffers::Loan> views;
+  std::vector<Owned<cl_mem>> views;
   std::atomic<KernelInstance *> next = nullptr;
   std::unique_ptr<KernelInstance> nextOwner;
 };
@@ -47,7 +47,8 @@ public:
   using Lease = std::unique_ptr<KernelInstance, GiveBack>;
 
   /// `program` must outlive the kernel.
-  Kernel(const Context &context, cl_program program, std::string name, Owned<cl_kernel> handle);
+  Kernel(const Context &context, cl_program program, std::string name, Owned<cl_kernel> handle,
+         OffsetPointers withOffsets);
 
   /// An instance for this thread alone. If all are busy it makes another, rather than wait for a
   /// launch that may itself be waiting for room in some other stream.
@@ -60,6 +61,7 @@ public:
   /// Gives `instance` a new cl_kernel, with no arguments set.
   Error renew(KernelInstance &instance) const;
 
+  const OffsetPointers offsetPointers;
   /// From reqd_work_group_size, or zeros.
   std::array<std::size_t, 3> requiredBlock{};
   /// Whether a last, unlisted parameter stands for CUDA's `extern __shared__`.
@@ -69,6 +71,7 @@ public:
 
 private:
   Expected<Lease> acquireAnother();
+  void adopt(KernelInstance &instance, Owned<cl_kernel> handle) const;
 
   KernelInstance first_;
   cl_program program_;

@@ -11,7 +11,19 @@
 namespace streamexecutor::opencl {
 namespace {
 
-[[gnu::cold]] Error makeArgumentError(cl_int status, cl_uint index) {
+/// A status of our own: the slice needs an offset parameter, and the kernel has none for it.
+constexpr cl_int noOffsetParameter = 1;
+
+[[gnu::cold]] Error makeArgumentError(const Context &context, cl_int status, cl_uint index) {
+  if (status == noOffsetParameter)
+    return make_error(
+        ErrorCode::Unsupported,
+        fmt::format("argument {} is a slice past the start of a cl_mem, and this driver's "
+                    "sub-buffers can crash; {}",
+                    index + 1,
+                    context.svm ? "set SE_OPENCL_MEMORY=buffers, or pass the offset as a number"
+                                : "this kernel could not be given a parameter for the offset, so "
+                                  "pass that as a number"));
   return makeError(status, fmt::format("setting argument {}", index + 1));
 }
 
@@ -50,18 +62,12 @@ std::size_t getBufferBytes(const SeLaunch &launch, std::uint32_t index) {
   return bytes;
 }
 
-void makeRoomForViews(const SeLaunch &launch) {
-  for (std::uint32_t i = 0; i < launch.argumentCount; ++i)
-    if (launch.kinds[i] == SE_ARGUMENT_MEMORY)
-      if (auto *memory = load<Memory *>(launch.addresses[i]); memory && !memory->getPointer())
-        memory->makeRoomForViews();
-}
-
 /// Sets a kernel's parameters in order, skipping those that the last launch left as they should be.
 class ArgumentSetter {
 public:
-  ArgumentSetter(const Context &context, KernelInstance &instance)
-      : context_(context), instance_(instance), kernel_(instance.handle.get()) {}
+  ArgumentSetter(const Context &context, const Kernel &kernel, KernelInstance &instance)
+      : context_(context), offsetPointers_(kernel.offsetPointers), instance_(instance),
+        kernel_(instance.handle.get()) {}
 
   cl_int addValue(const void *address, std::size_t bytes) {
     ArgumentKey key{
@@ -104,7 +110,7 @@ public:
     if (!memory || offset >= memory->getByteCount())
       offset = 0;
     // A sub-buffer may have been released since it was set.
-    const bool isKnown = !memory || memory->getPointer() || (offset == 0 && bytes == toTheEnd);
+    const bool isKnown = !memory || memory->getPointer() || !needsSubBuffer(offset, bytes);
     return add({{memory ? memory->getId() : 0, offset}, 0, SE_ARGUMENT_MEMORY, isKnown},
                [&] { return memory ? setMemory(*memory, offset, bytes) : setBuffer(nullptr); });
   }
@@ -129,7 +135,21 @@ private:
         context_.workarounds.losesReboundArguments && last != Binding::None && last != binding;
   }
 
-  cl_int setBuffer(cl_mem buffer) {
+  bool needsSubBuffer(std::size_t offset, std::size_t bytes) const {
+    return !context_.workarounds.crashesOnSubBuffers && (offset != 0 || bytes != toTheEnd);
+  }
+
+  cl_int setOffset(cl_ulong offset) {
+    const auto found = std::ranges::find(offsetPointers_, index_);
+    if (found == offsetPointers_.end())
+      return offset == 0 ? CL_SUCCESS : noOffsetParameter;
+    return clSetKernelArg(kernel_, instance_.arguments.size() + (found - offsetPointers_.begin()),
+                          sizeof offset, &offset);
+  }
+
+  cl_int setBuffer(cl_mem buffer, std::size_t offset = 0) {
+    if (const cl_int status = setOffset(offset))
+      return status;
     noteBinding(Binding::Buffer);
     return clSetKernelArg(kernel_, index_, sizeof(cl_mem), &buffer);
   }
@@ -143,14 +163,15 @@ private:
   cl_int setMemory(Memory &memory, std::size_t offset, std::size_t bytes) {
     if (memory.getPointer())
       return setSvm(memory.getPointer() + offset);
-    if (offset == 0 && bytes == toTheEnd)
-      return setBuffer(memory.getPlainBuffer());
+    if (!needsSubBuffer(offset, bytes))
+      return setBuffer(memory.getPlainBuffer(), offset);
     cl_int status = CL_SUCCESS;
     cl_mem view = instance_.views.emplace_back(memory.getView(offset, bytes, status)).get();
     return status == CL_SUCCESS ? setBuffer(view) : status;
   }
 
   const Context &context_;
+  const OffsetPointers &offsetPointers_;
   KernelInstance &instance_;
   cl_kernel kernel_;
   cl_uint index_ = 0;
@@ -159,9 +180,7 @@ private:
 
 [[gnu::noinline]] Error setArguments(const Context &context, const Kernel &kernel,
                                      KernelInstance &instance, const SeLaunch &launch) {
-  if (context.workarounds.mixesUpSubBuffers)
-    makeRoomForViews(launch);
-  ArgumentSetter setter(context, instance);
+  ArgumentSetter setter(context, kernel, instance);
   for (std::uint32_t i = 0; i < launch.argumentCount; ++i) {
     cl_int status = CL_SUCCESS;
     if (launch.kinds[i] == SE_ARGUMENT_VALUE)
@@ -174,7 +193,7 @@ private:
     else if (!(kernel.info.flags & SE_KERNEL_IMPLICIT_SHARED))
       status = setter.addShared(launch.sizes[i]);
     if (status != CL_SUCCESS) [[unlikely]]
-      return makeArgumentError(status, i);
+      return makeArgumentError(context, status, i);
   }
   if (setter.needsNewKernel()) [[unlikely]] {
     const Error error = kernel.renew(instance);
@@ -250,10 +269,6 @@ Error Device::launch(PlatformStream &stream, const SeLaunch &launch) {
                                              kernel.widest, dimensions, global, local)
                     : clEnqueueNDRangeKernel(on.getQueue(), handle, dimensions, nullptr,
                                              global.data(), local.data(), 0, nullptr, nullptr);
-  if (!instance.views.empty()) [[unlikely]] {
-    SubBuffers::noteUse(instance.views, on.getQueue());
-    instance.views.clear(); // Others may be waiting for these, and noteEnqueued may block.
-  }
   return on.noteEnqueued("clEnqueueNDRangeKernel", status);
 }
 

@@ -12,6 +12,7 @@ namespace streamexecutor::opencl {
 namespace {
 
 constexpr std::size_t promisedAlignment = 256;
+constexpr std::size_t maxCachedViews = 32;
 constexpr int svmTries = 8;
 
 Error makeOutOfMemory(std::size_t bytes) {
@@ -101,20 +102,24 @@ Expected<cl_mem> Memory::getBuffer() {
   return buffer_.get();
 }
 
-void Memory::makeRoomForViews() {
-  std::unique_lock lock(mutex_);
-  SubBuffers *const views = views_.get();
-  lock.unlock();
-  if (views)
-    views->makeRoom();
-}
+Owned<cl_mem> Memory::getView(std::size_t offset, std::size_t bytes, cl_int &status) {
+  bytes = std::min(bytes, bytes_ - offset);
+  const std::lock_guard lock(mutex_);
+  if (const auto found = views_.find({offset, bytes}); found != views_.end())
+    return retain(found->second.get());
 
-SubBuffers::Loan Memory::getView(std::size_t offset, std::size_t bytes, cl_int &status) {
-  std::unique_lock lock(mutex_);
-  if (!views_)
-    views_ = SubBuffers::of(context_, buffer_.get());
-  lock.unlock();
-  return views_->borrow(offset, std::min(bytes, bytes_ - offset), status);
+  // Sub-buffers do not nest, and a wrapped buffer may already be one.
+  cl_mem parent = query<cl_mem>(clGetMemObjectInfo, buffer_.get(), CL_MEM_ASSOCIATED_MEMOBJECT);
+  const auto origin = query<std::size_t>(clGetMemObjectInfo, buffer_.get(), CL_MEM_OFFSET);
+  const cl_buffer_region region{origin + offset, bytes};
+  Owned<cl_mem> view(clCreateSubBuffer(parent ? parent : buffer_.get(), 0,
+                                       CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
+  if (!view)
+    return view;
+  if (views_.size() == maxCachedViews)
+    views_.clear();
+  views_.emplace(std::pair(offset, bytes), retain(view.get()));
+  return view;
 }
 
 Error ReachableMemory::add(const Memory &memory) {

@@ -4,9 +4,9 @@
 
 #include "opencl/runtime/Context.h"
 #include "opencl/runtime/Slabs.h"
-#include "opencl/runtime/SubBuffers.h"
 
 #include <atomic>
+#include <map>
 #include <vector>
 
 namespace streamexecutor::opencl {
@@ -34,11 +34,8 @@ public:
   Expected<cl_mem> getBuffer();
   /// The same, when getPointer is null.
   cl_mem getPlainBuffer() const { return buffer_.get(); }
-  /// See SubBuffers::makeRoom. Call it before a command's first getView.
-  void makeRoomForViews();
-  /// SubBuffers::borrow of `bytes` from `offset`, or of fewer if the memory ends first. For SVM,
-  /// call getBuffer first.
-  SubBuffers::Loan getView(std::size_t offset, std::size_t bytes, cl_int &status);
+  /// A sub-buffer of `bytes` from `offset`, or of fewer if the memory ends first. Not for SVM.
+  Owned<cl_mem> getView(std::size_t offset, std::size_t bytes, cl_int &status);
 
 private:
   static inline std::atomic<std::uint64_t> lastId_ = 0;
@@ -49,7 +46,7 @@ private:
   const std::size_t bytes_;
   std::mutex mutex_;
   Owned<cl_mem> buffer_;
-  SubBuffers::Share views_; ///< Null until the first view.
+  std::map<std::pair<std::size_t, std::size_t>, Owned<cl_mem>> views_; ///< By offset and size.
 };
 
 /// The SVM whose address has been handed out. OpenCL must be told of all that a kernel might reach

@@ -16,11 +16,35 @@ struct Module final : PlatformModule {
   }
 
   Compiled compiled;
-  std::vector<plugin::Function> functions; ///< In the bundle's order.
+  std::map<std::string, OffsetPointers> offsetPointers; ///< By the kernel's symbol.
+  std::vector<plugin::Function> functions;              ///< In the bundle's order.
   std::vector<std::unique_ptr<Kernel>> kernels;
 };
 
-Expected<Compiled> loadText(const Context &context, std::span<const std::byte> code) {
+/// With SVM only a wrapped cl_mem could use offsets, and every kernel would pay for them.
+bool needsOffsets(const Context &context) {
+  return context.workarounds.crashesOnSubBuffers && !context.svm;
+}
+
+/// Null if no kernel gets an offset, or the driver refuses the result. The caller then loads the
+/// binary as it is, which serves for all but slices.
+std::unique_ptr<Module> loadWithOffsets(const Context &context, std::string_view binary,
+                                        const common::CodeBundle &bundle) {
+  PtxWithOffsets ptx =
+      addOffsetParameters(binary, context.get<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE));
+  if (ptx.byKernel.empty())
+    return nullptr;
+  ptx.text.push_back('\0'); // As in the driver's own binaries.
+  auto program = Program::load(context, ptx.text, Program::Kind::Executable);
+  if (!program)
+    return nullptr;
+  auto module = std::make_unique<Module>(Compiled{std::move(*program), bundle});
+  module->offsetPointers = std::move(ptx.byKernel);
+  return module;
+}
+
+Expected<std::unique_ptr<PlatformModule>> loadText(const Context &context,
+                                                   std::span<const std::byte> code) {
   std::string_view text(reinterpret_cast<const char *>(code.data()), code.size());
   if (constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF"; text.starts_with(byteOrderMark))
     text.remove_prefix(byteOrderMark.size());
@@ -30,17 +54,29 @@ Expected<Compiled> loadText(const Context &context, std::span<const std::byte> c
   source.text = text.data();
   source.textBytes = text.size();
   auto unit = Unit::read(context, source);
-  return unit ? unit->compileModule() : unit.takeError();
+  auto compiled = unit ? unit->compileModule() : unit.takeError();
+  if (!compiled)
+    return compiled.takeError();
+  if (needsOffsets(context))
+    if (const auto binary = compiled->program.getBinary())
+      if (auto module = loadWithOffsets(context, *binary, compiled->bundle))
+        return module;
+  return std::make_unique<Module>(std::move(*compiled));
 }
 
-Expected<Compiled> loadBundle(const Context &context, std::span<const std::byte> code) {
+Expected<std::unique_ptr<PlatformModule>> loadBundle(const Context &context,
+                                                     std::span<const std::byte> code) {
   auto bundle = common::CodeBundle::unpack(code);
   if (!bundle)
     return bundle.takeError();
-  auto program = Program::load(context, std::exchange(bundle->code, {}), Program::Kind::Executable);
+  const std::string binary = std::exchange(bundle->code, {});
+  if (needsOffsets(context))
+    if (auto module = loadWithOffsets(context, binary, *bundle))
+      return module;
+  auto program = Program::load(context, binary, Program::Kind::Executable);
   if (!program)
     return program.takeError();
-  return Compiled{std::move(*program), std::move(*bundle)};
+  return std::make_unique<Module>(Compiled{std::move(*program), std::move(*bundle)});
 }
 
 } // namespace
@@ -50,10 +86,7 @@ Expected<std::unique_ptr<PlatformModule>> Device::loadModule(std::string_view fo
   if (format != moduleFormat && format != openclLanguage)
     return make_error(ErrorCode::Unsupported, fmt::format("OpenCL cannot load '{}'", format));
   const auto driverLock = context_->lockDriver();
-  auto compiled = format == moduleFormat ? loadBundle(*context_, code) : loadText(*context_, code);
-  if (!compiled)
-    return compiled.takeError();
-  return std::make_unique<Module>(std::move(*compiled));
+  return format == moduleFormat ? loadBundle(*context_, code) : loadText(*context_, code);
 }
 
 void Device::unloadModule(std::unique_ptr<PlatformModule> module) {
@@ -78,7 +111,8 @@ Expected<plugin::PlatformKernel *> Device::getKernel(PlatformModule &base, std::
   auto handle = create("clCreateKernel", clCreateKernel, program, symbol.symbol.c_str());
   if (!handle)
     return handle.takeError();
-  auto kernel = std::make_unique<Kernel>(*context_, program, symbol.symbol, std::move(*handle));
+  auto kernel = std::make_unique<Kernel>(*context_, program, symbol.symbol, std::move(*handle),
+                                         module.offsetPointers[symbol.symbol]);
   kernel->info.flags = symbol.flags & (SE_KERNEL_HAS_SIGNATURE | SE_KERNEL_IMPLICIT_SHARED);
   kernel->parameters = symbol.parameters;
   kernel->takesDynamicShared = (symbol.flags & KernelTakesDynamicShared) != 0;

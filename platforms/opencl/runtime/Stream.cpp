@@ -40,6 +40,18 @@ Stream::~Stream() {
   clockQueue_.reset();
   queue_.reset();
   clockTarget_.reset();
+  scratch_.reset();
+}
+
+Expected<cl_mem> Stream::getScratch() {
+  if (!scratch_) {
+    auto buffer = create("clCreateBuffer", clCreateBuffer, context_.handle.get(), CL_MEM_READ_WRITE,
+                         scratchBytes, nullptr);
+    if (!buffer)
+      return buffer.takeError();
+    scratch_ = std::move(*buffer);
+  }
+  return scratch_.get();
 }
 
 void Stream::markUnflushed() {

@@ -47,6 +47,10 @@ public:
     return enqueue("clEnqueueSVMMemcpy", context_.svm->copy, CL_FALSE, destination, source, bytes);
   }
 
+  static constexpr std::size_t scratchBytes = 4096;
+  /// A buffer that only this stream's commands use.
+  Expected<cl_mem> getScratch();
+
   Error record(Event &event);
   /// Makes later work wait for `event`, which cannot complete until `holds` are released.
   Error waitFor(cl_event event, const PendingHolds &holds);
@@ -74,6 +78,7 @@ private:
   /// Takes the times of timed events. Profiling the main queue would slow every launch.
   SharedQueue clockQueue_;
   Owned<cl_mem> clockTarget_;
+  Owned<cl_mem> scratch_;
   Event checkpoint_{context_, false};
   PendingHolds holds_;
 };

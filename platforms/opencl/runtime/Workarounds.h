@@ -42,9 +42,10 @@ public:
   bool truncatesFills = nvidia_;
   /// A copy's pitches are kept in 32 bits.
   bool truncatesPitches = nvidia_;
-  /// Destroying a sub-buffer that overlaps another can crash, unless it lies inside all those that
-  /// it overlaps. See SubBuffers.h.
-  bool mixesUpSubBuffers = nvidia_;
+  /// Making a sub-buffer can crash while any thread, even one of the driver's own, submits a
+  /// command on the same buffer. So can destroying one that overlaps another. See
+  /// OffsetParameters.h.
+  bool crashesOnSubBuffers = nvidia_;
 
   /// Every kernel reports a limit of 256 threads, yet runs any block that has the registers.
   bool understatesBlockLimit = nvidia_;
