@@ -7,7 +7,8 @@
 
 namespace streamexecutor::common {
 
-/// The end of the first such statement that no barrier follows, or null. `tokens` has no blanks.
+/// The end of the first such statement that no barrier follows, or that is in a loop with no
+/// barrier; or null. It knows only this spelling. `tokens` has no blanks.
 const Token *findLockstepCode(Tokens tokens);
 
 } // namespace streamexecutor::common

@@ -60,13 +60,17 @@ TEST_P(HostCompiler, NamesWhatACpuCannotRunAndItsLine) {
 
 TEST_P(HostCompiler, TheSystemsRefusesCodeThatNeedsLockstep) {
   const ScopedVariable chosen("SE_HOST_CXX", "c++");
-  const char *text =
-      "\n\n__device__ void f(volatile int *s, int t) { s[t] += s[t + 2]; s[t] += s[t + 1]; }";
-  SE_EXPECT_ERROR(device.compile(Source::cuda(text, "mine.cu")), Unsupported, "mine.cu:3",
-                  "__syncwarp", "se-compile");
+  for (const std::string body :
+       {"s[t] += s[t + 2]; s[t] += s[t + 1];", "s[t] += s[t + 32]; s[t] += s[t + 16];",
+        "for (int i = 16; i; i /= 2) if (t < i) s[t] += s[t + i]; __syncthreads();",
+        "int i = 16; do { i /= 2; s[t] += s[t + i]; } while (i); __syncthreads();"})
+    SE_EXPECT_ERROR(device.compile(Source::cuda(
+                        "\n\n__device__ void f(volatile int *s, int t) {" + body + "}", "mine.cu")),
+                    Unsupported, "mine.cu:3", "__syncwarp", "se-compile");
 }
 
 TEST_P(HostCompiler, AcceptsWhatOnlyLooksUnsupported) {
+  const ScopedVariable chosen("SE_HOST_CXX", "c++");
   SE_EXPECT_OK(device.compile(Source::cuda(R"cuda(
       #ifndef __SE_HOST__
       __device__ void f() { asm("trap;"); }
@@ -75,6 +79,14 @@ TEST_P(HostCompiler, AcceptsWhatOnlyLooksUnsupported) {
         asm volatile("" ::: "memory");
         s[t] = s[t] + (texture < 2) + sizeof("tex2D(");
         s[t] += s[t + 1];
+        __syncwarp();
+        s[t] += s[t + 32];
+        for (int i = 1; i < t; ++i)
+          s[0] += s[i];
+        for (int i = 16; i; i /= 2) {
+          __syncwarp();
+          s[t] += s[t + i];
+        }
         __syncwarp();
       })cuda")));
 }

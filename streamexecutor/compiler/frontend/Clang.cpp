@@ -6,6 +6,7 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Path.h>
 
 namespace streamexecutor::compiler {
@@ -57,6 +58,21 @@ std::vector<const char *> makeArguments(const Options &options, Prelude prelude,
   return arguments;
 }
 
+/// The user's macros, such as T, must not change its text. Those that start with an underscore are
+/// meant for the system's headers.
+void includePrelude(clang::PreprocessorOptions &options) {
+  std::string text = "#include <Prelude.cuh>\n";
+  for (const auto &macro : options.Macros) {
+    const std::string name = macro.first.substr(0, macro.first.find_first_of("=("));
+    if (!name.starts_with('_'))
+      text = llvm::formatv(
+          "#pragma push_macro(\"{0}\")\n#undef {0}\n{1}#pragma pop_macro(\"{0}\")\n", name, text);
+  }
+  const std::string path = (builtInFolder + "/Start.cuh").str();
+  options.addRemappedFile(path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
+  options.Includes.insert(options.Includes.begin(), path);
+}
+
 } // namespace
 
 bool canUsePrecompiledPrelude(const Options &options) {
@@ -96,7 +112,9 @@ bool runClang(const Options &options, llvm::StringRef text, Prelude prelude,
   if (prelude == Prelude::Precompiled)
     invocation->getPreprocessorOpts().ImplicitPCHInclude = getPrecompiledPath();
   else
-    includes.insert(includes.begin(), "Prelude.cuh");
+    includePrelude(invocation->getPreprocessorOpts());
+  // The system's headers, which the prelude makes device code, declare such functions.
+  invocation->getLangOpts().CUDAAllowVariadicFunctions = true;
   invocation->getFrontendOpts().OutputFile = options.output;
   invocation->getFrontendOpts().DisableFree = true;
   // Lines for messages, with no debug information in the code.

@@ -80,8 +80,8 @@ void addListed(llvm::ArrayRef<std::string> names, llvm::StringRef kind,
         added = {names[i], function->getDefinition(), added.type, false};
     } else if (kind == "kernel" || !function || function->hasAttr<clang::CUDAGlobalAttr>()) {
       clang::DiagnosticsEngine &diagnostics = context.getDiagnostics();
-      diagnostics.Report(pointer.getLocation(),
-                         diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
+      // The source is closed by now, so a location in it cannot be shown.
+      diagnostics.Report(diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
                                                      "'%0' is not a %1 that the source defines"))
           << names[i] << (kind == "kernel" ? "kernel" : "device function");
       exports.pop_back();

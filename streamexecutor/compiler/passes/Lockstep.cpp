@@ -11,11 +11,33 @@
 namespace streamexecutor::compiler {
 namespace {
 
-/// Whether it reads one place again and again, in the hope that another thread changes it. Taking
-/// a number from a counter does not, nor does a compare-and-swap that retries with what it saw.
+bool loopHas(const Loop &loop, function_ref<bool(const Instruction &)> matches) {
+  return any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, matches); });
+}
+
+/// Whether it has the same value in every turn of the loop, or the same series in an inner loop.
+bool repeats(const Value *value, const Loop &loop) {
+  SetVector<const Value *> sources;
+  sources.insert(value);
+  for (std::size_t i = 0; i < sources.size(); ++i) { // NOLINT(modernize-loop-convert)
+    const auto *source = dyn_cast<Instruction>(sources[i]);
+    if (!source || !loop.contains(source))
+      continue;
+    if (source->mayReadFromMemory() ||
+        (isa<PHINode>(source) && source->getParent() == loop.getHeader()))
+      return false;
+    sources.insert(source->op_begin(), source->op_end());
+  }
+  return true;
+}
+
+/// Whether it reads the same places again and again, in the hope that another thread changes them.
+/// A compare-and-swap that retries with what it saw does not. Nor does taking a number from a
+/// counter, unless the loop may give it back, as with a semaphore.
 bool polls(const Instruction &instruction, const Loop &loop) {
   if (const auto *load = dyn_cast<LoadInst>(&instruction))
-    return !load->isSimple() && loop.isLoopInvariant(load->getPointerOperand());
+    return repeats(load->getPointerOperand(), loop) &&
+           (!load->isSimple() || loopHas(loop, IsaPred<FenceInst>));
   if (const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction))
     return loop.isLoopInvariant(swap->getPointerOperand()) &&
            loop.isLoopInvariant(swap->getCompareOperand());
@@ -24,7 +46,11 @@ bool polls(const Instruction &instruction, const Loop &loop) {
     return false;
   const bool counts = is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub, AtomicRMWInst::FAdd},
                                    update->getOperation());
-  return !counts || isZero(update->getValOperand());
+  return !counts || isZero(update->getValOperand()) || loopHas(loop, [&](const Instruction &i) {
+    const auto *other = dyn_cast<AtomicRMWInst>(&i);
+    return other && other->getPointerOperand() == update->getPointerOperand() &&
+           !other->isIdenticalTo(update);
+  });
 }
 
 /// A lock that is chosen inside the loop, as in a loop over items that each have one.
@@ -59,11 +85,18 @@ bool spins(const Loop &loop, const DominatorTree &dominators) {
   SmallVector<BasicBlock *> exiting, latches;
   loop.getExitingBlocks(exiting);
   loop.getLoopLatches(latches);
-  const auto endsByItself = [&](const BasicBlock *block) {
-    return !affected.contains(block->getTerminator()) &&
-           all_of(latches, [&](BasicBlock *latch) { return dominators.dominates(block, latch); });
+  const auto isInEveryTurn = [&](const BasicBlock *block) {
+    return all_of(latches, [&](BasicBlock *latch) { return dominators.dominates(block, latch); });
   };
-  return decides && none_of(exiting, endsByItself);
+  const auto endsByItself = [&](const BasicBlock *block) {
+    return !affected.contains(block->getTerminator()) && isInEveryTurn(block);
+  };
+  // A barrier already lets the block's other threads run.
+  const auto letsOthersRun = [&](const Instruction &instruction) {
+    return getPrimitive(&instruction) == Primitive::Barrier &&
+           isInEveryTurn(instruction.getParent());
+  };
+  return decides && none_of(exiting, endsByItself) && !loopHas(loop, letsOthersRun);
 }
 
 } // namespace

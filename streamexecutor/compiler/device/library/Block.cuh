@@ -17,6 +17,8 @@ inline int __syncthreads_and(int predicate, __SE_LINE) {
 inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_system() { __threadfence(); }
+// CUDA allows a sleep of no time.
+inline void __nanosleep(unsigned) {}
 
 [[noreturn]] inline void __trap(const char *file = __builtin_FILE(), __SE_LINE) {
   __se::fail(file, line, "__trap() was called", "");

@@ -2,6 +2,10 @@
 #pragma once
 #pragma GCC system_header
 
+// Sources often choose a type with a macro of this name.
+#pragma push_macro("T")
+#undef T
+
 #ifdef __SE_COMPILER
 #pragma clang force_cuda_host_device begin
 #endif
@@ -220,3 +224,5 @@ T reduce(const coalesced_group &group, T value, Combine combine, __SE_LINE) {
 #ifdef __SE_COMPILER
 #pragma clang force_cuda_host_device end
 #endif
+
+#pragma pop_macro("T")

@@ -62,8 +62,10 @@ inline double __hiloint2double(int high, int low) {
 
 namespace __se {
 // A GPU clamps where C++ leaves the result undefined.
-template <class To> To saturate(double x, To lowest, To highest) {
-  return x >= (double)highest ? highest : x <= (double)lowest ? lowest : x == x ? (To)x : 0;
+template <class To, class From> To saturate(From x, To lowest, To highest) {
+  // A NaN gives the top bit if either type has 64 bits.
+  const To ofNan = sizeof(To) == 8 || sizeof(From) == 8 ? (To)(1ULL << (8 * sizeof(To) - 1)) : 0;
+  return x >= (From)highest ? highest : x <= (From)lowest ? lowest : x == x ? (To)x : ofNan;
 }
 // Keeps a result from being fused with the next operation.
 #ifdef __SE_COMPILER

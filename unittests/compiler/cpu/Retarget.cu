@@ -1,0 +1,25 @@
+// RUN: --print-after=arithmetic
+
+// CHECK: target triple = "x86_64
+// CHECK-NOT: addrspace
+// CHECK: fence syncscope("singlethread")
+// CHECK-NOT: addrspace
+__constant__ int weight;
+extern __shared__ int first[], second[];
+
+// The two arrays are the same memory.
+// RUN(ALIAS): --print-after=optimize
+// ALIAS: store i32 2, ptr %out
+__global__ void k(int *out) {
+  first[0] = 1;
+  second[0] = 2;
+  *out = first[0];
+  asm volatile("" ::: "memory");
+  out[1] = weight;
+}
+
+// FAIL(PTX): -DUSES_PTX
+#ifdef USES_PTX
+// PTX: Retarget.cu:[[@LINE+1]]: error: the host cannot run inline PTX
+__global__ void traps() { asm volatile("trap;"); }
+#endif

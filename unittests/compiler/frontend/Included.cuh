@@ -1,0 +1,10 @@
+#pragma once
+
+struct Particle {
+  char kind;
+  float4 position;
+};
+
+#ifdef BREAK_HEADER
+Unknown value;
+#endif
