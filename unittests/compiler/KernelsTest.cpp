@@ -44,13 +44,13 @@ protected:
   /// Compiles each text once for each target.
   const Module &getModule(const std::string &text) {
     static std::map<std::string, std::pair<Module, std::string>> modules;
-    auto &[module, moduleLog] = modules[GetParam() + text];
-    if (module == Module()) {
-      module = compileForTarget(text);
-      moduleLog = log;
+    const std::string key = GetParam() + text;
+    if (!modules.contains(key)) {
+      Module module = compileForTarget(text);
+      modules.try_emplace(key, std::move(module), log);
     }
-    log = moduleLog;
-    return module;
+    log = modules[key].second;
+    return modules[key].first;
   }
 
   void expectVector(const std::string &kernel) const {

@@ -51,7 +51,7 @@ void MemoryEmitter::emit(Instruction &instruction) {
     begun_[field] = access;
   if (access.isStore() && access.fields.size() > 1)
     return;
-  const Values loaded = emitFields(access);
+  Values loaded = emitFields(access);
   for (std::size_t i = 0; i < loaded.size(); ++i)
     warp_.defineVector(*access.fields[i], loaded[i]);
 }
@@ -104,7 +104,7 @@ MemoryEmitter::Values MemoryEmitter::emitFields(const Access &access) {
       usable,
       [&] {
         warp_.mask = maskIfUsable;
-        const Values loaded = emitRuns(access, runs, isMasked);
+        Values loaded = emitRuns(access, runs, isMasked);
         warp_.mask = mask;
         return loaded;
       },
