@@ -190,7 +190,7 @@ const MathFunction mathFunctions[] = {
     SE_MATH(erf(x), -6, 6, 2, 2),
     SE_MATH(erfc(x), -6, 12, 4, 5),
     SE_MATH(hypot(x, y), -1e9, 1e9, 3, 2),
-    SE_MATH(sqrt(x), 0, 1e9, 0, 0),
+    SE_MATH(sqrt(x), 0, 1e9, 0, 1), // For doubles, the expected value is rounded twice.
     SE_MATH(fmod(x, y), -99, 99, 0, 0),
     SE_MATH(round(x), -99, 99, 0, 0),
     {"exp10(x)", [](long double x, long double) { return std::pow(10.0L, x); }, -46, 39, 2, 1},
@@ -269,8 +269,7 @@ TEST_P(Kernels, LanesAndWarpsTakeALockInTurn) {
   expectAllGive("ticketLock", 64);
 }
 
-// On a GPU the threads that are backing out can keep the count above zero for ever.
-TEST_P(CpuKernels, LanesAndWarpsTakeASemaphoreInTurn) { expectAllGive("semaphore", 64); }
+TEST_P(Kernels, LanesTakeASemaphoreInTurn) { expectAllGive("semaphore", 2); }
 
 TEST_P(Kernels, AThreadMayWaitForALaterOne) {
   expectAllGive("chain", 65);

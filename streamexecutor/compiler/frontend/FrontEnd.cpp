@@ -115,6 +115,36 @@ std::string nameSource(llvm::StringRef name) {
   return directive + "\"\n";
 }
 
+/// With the quickest prelude that will do.
+Attempt compile(const Options &options, const std::string &text, llvm::LLVMContext &context) {
+  const bool isPrecompiled = canUsePrecompiledPrelude(options);
+  Attempt attempt =
+      compile(options, text, isPrecompiled ? Prelude::Precompiled : Prelude::BuiltIn, context);
+  // Clang refuses what another version of it precompiled.
+  if (isPrecompiled && !attempt.sawSource)
+    attempt = compile(options, text, Prelude::BuiltIn, context);
+  if (!attempt.unit.module && attempt.wantsSystemHeaders) {
+    Attempt second = compile(options, text, Prelude::System, context);
+    // On a machine without the system's headers, the first messages are those about the source.
+    if (!llvm::StringRef(second.messages).contains("'math.h' file not found"))
+      attempt = std::move(second);
+  }
+  return attempt;
+}
+
+/// The source with what Clang's messages show that it takes for granted: that a function is for
+/// the device unless it says otherwise, as NVRTC has it here, and OpenCL's short names for types.
+std::string excuse(const std::string &source, llvm::StringRef messages) {
+  std::string types;
+  for (const std::string type : {"char", "long"})
+    if (messages.contains("'u" + type + "'"))
+      types += llvm::formatv("typedef unsigned {0} u{0};\n", type);
+  if (!messages.contains("__host__ function") && types.empty())
+    return source;
+  return types + "#pragma clang force_cuda_host_device begin\n" + source +
+         "\n\n#pragma clang force_cuda_host_device end\n";
+}
+
 } // namespace
 
 llvm::Error precompilePrelude(const Options &options) {
@@ -127,20 +157,13 @@ llvm::Error precompilePrelude(const Options &options) {
 llvm::Expected<Unit> runFrontEnd(const Options &options, llvm::StringRef text,
                                  llvm::LLVMContext &context) {
   text.consume_front("\xEF\xBB\xBF");
-  const std::string whole = nameSource(options.name.empty() ? options.inputs[0] : options.name) +
-                            text.str() + spellExports(options);
-  const bool isPrecompiled = canUsePrecompiledPrelude(options);
-  Attempt attempt =
-      compile(options, whole, isPrecompiled ? Prelude::Precompiled : Prelude::BuiltIn, context);
-  // Clang refuses what another version of it precompiled.
-  if (isPrecompiled && !attempt.sawSource)
-    attempt = compile(options, whole, Prelude::BuiltIn, context);
-  if (!attempt.unit.module && attempt.wantsSystemHeaders) {
-    Attempt second = compile(options, whole, Prelude::System, context);
-    // On a machine without the system's headers, the first messages are those about the source.
-    if (!llvm::StringRef(second.messages).contains("'math.h' file not found"))
-      attempt = std::move(second);
-  }
+  const std::string source =
+      nameSource(options.name.empty() ? options.inputs[0] : options.name) + text.str();
+  const std::string exports = spellExports(options);
+  Attempt attempt = compile(options, source + exports, context);
+  if (!attempt.unit.module)
+    if (const std::string excused = excuse(source, attempt.messages); excused != source)
+      attempt = compile(options, excused + exports, context);
   if (!attempt.unit.module)
     return makeError(attempt.messages);
   llvm::errs() << attempt.messages;

@@ -79,12 +79,21 @@ __global__ void ticketLock(int *out) {
   give(out, addLocked(1, lock, [](int *state) { atomicAdd(state + 1, 1); }));
 }
 
+// With more than two takers, those that are backing out could keep the count above zero for ever.
 __global__ void semaphore(int *out) {
-  const auto lock = [](int *holders) {
-    while (atomicAdd(holders, 1) != 0)
-      atomicSub(holders, 1);
-  };
-  give(out, addLocked(1, lock, [](int *holders) { atomicSub(holders, 1); }));
+  __shared__ int holders;
+  __shared__ volatile int total;
+  holders = total = 0;
+  __syncthreads();
+  if (threadIdx.x < 2) {
+    while (atomicAdd(&holders, 1) != 0)
+      atomicSub(&holders, 1);
+    total = total + 1;
+    __threadfence_block();
+    atomicSub(&holders, 1);
+  }
+  __syncthreads();
+  give(out, total);
 }
 
 __global__ void stepsAndALock(int *out) {

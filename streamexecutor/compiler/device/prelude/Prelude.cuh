@@ -17,6 +17,13 @@
 #define __syncthreads __se_syncthreads // Clang has its own, which takes no line.
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
+#ifdef __SE_SYSTEM_HEADERS
+// Below, these would become device code and clash with their other declarations. GCC's <cmath>
+// would bring in half of <algorithm> for its special functions.
+#include <new>
+#define _GLIBCXX_BITS_SPECFUN_H 1
+#endif
+
 // The library is also read by compilers that know nothing of __device__.
 #pragma clang force_cuda_host_device begin
 
