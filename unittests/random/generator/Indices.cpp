@@ -155,7 +155,7 @@ std::string makeWildIndex(Context &c, const std::string &base) {
   case 0:
     return fill("(u64)($0 + $1u)", {base, 0 - before});
   case 1:
-    return fill("((i64)(i32)($0 + $1u) + 2147483648ll)", {base, (1U << 31) - before});
+    return fill("((i64)wrap($0 + $1u) + 2147483648ll)", {base, (1U << 31) - before});
   case 2:
     return fill("((i64)($0 + $1u) - 2147483648ll)", {base, (1U << 31) - before});
   case 3:

@@ -36,4 +36,12 @@ static __device__ inline u32 mix(u32 h, i64 x) { return mix(h, (u64)x); }
 static __device__ inline u32 mix(u32 h, float x) { return mix(h, __float_as_uint(tidy(x))); }
 static __device__ inline u32 mix(u32 h, double x) { return mix(h, __double_as_longlong(tidy(x))); }
 
+// In an address, NVIDIA's compiler widens the terms of a sum before it has wrapped.
+static __device__ inline i32 wrap(u32 sum) {
+#ifdef __CUDACC_RTC__
+  asm("" : "+r"(sum));
+#endif
+  return (i32)sum;
+}
+
 static __device__ inline bool hasLane(u32 mask, u32 lane) { return mask >> lane % 32 & 1; }

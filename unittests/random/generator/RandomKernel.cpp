@@ -82,9 +82,12 @@ void addParameters(Scope &scope) {
 
 void defineKernel(Context &c) {
   const char *qualifier = c.random.pick({"", "", "__restrict__ "});
-  openFunction(c, fill("__global__ void $0(const u8 *$1in, u8 *data, u32 *$1hashes, Parameters p, "
-                       "uint4 q, i32 r)",
-                       {c.kernel.name, qualifier}));
+  // A GPU would otherwise give each thread more registers than a large block has room for.
+  const char *bounds = c.kernel.block.getCount() > 256 ? "__launch_bounds__(1024) " : "";
+  openFunction(c,
+               fill("__global__ void $2$0(const u8 *$1in, u8 *data, u32 *$1hashes, Parameters p, "
+                    "uint4 q, i32 r)",
+                    {c.kernel.name, qualifier, bounds}));
   makeCollective(c);
   Function &f = c.function;
   f.isKernel = true;
