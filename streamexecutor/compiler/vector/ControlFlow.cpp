@@ -6,6 +6,7 @@
 #include "compiler/vector/MeetingChecks.h"
 #include "compiler/vector/MemoryAccess.h"
 #include "compiler/vector/Normalize.h"
+#include "compiler/vector/RangeTest.h"
 #include "compiler/vector/WarpOperations.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -177,8 +178,15 @@ private:
         sendAllIf(warp_.getLane(branch.getCondition()), from, targets.front());
       return sendAll(from, targets.back());
     }
+    const bool hasCopies = warp_.isFull() && copiesBranches_;
+    const std::optional<RangeTest> range =
+        hasCopies ? emitRangeTest(warp_, branch.getCondition()) : std::nullopt;
+    if (range) {
+      sendAllIf(range->holdsInAll, from, targets[0]);
+      sendAllIf(range->holdsInNone, from, targets[1]);
+    }
     Value *taken = warp_.getLanesWhere(branch.getCondition());
-    const bool testsFirst = warp_.isFull() && copiesBranches_;
+    const bool testsFirst = hasCopies && !range;
     if (testsFirst) {
       sendAllIf(ir_.CreateICmpEQ(taken, warp_.mask), from, targets[0]);
       sendAllIf(ir_.CreateIsNull(taken), from, targets[1]);
