@@ -19,9 +19,9 @@ se_configure_target(se-compile)
 target_include_directories(se-compile PRIVATE .. "${PROJECT_SOURCE_DIR}/platforms")
 target_link_libraries(se-compile PRIVATE se_llvm StreamExecutor::Plugin fmt::fmt Threads::Threads
   ${CMAKE_DL_LIBS})
-# Its time goes in LLVM, so optimising its own code would only slow the build. A sanitizer would
-# not fit under its limit on memory.
-target_compile_options(se-compile PRIVATE -O0 -fno-sanitize=all)
+# Its time goes in LLVM, so more optimisation of its own code would only slow the build. A sanitizer
+# would not fit under its limit on memory.
+target_compile_options(se-compile PRIVATE -Og -fno-sanitize=all)
 target_link_options(se-compile PRIVATE -fno-sanitize=all)
 
 file(GLOB prelude CONFIGURE_DEPENDS device/prelude/*.cuh)

@@ -4,6 +4,7 @@
 
 #include <lld/Common/Driver.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
@@ -20,6 +21,13 @@ std::string findLibraryWith(const char *symbol) {
   Dl_info library{};
   dladdr(dlsym(RTLD_NEXT, symbol), &library);
   return library.dli_fname ? library.dli_fname : symbol;
+}
+
+bool callsLibraries(StringRef bytes) {
+  const auto file = cantFail(object::ObjectFile::createObjectFile({bytes, "object"}));
+  return any_of(file->symbols(), [](const object::SymbolRef &symbol) {
+    return (cantFail(symbol.getFlags()) & object::SymbolRef::SF_Undefined) != 0;
+  });
 }
 
 std::string getPath(int file) { return "/proc/self/fd/" + std::to_string(file); }
@@ -43,24 +51,19 @@ llvm::Expected<std::string> linkSharedObject(StringRef object) {
     return describeFileError(code);
   }
 
-  const std::string sleef = findLibraryWith("Sleef_expf_u10");
-  const std::string words[] = {"ld.lld",
-                               "-shared",
-                               "-Bsymbolic",
-                               "--no-undefined",
-                               "--as-needed",
-                               "--allow-shlib-undefined",
-                               "--threads=1",
-                               "-znow",
-                               "-o",
-                               "-",
-                               "-rpath",
-                               sys::path::parent_path(sleef).str(),
-                               getPath(input),
-                               sleef,
-                               findLibraryWith("erff"),
-                               findLibraryWith("printf"),
-                               findLibraryWith("__udivti3")};
+  std::vector<std::string> words{"ld.lld",      "-shared",
+                                 "-Bsymbolic",  "--no-undefined",
+                                 "--as-needed", "--allow-shlib-undefined",
+                                 "--threads=1", "-znow",
+                                 "-o",          "-",
+                                 getPath(input)};
+  // Reading the libraries' symbols is most of a small kernel's link.
+  if (callsLibraries(object)) {
+    const std::string sleef = findLibraryWith("Sleef_expf_u10");
+    words.insert(words.end(),
+                 {"-rpath", sys::path::parent_path(sleef).str(), sleef, findLibraryWith("erff"),
+                  findLibraryWith("printf"), findLibraryWith("__udivti3")});
+  }
   const SmallVector<const char *> arguments(
       map_range(words, [](const std::string &word) { return word.c_str(); }));
   // LLD replaces a named output by renaming another file, so it gets the standard output instead.
