@@ -81,6 +81,8 @@ llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Mo
   dropRestrictAroundWaits(module);
   runPasses(machine, module, "function(lower-expect,sroa,simplifycfg)");
   inlineFunctions(machine, module);
+  if (llvm::Error error = copyTablesOfSharedAddresses(module))
+    return error;
   markWaitingCalls(module);
   forEachDefinition(lowerThreadIndices);
   endStage(options, "inline", module);

@@ -1,9 +1,11 @@
 #include "compiler/cpu/SharedMemory.h"
 
+#include "compiler/Options.h"
 #include "compiler/cpu/Retarget.h"
 #include "compiler/passes/Primitives.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Demangle/Demangle.h>
 
 namespace streamexecutor::compiler {
 namespace {
@@ -24,7 +26,51 @@ std::uint64_t getBytes(const GlobalVariable &variable) {
              : variable.getParent()->getDataLayout().getTypeAllocSize(variable.getValueType());
 }
 
+/// The variables from whose initial values a __shared__ one can be reached.
+SmallVector<GlobalVariable *> findTables(Module &module) {
+  SetVector<Constant *> holders;
+  for (GlobalVariable &variable : module.globals())
+    if (asShared(&variable))
+      holders.insert(&variable);
+  SmallVector<GlobalVariable *> tables;
+  for (std::size_t i = 0; i < holders.size(); ++i) // NOLINT(modernize-loop-convert)
+    for (User *user : holders[i]->users())
+      if (auto *holder = dyn_cast<Constant>(user); holder && holders.insert(holder))
+        if (auto *table = dyn_cast<GlobalVariable>(holder))
+          tables.push_back(table);
+  return tables;
+}
+
 } // namespace
+
+llvm::Error copyTablesOfSharedAddresses(Module &module) {
+  const SmallVector<GlobalVariable *> tables = findTables(module);
+  if (tables.empty())
+    return llvm::Error::success();
+  for (Function &function : module) {
+    // Filling one table may name another.
+    SetVector<GlobalVariable *> used;
+    for (bool changed = true; std::exchange(changed, false);)
+      for (GlobalObject *global : findReferences(function)) {
+        auto *table = dyn_cast<GlobalVariable>(global);
+        if (!is_contained(tables, table) || !used.insert(table))
+          continue;
+        if (!table->isConstant())
+          return makeError("error: the static variable '" + demangle(table->getName()) +
+                           "' starts with an address in __shared__ memory, so it must be const\n");
+        Builder(&function.getEntryBlock().front())
+            .CreateAlignedStore(table->getInitializer(), table, table->getAlign());
+        changed = true;
+      }
+    for (GlobalVariable *table : used)
+      replaceIn(function, *table, [&](Builder &ir) {
+        AllocaInst *copy = ir.CreateAlloca(table->getValueType());
+        copy->setAlignment(std::max(copy->getAlign(), table->getAlign().valueOrOne()));
+        return copy;
+      });
+  }
+  return llvm::Error::success();
+}
 
 std::uint64_t measureSharedMemory(Function &kernel) {
   SetVector<GlobalObject *> reached;

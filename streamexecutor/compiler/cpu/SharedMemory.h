@@ -12,6 +12,11 @@
 
 namespace streamexecutor::compiler {
 
+/// Clang makes a constant of `{a, b}` in `float *tiles[] = {a, b}`, but the addresses of __shared__
+/// variables depend on the core. This gives each function its own copy of such a constant, and
+/// refuses a static variable that starts with one and can change.
+llvm::Error copyTablesOfSharedAddresses(Module &module);
+
 /// The sum of the variables that the kernel and the functions it names can reach.
 std::uint64_t measureSharedMemory(Function &kernel);
 

@@ -15,3 +15,22 @@ __global__ void k() {
   tile[0] = 2;
   dynamic[0] = 3;
 }
+
+// No constant is left with an address in shared memory: the kernel fills a table of its own.
+// RUN(TABLE): --print-after=prepare
+// TABLE-NOT: constant {{.*}}ptr @_ZZ
+// TABLE: alloca [2 x ptr]
+// TABLE-DAG: store ptr @{{.*}}front
+// TABLE-DAG: store ptr @{{.*}}back
+__global__ void swaps(int *out, int turn) {
+  __shared__ int front[32], back[32];
+#ifdef CHANGES
+  static
+#endif
+      int *tiles[] = {front, back};
+  tiles[turn][threadIdx.x] = 1;
+  out[threadIdx.x] = front[0] + back[0];
+}
+
+// FAIL(STATIC): -DCHANGES
+// STATIC: error: the static variable '{{.*}}tiles' starts with an address in __shared__ memory
