@@ -262,6 +262,10 @@ TEST_P(Kernels, AWarpMovesInStepOnVolatileMemory) {
   }
 }
 
+TEST_P(Kernels, AShuffleMayTakeAVariableThatOneLaneSet) { expectAllGive("setByOneLane", 12); }
+
+TEST_P(Kernels, ALocalTableMayPointToSharedMemory) { expectAllGive("tableOfTiles", 7); }
+
 TEST_P(Kernels, AWarpMovesInStepInAKernelThatHasALock) { expectAllGive("stepsAndALock", 32 * 64); }
 
 TEST_P(Kernels, LanesAndWarpsTakeALockInTurn) {

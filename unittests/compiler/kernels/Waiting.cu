@@ -138,3 +138,28 @@ __global__ void manyFlags(int *out) {
   }
   give(out, count);
 }
+
+__device__ int broadcast(int value) { return __shfl_sync(~0U, value, 0); }
+
+__global__ void setByOneLane(int *out) {
+  __shared__ int counts[2];
+  const int warp = threadIdx.x / 32;
+  if (threadIdx.x < 2)
+    counts[threadIdx.x] = 5;
+  __syncthreads();
+  int first;
+  if (threadIdx.x % 32 == 0)
+    first = atomicAdd(&counts[warp], 2);
+  first = broadcast(first);
+  __syncthreads();
+  give(out, first + counts[warp]);
+}
+
+__global__ void tableOfTiles(int *out) {
+  __shared__ int front[64], back[64];
+  int *tiles[] = {front, back};
+  front[threadIdx.x] = 3;
+  back[threadIdx.x] = 4;
+  __syncthreads();
+  give(out, tiles[threadIdx.x % 2][0] + tiles[1 - threadIdx.x % 2][63]);
+}
