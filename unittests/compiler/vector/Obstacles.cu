@@ -39,3 +39,12 @@ __global__ void huge(int *x) {
   room[x[1]] = 1;
   *x = room[x[2]];
 }
+
+#include <cooperative_groups/reduce.h>
+namespace cg = cooperative_groups;
+
+// CHECK: 'reducesTiles' runs a warp as a vector
+__global__ void reducesTiles(int *x) {
+  const auto tile = cg::tiled_partition<8>(cg::this_thread_block());
+  x[threadIdx.x] = cg::reduce(tile, x[threadIdx.x], cg::plus<int>());
+}

@@ -219,6 +219,16 @@ T reduce(const coalesced_group &group, T value, Combine combine, __SE_LINE) {
   return __se::reduceLanes(group.__getLanes(), value, combine, line);
 }
 
+// A tile's size is known, so every lane takes the same steps.
+template <unsigned count, class Parent, class T, class Combine>
+T reduce(const thread_block_tile<count, Parent> &tile, T value, Combine combine, __SE_LINE) {
+  for (unsigned bit = 1; bit < count; bit *= 2) {
+    const T other = tile.shfl_xor(value, bit, line);
+    value = tile.thread_rank() & bit ? combine(other, value) : combine(value, other);
+  }
+  return value;
+}
+
 } // namespace cooperative_groups
 
 #ifdef __SE_COMPILER
