@@ -271,7 +271,10 @@ TEST_P(Kernels, AWarpMovesInStepInAKernelThatHasALock) { expectAllGive("stepsAnd
 TEST_P(Kernels, LanesAndWarpsTakeALockInTurn) {
   expectAllGive("spinLock", 64);
   expectAllGive("ticketLock", 64);
+  expectAllGive("lockFromMemory", 32);
 }
+
+TEST_P(Kernels, AFunctionThatLacksItsReturnStillRuns) { expectAllGive("lacksAReturn", 3); }
 
 TEST_P(Kernels, LanesTakeASemaphoreInTurn) { expectAllGive("semaphore", 2); }
 

@@ -79,22 +79,6 @@ void widenComplexCalls(Module &module) {
   }
 }
 
-/// CUDA code often passes a variable that only some lanes have set, above all to a shuffle. Clang
-/// promises that no argument is unset, and LLVM would conclude that every lane has set it.
-void allowUnsetValues(Function &function) {
-  const auto allow = [](auto &holder) {
-    holder.removeRetAttr(Attribute::NoUndef);
-    for (unsigned i = 0; i < holder.arg_size(); ++i)
-      holder.removeParamAttr(i, Attribute::NoUndef);
-  };
-  allow(function);
-  for (Instruction &instruction : instructions(function)) {
-    instruction.setMetadata(LLVMContext::MD_noundef, nullptr);
-    if (auto *call = dyn_cast<CallInst>(&instruction))
-      allow(*call);
-  }
-}
-
 } // namespace
 
 llvm::Error checkRunsOnCpu(Module &module) {
@@ -131,7 +115,6 @@ void retarget(Module &module, const Target &target) {
       function.setDSOLocal(false);
     function.removeFnAttr(Attribute::OptimizeNone);
     target.configure(function);
-    allowUnsetValues(function);
     // An empty asm statement only keeps the compiler from moving accesses across it.
     for (CallInst *call : collect<CallInst>(function))
       if (call->isInlineAsm()) {

@@ -11,6 +11,8 @@
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/Support/xxhash.h>
 
 namespace streamexecutor::compiler {
@@ -145,6 +147,22 @@ std::string excuse(const std::string &source, llvm::StringRef messages) {
          "\n\n#pragma clang force_cuda_host_device end\n";
 }
 
+/// CUDA code often passes a variable that only some lanes have set, above all to a shuffle. Clang
+/// promises that no argument is unset, and LLVM would conclude that every lane has set it.
+void allowUnsetValues(llvm::Function &function) {
+  const auto allow = [](auto &holder) {
+    holder.removeRetAttr(llvm::Attribute::NoUndef);
+    for (unsigned i = 0; i < holder.arg_size(); ++i)
+      holder.removeParamAttr(i, llvm::Attribute::NoUndef);
+  };
+  allow(function);
+  for (llvm::Instruction &instruction : instructions(function)) {
+    instruction.setMetadata(llvm::LLVMContext::MD_noundef, nullptr);
+    if (auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+      allow(*call);
+  }
+}
+
 } // namespace
 
 llvm::Error precompilePrelude(const Options &options) {
@@ -167,6 +185,7 @@ llvm::Expected<Unit> runFrontEnd(const Options &options, llvm::StringRef text,
   if (!attempt.unit.module)
     return makeError(attempt.messages);
   llvm::errs() << attempt.messages;
+  llvm::for_each(*attempt.unit.module, allowUnsetValues);
   endStage(options, "frontend", *attempt.unit.module);
   return std::move(attempt.unit);
 }

@@ -15,7 +15,8 @@ bool loopHas(const Loop &loop, function_ref<bool(const Instruction &)> matches) 
   return any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, matches); });
 }
 
-/// Whether it has the same value in every turn of the loop, or the same series in an inner loop.
+/// Whether it may have the same value in every turn of the loop, or the same series in an inner
+/// loop. A plain load may: LLVM leaves it in the loop only because of the atomic beside it.
 bool repeats(const Value *value, const Loop &loop) {
   SetVector<const Value *> sources;
   sources.insert(value);
@@ -23,7 +24,8 @@ bool repeats(const Value *value, const Loop &loop) {
     const auto *source = dyn_cast<Instruction>(sources[i]);
     if (!source || !loop.contains(source))
       continue;
-    if (source->mayReadFromMemory() ||
+    const auto *load = dyn_cast<LoadInst>(source);
+    if ((source->mayReadFromMemory() && !(load && load->isSimple())) ||
         (isa<PHINode>(source) && source->getParent() == loop.getHeader()))
       return false;
     sources.insert(source->op_begin(), source->op_end());
@@ -39,10 +41,10 @@ bool polls(const Instruction &instruction, const Loop &loop) {
     return repeats(load->getPointerOperand(), loop) &&
            (!load->isSimple() || loopHas(loop, IsaPred<FenceInst>));
   if (const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction))
-    return loop.isLoopInvariant(swap->getPointerOperand()) &&
+    return repeats(swap->getPointerOperand(), loop) &&
            loop.isLoopInvariant(swap->getCompareOperand());
   const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
-  if (!update || !loop.isLoopInvariant(update->getPointerOperand()))
+  if (!update || !repeats(update->getPointerOperand(), loop))
     return false;
   const bool counts = is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub, AtomicRMWInst::FAdd},
                                    update->getOperation());

@@ -163,3 +163,22 @@ __global__ void tableOfTiles(int *out) {
   __syncthreads();
   give(out, tiles[threadIdx.x % 2][0] + tiles[1 - threadIdx.x % 2][63]);
 }
+
+__global__ void lockFromMemory(int *out) {
+  __shared__ int locks[2], choices[64];
+  __shared__ volatile int counts[2];
+  locks[threadIdx.x % 2] = counts[threadIdx.x % 2] = 0;
+  choices[threadIdx.x] = threadIdx.x % 2;
+  __syncthreads();
+  while (atomicExch(&locks[choices[threadIdx.x]], 1) != 0) {
+  }
+  counts[threadIdx.x % 2] = counts[threadIdx.x % 2] + 1;
+  __threadfence_block();
+  atomicExch(&locks[choices[threadIdx.x]], 0);
+  __syncthreads();
+  give(out, counts[0]);
+}
+
+__device__ int giveWithNoReturn(int *out, int value) { give(out, value); }
+
+__global__ void lacksAReturn(int *out) { giveWithNoReturn(out, 3); }

@@ -195,6 +195,8 @@ Expected<std::string> SystemCompiler::compileObject(const SeSource &source, std:
   command.insert(command.end(), std::begin(compileOptions), std::end(compileOptions));
   if (isGcc(path_))
     command.insert(command.end(), std::begin(gccOptions), std::end(gccOptions));
+  else // Clang would drop the body of a function that lacks its return.
+    command.emplace_back("-fno-strict-return");
   command.insert(command.end(), options.begin(), options.end());
   // For measureSharedMemory, whatever the source's own options say.
   command.insert(command.end(), {"-ffunction-sections", "-fdata-sections"});
