@@ -1,7 +1,5 @@
 #include "compiler/vector/RangeTest.h"
 
-#include <ranges>
-
 namespace streamexecutor::compiler {
 
 std::optional<RangeTest> emitRangeTest(WarpBuilder &warp, Value *condition) {
@@ -20,10 +18,14 @@ std::optional<RangeTest> emitRangeTest(WarpBuilder &warp, Value *condition) {
     return std::nullopt;
 
   const unsigned bits = index->getType()->getIntegerBitWidth();
-  const auto [lowest, highest] =
-      std::ranges::minmax(std::views::iota(0U, laneCount), {}, [&](unsigned lane) {
-        return pattern.getDistance(lane, laneCount, bits);
-      });
+  const auto getDistance = [&](unsigned lane) {
+    return pattern.getDistance(lane, laneCount, bits);
+  };
+  unsigned lowest = 0, highest = 0;
+  for (unsigned lane = 1; lane < laneCount; ++lane) {
+    lowest = getDistance(lane) < getDistance(lowest) ? lane : lowest;
+    highest = getDistance(lane) > getDistance(highest) ? lane : highest;
+  }
   Builder &ir = warp.ir;
   Value *low = warp.getLane(index, lowest), *high = warp.getLane(index, highest);
   Value *bound = warp.getLane(limit);
