@@ -1,0 +1,44 @@
+/// \file
+/// What se-compile's OpenCL C and the core that launches it agree on. Both come from one build, and
+/// the code's bundle names `openClFormat`, so this is free to change along with that name.
+///
+/// The bundle's `code` is OpenCL C 1.2 for any driver. A kernel's `symbol` is its name there, and
+/// its `parameters` are those of the CUDA source. A function's `value` is what code calls through.
+/// An exported variable's `flags` is its place in `variables`, and its `value` is its size.
+///
+/// In the text, a kernel has these parameters, in order:
+///  1. those of the source;
+///  2. a global pointer for each of its `variables`;
+///  3. if it `mayFail`, a global pointer to a FailureRecord, which is zero before the launch;
+///  4. if it has `dynamicShared`, a local pointer, whose size must not be zero.
+///
+/// The bundle's `extra` is JSON, a null, and then the variables' first values:
+///
+///     {"kernels": [{"variables": [1], "mayFail": true, "dynamicShared": false,
+///                   "maxThreads": 1024, "privateBytes": 64}],
+///      "variables": [{"bytes": 4, "start": 0, "given": 0}, {"bytes": 40, "start": 0, "given": 8}],
+///      "failures": [{"place": "k.cu:7", "what": "assertion failed: i < n"}]}
+///
+/// `kernels` is in the bundle's order. `maxThreads` is zero if the code has no limit, and
+/// `privateBytes` is what one thread's arrays take. Each variable is an allocation of its own, which
+/// begins with `given` bytes from `start` after the null, and is zero from there on.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace streamexecutor::compiler {
+
+inline constexpr std::string_view openClFormat = "opencl-text-1";
+
+/// se-compile's exit status when the source is right, but the target cannot run it.
+inline constexpr int unsupportedStatus = 4;
+
+/// Written by the first thread of a launch that fails.
+struct FailureRecord {
+  std::uint32_t failure; ///< Its place in `failures`, counted from 1.
+  std::uint32_t block[3];
+  std::uint32_t thread[3];
+};
+
+} // namespace streamexecutor::compiler
