@@ -7,6 +7,8 @@ target_include_directories(streamexecutor_plugin INTERFACE
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
+add_subdirectory(kit)
+
 find_path(SE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lib/*.cpp)
@@ -15,11 +17,14 @@ add_library(StreamExecutor::StreamExecutor ALIAS streamexecutor)
 se_configure_target(streamexecutor)
 set_target_properties(streamexecutor PROPERTIES
   EXPORT_NAME StreamExecutor VERSION ${PROJECT_VERSION} SOVERSION 0)
-target_include_directories(streamexecutor PRIVATE lib)
+target_include_directories(streamexecutor PRIVATE lib .)
 target_include_directories(streamexecutor SYSTEM PRIVATE "${SE_XXHASH_INCLUDE_DIR}")
-target_compile_definitions(streamexecutor PRIVATE SE_VERSION="${PROJECT_VERSION}")
+set(programs "${CMAKE_INSTALL_FULL_BINDIR}")
+cmake_path(RELATIVE_PATH programs BASE_DIRECTORY "${CMAKE_INSTALL_FULL_LIBDIR}")
+target_compile_definitions(streamexecutor PRIVATE SE_VERSION="${PROJECT_VERSION}"
+  SE_INSTALLED_PROGRAMS="${programs}")
 target_link_libraries(streamexecutor PUBLIC StreamExecutor::Plugin
-  PRIVATE "$<BUILD_INTERFACE:fmt::fmt>" nlohmann_json::nlohmann_json
+  PRIVATE StreamExecutor::Kit "$<BUILD_INTERFACE:fmt::fmt>" nlohmann_json::nlohmann_json
     Iconv::Iconv Threads::Threads ${CMAKE_DL_LIBS})
 se_limit_exports(streamexecutor Core.map)
 # The library's threads and exit handlers must outlive a dlclose.

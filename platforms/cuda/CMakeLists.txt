@@ -11,11 +11,12 @@ add_library(se_cuda_code STATIC
   compiler/Binary.cpp compiler/Compiler.cpp compiler/JitLink.cpp compiler/Nvrtc.cpp
   compiler/Ptx.cpp compiler/Toolkit.cpp runtime/Driver.cpp runtime/Status.cpp)
 se_configure_target(se_cuda_code)
+target_include_directories(se_cuda_code PUBLIC "${PROJECT_SOURCE_DIR}/platforms")
 target_include_directories(se_cuda_code SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(se_cuda_code PUBLIC se_platform_common fmt::fmt ${CMAKE_DL_LIBS})
+target_link_libraries(se_cuda_code PUBLIC StreamExecutor::Kit fmt::fmt ${CMAKE_DL_LIBS})
 se_embed_text(se_cuda_code
   device/Cmath.cuh device/Float.cuh device/Library.cuh device/Limits.cuh device/Math.cuh
-  device/Prelude.cuh device/Stddef.cuh device/Stdint.cuh ../common/device/MathMacros.cuh)
+  device/Prelude.cuh device/Stddef.cuh device/Stdint.cuh)
 # Among the places where the toolkit is looked for at run time.
 list(GET CUDAToolkit_INCLUDE_DIRS 0 include_dir)
 set_property(SOURCE compiler/Toolkit.cpp PROPERTY COMPILE_DEFINITIONS

@@ -7,11 +7,8 @@ if(NOT OpenCL_FOUND)
   return()
 endif()
 
-add_subdirectory(translate)
-
 file(GLOB sources CONFIGURE_DEPENDS compiler/*.cpp runtime/*.cpp)
 se_add_platform(opencl Platform.cpp ${sources})
 se_embed_text(se_platform_opencl device/Prelude.cl)
 target_compile_options(se_platform_opencl PRIVATE -fno-plt)
-target_link_libraries(se_platform_opencl PRIVATE
-  se_opencl_translate se_platform_common OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_link_libraries(se_platform_opencl PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})

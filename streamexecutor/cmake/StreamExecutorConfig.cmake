@@ -1,6 +1,7 @@
 # find_package(StreamExecutor) gives:
 #   StreamExecutor::StreamExecutor   the library, for programs
 #   StreamExecutor::Plugin           the headers alone, for plugins
+#   StreamExecutor::Kit              those, and a static library of helpers for plugins
 #   se_embed_kernels()               see EmbedKernels.cmake
 if(CMAKE_VERSION VERSION_LESS 3.22)
   set(StreamExecutor_FOUND FALSE)

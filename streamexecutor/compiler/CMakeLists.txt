@@ -8,15 +8,15 @@ endif()
 if(reason)
   message(WARNING "Leaving out se-compile, since ${reason}. Unless the environment variable "
     "SE_COMPILER names one, the host will build CUDA source with the system's compiler, and "
-    "kernels with barriers will be slow. On Debian it needs libclang-19-dev, libclang-cpp19-dev, "
-    "llvm-19-dev, liblld-19-dev and libsleef-dev.")
+    "kernels with barriers will be slow. OpenCL will run no CUDA source. On Debian it needs "
+    "libclang-19-dev, libclang-cpp19-dev, llvm-19-dev, liblld-19-dev and libsleef-dev.")
   return()
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(se-compile ${sources} "${PROJECT_SOURCE_DIR}/platforms/common/CodeBundle.cpp")
+add_executable(se-compile ${sources} ../kit/CodeBundle.cpp)
 se_configure_target(se-compile)
-target_include_directories(se-compile PRIVATE .. "${PROJECT_SOURCE_DIR}/platforms")
+target_include_directories(se-compile PRIVATE ..)
 target_link_libraries(se-compile PRIVATE se_llvm StreamExecutor::Plugin fmt::fmt Threads::Threads
   ${CMAKE_DL_LIBS})
 # Its time goes in LLVM, so more optimisation of its own code would only slow the build. A sanitizer

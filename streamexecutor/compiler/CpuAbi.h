@@ -8,7 +8,7 @@
 
 namespace streamexecutor::compiler {
 
-/// The formats of a common::CodeBundle that holds a shared object, and one that holds bitcode to be
+/// The formats of a kit::CodeBundle that holds a shared object, and one that holds bitcode to be
 /// linked. A module's `extra` has a line on how each kernel was compiled, a null, and then the
 /// bitcode from which code for one shape is made.
 inline constexpr std::string_view cpuFormat = "cpu-module-1";

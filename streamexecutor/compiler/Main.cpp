@@ -34,7 +34,7 @@ llvm::Expected<std::vector<std::string>> readInputs(const Options &options) {
   return contents;
 }
 
-llvm::Error writeProduct(const Options &options, const common::CodeBundle &bundle) {
+llvm::Error writeProduct(const Options &options, const kit::CodeBundle &bundle) {
   if (options.output.empty())
     return llvm::Error::success();
   std::error_code error;

@@ -27,7 +27,7 @@ llvm::Expected<Unit> readBitcode(llvm::StringRef bitcode, llvm::LLVMContext &con
 llvm::Expected<Unit> linkUnits(llvm::ArrayRef<std::string> objects, llvm::LLVMContext &context) {
   Unit whole;
   for (const std::string &bytes : objects) {
-    const auto object = common::CodeBundle::unpack(bytes);
+    const auto object = kit::CodeBundle::unpack(bytes);
     if (!object || object->format != objectFormat)
       return makeError("an input of --link is not an object that this se-compile made");
     llvm::Expected<Unit> part = readBitcode(object->code, context);

@@ -2,7 +2,7 @@
 /// What the front end gives a back end, and its stored form.
 #pragma once
 
-#include "common/CodeBundle.h"
+#include <streamexecutor/kit/CodeBundle.h>
 
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Error.h>
@@ -14,7 +14,7 @@ struct Unit {
   /// address of its kernel, function or variable.
   std::unique_ptr<llvm::Module> module;
   /// A kernel's `value` is its __launch_bounds__ or zero, and a variable's is its size.
-  common::CodeBundle bundle;
+  kit::CodeBundle bundle;
   /// What --describe or --measure prints.
   std::string description;
 };

@@ -15,11 +15,11 @@ target_link_libraries(se_compile_internals PUBLIC StreamExecutor::Plugin fmt::fm
 
 add_library(se_fake_compiler MODULE FakePlatform.cpp)
 se_configure_test_code(se_fake_compiler)
-target_link_libraries(se_fake_compiler PRIVATE StreamExecutor::Plugin)
+target_link_libraries(se_fake_compiler PRIVATE StreamExecutor::Kit)
 set_target_properties(se_fake_compiler PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" OUTPUT_NAME se_platform_fake)
 
-se_add_test(compile-tests CacheTest.cpp KernelTest.cpp TextTest.cpp)
+se_add_test(compile-tests CacheTest.cpp KernelTest.cpp RouteTest.cpp TextTest.cpp)
 se_merge_tests(compile-tests)
 target_link_libraries(compile-tests PRIVATE se_compile_internals)
 target_compile_definitions(compile-tests PRIVATE

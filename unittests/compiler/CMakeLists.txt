@@ -31,7 +31,7 @@ se_merge_tests(compiler_tests)
 se_embed_text(compiler_tests kernels/Arithmetic.cu kernels/IdleLanes.cu kernels/Waiting.cu)
 target_compile_definitions(compiler_tests PRIVATE
   "SE_BUILT_COMPILER=\"$<$<TARGET_EXISTS:se-compile>:$<TARGET_FILE:se-compile>>\""
-  "SE_HOST_PLUGIN=\"$<TARGET_FILE:se_platform_host>\"")
+  "SE_LIBRARY=\"$<TARGET_SONAME_FILE:streamexecutor>\"")
 
 set(platforms host)
 if(TARGET se_platform_cuda AND EXISTS /dev/nvidiactl)

@@ -156,11 +156,12 @@ TEST_P(Routes, SeCompileNeedsNoOtherProgram) {
 }
 
 TEST_P(Routes, WithNeitherCompilerTheErrorSaysWhatToInstall) {
-  // A copy of the plugin has no se-compile beside it.
-  const fs::path folder = getScratchPath("alone/lib/plugins"), plugin = SE_HOST_PLUGIN;
+  // A copy of the library has no se-compile beside it.
+  const fs::path folder = getScratchPath("alone/lib"), library = SE_LIBRARY;
   fs::create_directories(folder);
-  fs::copy_file(plugin, folder / plugin.filename(), fs::copy_options::skip_existing);
-  const ScopedVariable plugins("SE_PLUGIN_PATH", folder), path("PATH", "/nonexistent");
+  fs::copy_file(library, folder / library.filename(), fs::copy_options::skip_existing);
+  const ScopedVariable libraries("LD_LIBRARY_PATH", folder), path("PATH", "/nonexistent"),
+      plugins("SE_PLUGIN_PATH", library.parent_path() / "streamexecutor");
   const auto report = [&] {
     unsetenv("SE_COMPILER");
     const Error error = device.compile(doubles).takeError();

@@ -257,7 +257,7 @@ TEST_P(BadInput, CodeThatDoesNotBuild) {
   MultiKernelLoaderSpec spec;
   if (takes("opencl-c"))
     spec.addOpenCLTextInMemory("k", "kernel void k(global uint *out) { *out = mistake; }");
-  else if (takes("cuda-c++"))
+  else if (compilesCuda())
     spec.addImage("k", "cuda-c++", "__global__ void k(unsigned *out) { *out = mistake; }");
   else
     GTEST_SKIP() << "the device compiles neither OpenCL C nor CUDA";

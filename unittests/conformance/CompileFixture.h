@@ -4,6 +4,8 @@
 
 #include <streamexecutor/StreamExecutor.h>
 
+#include <map>
+
 namespace streamexecutor::test {
 
 /// For tests of a device's compiler, which are skipped where it has none for these languages.
@@ -14,12 +16,21 @@ protected:
   void SetUp() override {
     DeviceTest::SetUp();
     SE_REQUIRE_CAPABILITY(Compile);
-    if (!takes("cuda-c++") && !takes("opencl-c"))
+    if (const bool cuda = compilesCuda(), openCL = isOpenCL(); !cuda && !openCL)
       GTEST_SKIP() << info().id << " compiles neither CUDA C++ nor OpenCL C";
   }
 
-  /// Whether the device's own language is OpenCL C. It then takes only the C subset of CUDA.
-  bool isOpenCL() const { return takes("opencl-c"); }
+  /// Whether the plugin itself compiles and links OpenCL C, which is then the device's own
+  /// language.
+  bool isOpenCL() const {
+    static std::map<std::string, bool> known;
+    const auto [entry, isNew] = known.try_emplace(info().id);
+    if (isNew && takes("opencl-c"))
+      entry->second =
+          device.compileObject(Source::openCL("typedef int T;")).takeError().getCode() !=
+          ErrorCode::Unsupported;
+    return entry->second;
+  }
 
   /// Gives KERNEL and DEVICE their meaning in the source's language.
   static Source withKeywords(Source source, bool openCL) {
@@ -34,7 +45,7 @@ protected:
   /// C in each language that the device takes.
   std::vector<Source> makeSources(const std::string &text) const {
     std::vector<Source> sources{makeSource(text)};
-    if (isOpenCL() && takes("cuda-c++"))
+    if (isOpenCL() && compilesCuda())
       sources.push_back(withKeywords(Source::cuda(text), false));
     return sources;
   }
@@ -52,5 +63,5 @@ protected:
 } // namespace streamexecutor::test
 
 #define SE_REQUIRE_CUDA_CXX()                                                                      \
-  if (isOpenCL())                                                                                  \
-  GTEST_SKIP() << info().id << " takes only the C subset of CUDA"
+  if (!compilesCuda())                                                                             \
+  GTEST_SKIP() << info().id << " does not compile CUDA C++"

@@ -183,6 +183,7 @@ TEST_P(Compiling, VariablesAreSlicesOfTheirOwnModule) {
                     Unsupported, "'x'");
     return;
   }
+  SE_REQUIRE_CUDA_CXX();
   const Source source = Source::cuda(R"(
     __constant__ float weights[3] = {1, 2, 3};
     namespace stats { __device__ int calls = 40; }

@@ -110,7 +110,7 @@ TEST_P(DeviceFunctions, PointersAndVectorsInAFunctionTypeAreChecked) {
   for (const Source &source : makeSources(R"(
     SE_FUNCTION_TYPE(Norm, float, float3);
     SE_FUNCTION_TYPE(Sum, float, float4);
-    SE_FUNCTION_TYPE(Read, void, SE_GLOBAL const double *);
+    SE_FUNCTION_TYPE(Read, void, SE_GLOBAL const long *);
     SE_FUNCTION_TYPE(Any, void, SE_GLOBAL void *);
     KERNEL norm(SE_GLOBAL const Norm *f) {}
     KERNEL sum(Sum f) {}
@@ -123,11 +123,11 @@ TEST_P(DeviceFunctions, PointersAndVectorsInAFunctionTypeAreChecked) {
     SE_EXPECT_OK(check<float(float4)>(module, "sum"));
     SE_EXPECT_ERROR(check<float(int4)>(module, "sum"), SignatureMismatch, "'sum'");
     SE_EXPECT_ERROR(check<float(float2)>(module, "sum"), SignatureMismatch, "'sum'");
-    SE_EXPECT_OK(check<void(const double *)>(module, "reader"));
+    SE_EXPECT_OK(check<void(const long *)>(module, "reader"));
     SE_EXPECT_OK(check<void(void *)>(module, "reader"));
     SE_EXPECT_ERROR(check<void(float *)>(module, "reader"), SignatureMismatch, "'reader'");
     SE_EXPECT_ERROR(check<void(double)>(module, "reader"), SignatureMismatch, "'reader'");
-    SE_EXPECT_ERROR(check<int(double *)>(module, "reader"), SignatureMismatch, "'reader'");
+    SE_EXPECT_ERROR(check<int(long *)>(module, "reader"), SignatureMismatch, "'reader'");
     SE_EXPECT_OK(check<void(float *)>(module, "anything"));
   }
 }
@@ -162,25 +162,27 @@ TEST_P(DeviceFunctions, EmptyOrForeignValueIsNotLaunched) {
 
 TEST_P(DeviceFunctions, PlainPointerSyntaxWorks) {
   SE_REQUIRE_CUDA_CXX();
-  using Real = double(double);
+  using Real = float(float);
   const Module module = take(device.compile(Source::cuda(R"(
-    typedef double (*func)(double);
-    __device__ double square(double x) { return x * x; }
-    __global__ void call(double *out, func *f) { *out = f[0](3); })")
+    typedef float (*func)(float);
+    __device__ float square(float x) { return x * x; }
+    __global__ void call(float *out, func *f) { *out = f[0](3); })")
                                                 .exportFunction<Real>("square")));
-  const auto call = take(module.getKernel<Kernel<Memory<double>, FunctionTable<Real>>>("call"));
+  const auto call = take(module.getKernel<Kernel<Memory<float>, FunctionTable<Real>>>("call"));
   EXPECT_EQ(run(call, 1, take(module.createFunctionTable<Real>({"square"})))[0], 9);
 }
 
 TEST_P(DeviceFunctions, BadIndexCallsNothing) {
   if (!isOpenCL())
     GTEST_SKIP() << "a function value on " << info().id << " is no index";
-  const Module module = take(device.compile(getSource()));
-  const auto once = take(module.getKernel<Once>("once"));
-  const auto otherSignature = take(module.getFunction<int(const int *, int)>("pick")).value();
-  for (const std::uint64_t index :
-       {0UL, 12345UL, ~0UL, std::bit_cast<std::uint64_t>(otherSignature)})
-    EXPECT_EQ(run(once, 1, std::bit_cast<FunctionPointer<Step>>(index)), Floats{0});
+  for (const Source &source : getSources()) {
+    const Module module = take(device.compile(source));
+    const auto once = take(module.getKernel<Once>("once"));
+    const auto otherSignature = take(module.getFunction<int(const int *, int)>("pick")).value();
+    for (const std::uint64_t index :
+         {0UL, 12345UL, ~0UL, std::bit_cast<std::uint64_t>(otherSignature)})
+      EXPECT_EQ(run(once, 1, std::bit_cast<FunctionPointer<Step>>(index)), Floats{0});
+  }
 }
 
 TEST_P(DeviceFunctions, NewFunctionIsLinkedWithoutRecompilingTheKernel) {

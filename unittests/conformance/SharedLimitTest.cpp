@@ -25,7 +25,7 @@ protected:
 
   void SetUp() override {
     CompilingDeviceTest::SetUp();
-    if (!IsSkipped() && !takes("cuda-c++"))
+    if (!IsSkipped() && !compilesCuda())
       GTEST_SKIP() << info().id << " does not compile CUDA";
   }
 

@@ -7,7 +7,7 @@
 namespace streamexecutor::test {
 namespace {
 
-using common::CodeBundle;
+using kit::CodeBundle;
 
 struct Request {
   const char *text;
@@ -24,11 +24,11 @@ struct Request {
   }
 };
 
-const common::Symbol &find(const std::vector<common::Symbol> &symbols, std::string_view name) {
-  return *take(common::findSymbol(symbols, name, "symbol"));
+const kit::Symbol &find(const std::vector<kit::Symbol> &symbols, std::string_view name) {
+  return *take(kit::findSymbol(symbols, name, "symbol"));
 }
 
-bool defines(const CodeBundle &product, const common::Symbol &symbol) {
+bool defines(const CodeBundle &product, const kit::Symbol &symbol) {
   return take(cuda::readSymbols(product.code)).contains(symbol.symbol);
 }
 
@@ -87,7 +87,7 @@ TEST_F(CudaCompiler, KernelsAreFoundByTheirSourceNames) {
                                       .kernels = {"fill<float3>"}});
   for (const char *name : {"plain", "mangled", "internal", "anonymous", "a::nested", "a::inC",
                            "fill<float3>", "fill"}) {
-    const common::Symbol &kernel = find(product.kernels, name);
+    const kit::Symbol &kernel = find(product.kernels, name);
     EXPECT_TRUE(defines(product, kernel)) << name;
     EXPECT_EQ(kernel.flags, cuda::hasSignature) << name;
   }

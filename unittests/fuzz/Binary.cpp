@@ -1,7 +1,7 @@
 #include "Support.h"
 #include "Targets.h"
-#include "common/Probes.h"
-#include "common/Symbols.h"
+#include <streamexecutor/kit/detail/Probes.h>
+#include <streamexecutor/kit/detail/Symbols.h>
 
 #ifdef SE_FUZZ_CUDA
 #include "cuda/compiler/Binary.h"
@@ -11,18 +11,17 @@
 #include "FakeDriver.h"
 #include "opencl/compiler/Probes.h"
 #include "opencl/compiler/Types.h"
-#include "opencl/translate/Translate.h"
 #endif
 
 namespace streamexecutor::fuzz {
 namespace {
 
 void checkProbeAnswers(std::string_view code) {
-  static const common::ProbedSource probed(
+  static const kit::ProbedSource probed(
       makeSource("__global__ void a(int *) {}\n__global__ void b(float, char) {}\n"));
-  const common::CodeBundle product = probed.decode(code);
+  const kit::CodeBundle product = probed.decode(code);
   require(product.kernels.size() <= 2 && product.functions.empty(), "only probes are answered");
-  if (const auto layouts = common::decodeMeasurements(code, 2))
+  if (const auto layouts = kit::decodeMeasurements(code, 2))
     require(layouts->size() == 2, "each query has a layout");
 }
 
@@ -37,7 +36,7 @@ void checkCudaImage(std::string_view bytes) {
     for (const auto &[name, symbol] : *symbols) {
       require(name.data() >= bytes.data() && name.data() + name.size() < bytes.end(),
               "a symbol's name lies in the cubin");
-      require(common::getSourceName(name).empty() == name.empty(), "a symbol keeps a name");
+      require(kit::getSourceName(name).empty() == name.empty(), "a symbol keeps a name");
     }
   }
 
@@ -57,7 +56,6 @@ void checkDriverReplies(std::string_view input) {
   setDriverReplies(replies);
   const Error error = Program::compile(context, text, "", Program::Kind::Object).takeError();
   require(!error == replies.buildLog.empty(), "a failed build is an error");
-  require(restoreNames(replies.buildLog).size() <= replies.buildLog.size(), "names only shrink");
 
   replies = {};
   replies.kernelNames = takePart(input);

@@ -28,7 +28,7 @@ foreach(target streamexecutor se_platform_host se_platform_opencl)
     target_sources(se_fuzz_objects PRIVATE "$<TARGET_OBJECTS:${target}>")
   endif()
 endforeach()
-target_link_libraries(se_fuzz_objects PRIVATE se_fuzz_settings se_opencl_translate
+target_link_libraries(se_fuzz_objects PRIVATE se_fuzz_settings StreamExecutor::Kit
   $<TARGET_NAME_IF_EXISTS:se_cuda_code> Threads::Threads ${CMAKE_DL_LIBS})
 if(TARGET se_platform_host)
   # What the platform's own folder found is not visible here.

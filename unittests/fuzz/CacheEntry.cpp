@@ -2,7 +2,7 @@
 #include "Targets.h"
 #include "code/Signature.h"
 #include "code/cache/DiskCache.h"
-#include "common/CodeBundle.h"
+#include <streamexecutor/kit/CodeBundle.h>
 
 #ifdef SE_FUZZ_OPENCL
 #include "opencl/compiler/Symbols.h"
@@ -36,7 +36,7 @@ void checkDamageIsSeen(std::string entry) {
   require(!decodeEntry(entryKey, entry), "a changed bit is seen");
 }
 
-void checkStoredSignature(const common::Symbol &symbol) {
+void checkStoredSignature(const kit::Symbol &symbol) {
   using namespace detail;
   std::vector<DeviceParameter> device;
   for (const plugin::Parameter &stored : symbol.parameters)
@@ -60,23 +60,23 @@ void checkStoredSignature(const common::Symbol &symbol) {
 }
 
 void checkStoredProduct(std::string_view bytes) {
-  const Expected<common::CodeBundle> product = common::CodeBundle::unpack(bytes);
+  const Expected<kit::CodeBundle> product = kit::CodeBundle::unpack(bytes);
   if (!product)
     return;
   require(product->pack() == bytes, "a product has one encoding");
   for (const auto *symbols : {&product->kernels, &product->functions}) {
-    for (const common::Symbol &symbol : *symbols) {
-      const Error error = common::findSymbol(*symbols, symbol.name, "symbol").takeError();
+    for (const kit::Symbol &symbol : *symbols) {
+      const Error error = kit::findSymbol(*symbols, symbol.name, "symbol").takeError();
       require(!error || error.getCode() != ErrorCode::NotFound, "a listed symbol is found");
       checkStoredSignature(symbol);
     }
   }
-  common::CodeBundle linked = *product;
+  kit::CodeBundle linked = *product;
   linked.addSymbolsOf(*product);
   require(linked.pack() == bytes, "linking lists no symbol twice");
 #ifdef SE_FUZZ_OPENCL
   if (!opencl::checkSymbols(linked.globals) && opencl::bindFunctions(linked))
-    require(std::ranges::count(linked.functions, 0u, &common::Symbol::value) == 0,
+    require(std::ranges::count(linked.functions, 0u, &kit::Symbol::value) == 0,
             "no function has the null value");
 #endif
 }

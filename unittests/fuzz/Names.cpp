@@ -4,8 +4,8 @@
 #include "code/Options.h"
 #include "code/TypeMatch.h"
 #include "code/cache/DiskCache.h"
-#include "common/Preprocessor.h"
-#include "common/Symbols.h"
+#include <streamexecutor/kit/detail/Preprocessor.h>
+#include <streamexecutor/kit/detail/Symbols.h>
 
 #ifdef SE_FUZZ_HOST
 #include "host/compiler/Options.h"
@@ -74,7 +74,7 @@ void checkOptions(std::string_view text) {
     require(std::ranges::count(settings->options, "") == 0, "no option is empty");
 
   const Lines options(text);
-  const std::string definitions = common::getDefinitions(options.get());
+  const std::string definitions = kit::getDefinitions(options.get());
   require(definitions.empty() || definitions.ends_with('\n'), "definitions are whole lines");
 #ifdef SE_FUZZ_HOST
   const std::vector<std::string> translated = host::translateOptions(options.get());
@@ -85,7 +85,7 @@ void checkOptions(std::string_view text) {
 #ifdef SE_FUZZ_OPENCL
   setDriverReplies({std::string(text), {}, {}, {}});
   const opencl::Context context;
-  const std::string driverOptions = opencl::getDriverOptions(context, options.get(), true);
+  const std::string driverOptions = opencl::getDriverOptions(options.get());
   require(opencl::getPredefinedMacros(context, driverOptions).ends_with('\n'),
           "predefined macros are whole lines");
 #endif
@@ -98,7 +98,7 @@ void checkNames(std::string_view input) {
   checkByteCount(input);
   checkTypeName(input);
   checkOptions(input);
-  require(common::getSourceName(input).empty() == input.empty(), "a symbol keeps a name");
+  require(kit::getSourceName(input).empty() == input.empty(), "a symbol keeps a name");
 }
 
 } // namespace streamexecutor::fuzz

@@ -1,6 +1,6 @@
 // Runs the targets on inputs that are too many or too large to keep as files.
 #include "Targets.h"
-#include "common/Tokenizer.h"
+#include <streamexecutor/kit/detail/Tokenizer.h>
 
 #include <gtest/gtest.h>
 
@@ -37,7 +37,7 @@ TEST(Seeded, DamagedKernelsAreRewrittenOrRefused) {
     std::ifstream file(SE_TEST_KERNELS + std::string(name));
     const std::string original(std::istreambuf_iterator<char>(file), {});
     ASSERT_FALSE(original.empty());
-    const std::vector<common::Token> tokens = common::tokenize(original);
+    const std::vector<kit::Token> tokens = kit::tokenize(original);
     for (int round = 0; round < 100; ++round) {
       std::string text = original;
       for (unsigned changes = 1 + random() % 3; changes > 0; --changes)

@@ -1,13 +1,12 @@
 #include "Support.h"
 #include "Targets.h"
-#include "common/KernelFinder.h"
-#include "common/Preprocessor.h"
-#include "common/Probes.h"
-#include "common/Tokenizer.h"
-#include "opencl/translate/Translate.h"
+#include <streamexecutor/kit/detail/KernelFinder.h>
+#include <streamexecutor/kit/detail/Preprocessor.h>
+#include <streamexecutor/kit/detail/Probes.h>
+#include <streamexecutor/kit/detail/Tokenizer.h>
 
 #ifdef SE_FUZZ_HOST
-#include "host/compiler/system/Dialect.h"
+#include "host/compiler/Dialect.h"
 #endif
 #ifdef SE_FUZZ_OPENCL
 #include "FakeDriver.h"
@@ -18,7 +17,7 @@
 namespace streamexecutor::fuzz {
 namespace {
 
-void requireLine(const Error &error) {
+[[maybe_unused]] void requireLine(const Error &error) {
   require(!error || error.getMessage().find(": error: ") != std::string::npos,
           "a refusal has a line: " + error.getMessage());
 }
@@ -30,7 +29,7 @@ void requireLine(const Error &error) {
 
 void checkTokens(std::string_view text) {
   std::string joined;
-  for (const common::Token &token : common::tokenize(text)) {
+  for (const kit::Token &token : kit::tokenize(text)) {
     joined += token.text;
     require(!token.text.empty() && token.end == joined.size(), "a token knows its place");
   }
@@ -38,18 +37,18 @@ void checkTokens(std::string_view text) {
 }
 
 void checkProbes(const SeSource &source, std::string_view text) {
-  for (const common::KernelDefinition &kernel : common::findKernels(text))
+  for (const kit::KernelDefinition &kernel : kit::findKernels(text))
     require(!kernel.name.empty() && kernel.end != 0 && kernel.end <= text.size(),
             "a kernel has a name, and ends in the text");
-  require(common::ProbedSource(source).getText().size() > text.size(), "probes only add text");
+  require(kit::ProbedSource(source).getText().size() > text.size(), "probes only add text");
 }
 
 #ifdef SE_FUZZ_OPENCL
-void checkOpenCLUnit(SeSource source, std::string_view text, bool isCuda) {
+void checkOpenCLUnit(SeSource source, std::string_view text) {
   requireSameLines(text, opencl::regroupFunctionMacros(text));
   setDriverReplies({"OpenCL 1.2 cl_khr_fp64", {}, "k", {"float*", "char[6][3]*"}});
   const opencl::Context context;
-  source.language = (isCuda ? opencl::cudaLanguage : opencl::openclLanguage).data();
+  source.language = opencl::openclLanguage.data();
   Expected<opencl::Unit> unit = opencl::Unit::read(context, source);
   if (!unit)
     return requireLine(unit.takeError());
@@ -71,15 +70,12 @@ void checkSource(std::string_view input) {
 
   checkTokens(text);
   checkProbes(source, text);
-  const Error refusal = opencl::translateCuda(source).takeError();
-  requireLine(refusal);
-  require(opencl::translateNames(text).empty() == text.empty(), "renaming keeps the text");
 #ifdef SE_FUZZ_HOST
-  requireLine(host::checkSupported(common::preprocess(text).tokens));
+  requireLine(host::checkSupported(kit::preprocess(text).tokens));
   requireSameLines(text, host::rewriteForHost(text));
 #endif
 #ifdef SE_FUZZ_OPENCL
-  checkOpenCLUnit(source, text, !refusal);
+  checkOpenCLUnit(source, text);
 #endif
 }
 

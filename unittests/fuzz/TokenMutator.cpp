@@ -1,6 +1,6 @@
-// Changing a byte of a source mostly makes an unknown name, at which the translator stops. So two
+// Changing a byte of a source mostly makes an unknown name, which means nothing to a parser. So two
 // in three mutations move whole tokens instead.
-#include "common/Tokenizer.h"
+#include <streamexecutor/kit/detail/Tokenizer.h>
 
 #include <random>
 
@@ -8,13 +8,13 @@ extern "C" std::size_t LLVMFuzzerMutate(char *data, std::size_t size, std::size_
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(char *data, std::size_t size, std::size_t room,
                                                unsigned seed) {
-  using streamexecutor::common::Token;
+  using streamexecutor::kit::Token;
   std::mt19937 random(seed);
   if (size == 0 || random() % 3 == 0)
     return LLVMFuzzerMutate(data, size, room);
 
   const std::string_view text(data, size);
-  const std::vector<Token> tokens = streamexecutor::common::tokenize(text);
+  const std::vector<Token> tokens = streamexecutor::kit::tokenize(text);
   const auto pickRun = [&] {
     const std::size_t first = random() % tokens.size();
     const std::size_t count = random() % 2 == 0 ? 1 : random() % 8;

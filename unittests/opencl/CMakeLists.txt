@@ -8,7 +8,7 @@ se_configure_test_code(se_opencl_runtime_tests)
 target_link_libraries(se_opencl_runtime_tests PUBLIC se_test_support)
 
 se_add_test_program(opencl-tests CompilerTest.cpp PluginTest.cpp
-  SubBufferTest.cpp TranslationTest.cpp SlabsTest.cpp OffsetParametersTest.cpp
+  SubBufferTest.cpp CudaSourceTest.cpp AssertionTest.cpp SlabsTest.cpp OffsetParametersTest.cpp
   "${PROJECT_SOURCE_DIR}/platforms/opencl/runtime/OffsetParameters.cpp"
   "${PROJECT_SOURCE_DIR}/platforms/opencl/runtime/Slabs.cpp")
 set_target_properties(opencl-tests PROPERTIES ENABLE_EXPORTS ON)
@@ -26,7 +26,7 @@ endfunction()
 se_find_opencl_driver(pocl pocl)
 if(pocl)
   se_test_on_opencl(opencl-tests pocl "${pocl}")
-  se_test_on_buffers(opencl-tests pocl "${pocl}" "-OpenCLCompiler.*:OpenCLTranslation.*")
+  se_test_on_buffers(opencl-tests pocl "${pocl}" "-OpenCLCompiler.*:OpenCLCudaSource.*")
   se_test_on_buffers(se-conformance pocl "${pocl}"
     "BadInput.*:*Copies.*:Launches.*:HeldInPlugin/*:RandomPrograms.*")
   se_test_on_buffers(opencl-tests pocl-as-nvidia "${pocl}" "SubBuffersOnNvidia.*")
@@ -45,7 +45,7 @@ endif()
 se_find_opencl_driver(nvidia nvidia)
 if(nvidia)
   se_test_on_opencl(opencl-tests nvidia "${nvidia}")
-  se_test_on_buffers(opencl-tests nvidia "${nvidia}" "-OpenCLCompiler.*:OpenCLTranslation.*")
+  se_test_on_buffers(opencl-tests nvidia "${nvidia}" "-OpenCLCompiler.*:OpenCLCudaSource.*")
   se_test_on_buffers(se-conformance nvidia "${nvidia}" "*")
   set_tests_properties(se-conformance.nvidia-buffers PROPERTIES RUN_SERIAL ON)
 endif()

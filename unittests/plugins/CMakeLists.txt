@@ -54,6 +54,12 @@ foreach(name example c)
     ENVIRONMENT "SE_PLUGIN_PATH=${folder}/good")
 endforeach()
 
+# The example has no compiler, so the core compiles CUDA source and snippets for it.
+add_test(NAME se-portable-tests.example COMMAND se-portable-tests --device example)
+add_test(NAME array_tests.example COMMAND array_tests --device example --gtest_filter=*Kernels.*)
+set_tests_properties(se-portable-tests.example array_tests.example PROPERTIES LABELS plugin
+  TIMEOUT 600 ENVIRONMENT "SE_PLUGIN_PATH=${folder}/good")
+
 add_test(NAME se-info COMMAND "${CMAKE_COMMAND}" "-DSE_INFO=$<TARGET_FILE:se-info>"
   -P "${CMAKE_CURRENT_SOURCE_DIR}/InfoTest.cmake")
 set_tests_properties(se-info PROPERTIES TIMEOUT 120

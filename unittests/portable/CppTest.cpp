@@ -18,14 +18,6 @@ protected:
         .exportKernel(instance)
         .exportGlobal("polynomial::coefficients");
   }
-
-  void SetUp() override {
-    PortableTest::SetUp();
-    if (IsSkipped() || HasFatalFailure() || !isOpenCL())
-      return;
-    SE_EXPECT_ERROR(device.compile(getSource()), Unsupported, "Cpp.cu:2", "cooperative_groups.h");
-    GTEST_SKIP() << "OpenCL refuses these kernels";
-  }
 };
 SE_INSTANTIATE_ON_DEVICES(CppKernels);
 
@@ -76,6 +68,7 @@ TEST_P(CppKernels, ThreadsThatReturnEarlyDoNotHoldUpABarrier) {
 }
 
 TEST_P(CppKernels, TemplateWithAFunctorAndConstantMemory) {
+  SE_REQUIRE_CAPABILITY(Globals);
   const auto x = upload(std::vector{0, 1, 10});
   stream.thenCopyH2D(std::vector{3, 2, 1},
                      take(getModule().getGlobal<int>("polynomial::coefficients")));

@@ -22,8 +22,6 @@ protected:
       GTEST_SKIP() << info().id << " does not compile CUDA source";
   }
 
-  bool isOpenCL() const { return takes("opencl-c"); }
-
   const Module &getModule() const {
     static std::map<std::string, Module> modules;
     const std::string key =

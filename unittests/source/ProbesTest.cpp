@@ -2,8 +2,8 @@
 #include "Sources.h"
 #include "support/Assertions.h"
 
-#include "common/Probes.h"
-#include "common/Symbols.h"
+#include <streamexecutor/kit/detail/Probes.h>
+#include <streamexecutor/kit/detail/Symbols.h>
 
 #include <fmt/format.h>
 
@@ -16,8 +16,8 @@
 namespace streamexecutor::test {
 namespace {
 
-using common::CodeBundle;
-using common::Symbol;
+using kit::CodeBundle;
+using kit::Symbol;
 
 /// The object file, or nothing if the text does not compile.
 std::string compile(const std::string &text) {
@@ -25,7 +25,7 @@ std::string compile(const std::string &text) {
   const std::string input = base + ".cpp", output = base + ".o";
   std::ofstream(input) << "#define __global__\n#define __device__\n"
                        << "#define __SE_KERNEL_HOOK(symbol, ...) auto symbol = __VA_ARGS__;\n"
-                       << common::getProbeHeader() << text;
+                       << kit::getProbeHeader() << text;
   const char *const arguments[] = {SE_TEST_CXX,   "-std=c++17", "-O1",          "-c",
                                    input.c_str(), "-o",         output.c_str(), nullptr};
   pid_t child = 0;
@@ -75,7 +75,7 @@ TEST(Probes, OneCompileDescribesEveryKernelAndFunction) {
   SeSource source = makeSource(text);
   source.kernels = kernels;
   source.functions = functions;
-  const common::ProbedSource probed(source);
+  const kit::ProbedSource probed(source);
   const CodeBundle product = probed.decode(compile(probed.getText()));
   const std::string norm = "norm; struct 12 Vec<int, 3>; *struct 0 Opaque; *void 0 void; integer 4 "
                            "Side; function 8 double (*)(double); *pointer 8 char*";
@@ -92,19 +92,19 @@ TEST(Probes, MeasureNestedFields) {
   const plugin::FieldQuery queries[] = {{"Pair<char, double>", ""},
                                         {"Pair<char, double>", "b"},
                                         {"Pair<int, Pair<int, short>>", "b[1].b"}};
-  const std::string code = compile(common::addMeasurements(makeSource(text), queries));
+  const std::string code = compile(kit::addMeasurements(makeSource(text), queries));
   std::string found;
-  for (const plugin::FieldLayout &layout : take(common::decodeMeasurements(code, 3)))
+  for (const plugin::FieldLayout &layout : take(kit::decodeMeasurements(code, 3)))
     found += fmt::format("{}+{} ", layout.offset, layout.bytes);
   EXPECT_EQ(found, "0+24 8+16 16+4 ");
-  SE_EXPECT_ERROR(common::decodeMeasurements(code, 4), Internal, "3", "4");
+  SE_EXPECT_ERROR(kit::decodeMeasurements(code, 4), Internal, "3", "4");
 }
 
 TEST(Symbols, GiveTheirSourceNames) {
-  EXPECT_EQ(common::getSourceName("saxpy"), "saxpy");
-  EXPECT_EQ(common::getSourceName("_ZL4stepPf"), "step");
-  EXPECT_EQ(common::getSourceName("_ZN1a12_GLOBAL__N_11kEv"), "a::k");
-  EXPECT_EQ(common::getSourceName("_Z4fillIfEvPT_"), "fill");
+  EXPECT_EQ(kit::getSourceName("saxpy"), "saxpy");
+  EXPECT_EQ(kit::getSourceName("_ZL4stepPf"), "step");
+  EXPECT_EQ(kit::getSourceName("_ZN1a12_GLOBAL__N_11kEv"), "a::k");
+  EXPECT_EQ(kit::getSourceName("_Z4fillIfEvPT_"), "fill");
 }
 
 TEST(Products, SurvivePackingAndRefuseEveryTruncation) {

@@ -1,11 +1,11 @@
 // The tokenizer, the preprocessor and the kernel finder.
-#include "common/KernelFinder.h"
-#include "common/Preprocessor.h"
-#include "common/Tokenizer.h"
+#include <streamexecutor/kit/detail/KernelFinder.h>
+#include <streamexecutor/kit/detail/Preprocessor.h>
+#include <streamexecutor/kit/detail/Tokenizer.h>
 
 #include <gtest/gtest.h>
 
-namespace streamexecutor::common {
+namespace streamexecutor::kit {
 namespace {
 
 using Strings = std::vector<std::string>;
@@ -142,4 +142,4 @@ TEST(KernelFinder, SeesThroughMacrosAndIntoEveryBranch) {
 }
 
 } // namespace
-} // namespace streamexecutor::common
+} // namespace streamexecutor::kit

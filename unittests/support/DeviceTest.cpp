@@ -1,10 +1,13 @@
 #include "support/DeviceTest.h"
 
+#include <streamexecutor/Module.h>
 #include <streamexecutor/PlatformManager.h>
+#include <streamexecutor/Source.h>
 
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>
+#include <map>
 
 namespace streamexecutor::test {
 namespace {
@@ -47,6 +50,15 @@ void DeviceTest::TearDown() {
 
 bool DeviceTest::takes(std::string_view format) const {
   return std::find(info().formats.begin(), info().formats.end(), format) != info().formats.end();
+}
+
+bool DeviceTest::compilesCuda() const {
+  static std::map<std::string, bool> known;
+  const auto [entry, isNew] = known.try_emplace(info().id);
+  if (isNew && takes("cuda-c++"))
+    entry->second = device.compile(Source::cuda("typedef int T;")).takeError().getCode() !=
+                    ErrorCode::Unavailable;
+  return entry->second;
 }
 
 bool DeviceTest::isSimulator() const { return info().name.find("Oclgrind") != std::string::npos; }

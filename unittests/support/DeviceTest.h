@@ -33,6 +33,8 @@ protected:
   void TearDown() override;
 
   const DeviceInfo &info() const { return device.getInfo(); }
+  /// Whether the device takes CUDA source, and the compiler for that is installed.
+  bool compilesCuda() const;
   /// Whether the device takes code in this format, such as "cuda-c++".
   bool takes(std::string_view format) const;
   /// Whether this is Oclgrind, which interprets kernels and needs small inputs.

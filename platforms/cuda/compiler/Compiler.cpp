@@ -1,10 +1,10 @@
 #include "cuda/compiler/Compiler.h"
 
-#include "common/Probes.h"
-#include "common/Symbols.h"
 #include "cuda/compiler/Binary.h"
 #include "cuda/compiler/JitLink.h"
 #include "cuda/runtime/Status.h"
+#include <streamexecutor/kit/detail/Probes.h>
+#include <streamexecutor/kit/detail/Symbols.h>
 
 #include <set>
 
@@ -21,7 +21,7 @@ std::vector<std::string> toList(const char *const *texts) {
 std::string addressOf(std::string_view name) { return fmt::format("&{}", name); }
 
 /// Gives each probed kernel its symbol, and lists the others, such as those of toolkit headers.
-void resolveKernels(std::vector<common::Symbol> &kernels, const CubinSymbols &symbols,
+void resolveKernels(std::vector<kit::Symbol> &kernels, const CubinSymbols &symbols,
                     const LoweredNames &lowered) {
   std::multimap<std::string, std::string> symbolsByName;
   for (const auto &[symbol, entry] : symbols)
@@ -30,7 +30,7 @@ void resolveKernels(std::vector<common::Symbol> &kernels, const CubinSymbols &sy
 
   // Overloads may get each other's symbols here, but their name is refused as ambiguous.
   std::set<std::string> taken;
-  for (common::Symbol &kernel : kernels) {
+  for (kit::Symbol &kernel : kernels) {
     kernel.flags = hasSignature;
     kernel.symbol.clear();
     if (const auto exported = lowered.find(addressOf(kernel.name)); exported != lowered.end()) {
@@ -43,23 +43,23 @@ void resolveKernels(std::vector<common::Symbol> &kernels, const CubinSymbols &sy
     }
     taken.insert(kernel.symbol);
   }
-  std::erase_if(kernels, [](const common::Symbol &kernel) { return kernel.symbol.empty(); });
+  std::erase_if(kernels, [](const kit::Symbol &kernel) { return kernel.symbol.empty(); });
   for (const auto &[name, symbol] : symbolsByName)
     if (!taken.contains(symbol))
       kernels.push_back(nameKernel(symbol));
 }
 
 /// Gives each exported variable its symbol, and lists the user's others.
-void resolveGlobals(std::vector<common::Symbol> &globals, const CubinSymbols &symbols,
+void resolveGlobals(std::vector<kit::Symbol> &globals, const CubinSymbols &symbols,
                     const LoweredNames &lowered) {
   std::set<std::string, std::less<>> taken;
-  for (common::Symbol &global : globals)
+  for (kit::Symbol &global : globals)
     taken.insert(global.symbol = lowered.at(addressOf(global.name)));
   for (const auto &[symbol, entry] : symbols) {
     if (entry.kind != SymbolKind::Variable || taken.contains(symbol))
       continue;
-    common::Symbol global;
-    global.name = common::getSourceName(symbol);
+    kit::Symbol global;
+    global.name = kit::getSourceName(symbol);
     global.symbol = symbol;
     if (!global.name.starts_with('_') && global.name.find_first_of("$.") == std::string::npos)
       globals.push_back(std::move(global));
@@ -68,12 +68,12 @@ void resolveGlobals(std::vector<common::Symbol> &globals, const CubinSymbols &sy
 
 } // namespace
 
-common::Symbol nameKernel(std::string_view symbol) {
-  common::Symbol kernel;
+kit::Symbol nameKernel(std::string_view symbol) {
+  kit::Symbol kernel;
   kernel.symbol = symbol;
-  kernel.name = common::getSourceName(symbol);
+  kernel.name = kit::getSourceName(symbol);
   // Only a template instance demangles with its result: "void fill<float>(float*)".
-  const std::string declaration = common::demangle(symbol);
+  const std::string declaration = kit::demangle(symbol);
   constexpr std::string_view result = "void ";
   if (const std::size_t end = declaration.find(">(");
       declaration.starts_with(result) && end != std::string::npos)
@@ -88,7 +88,7 @@ std::string Compiler::getIdentity() const {
 NvrtcInput Compiler::makeInput(const SeSource &source, std::string_view text) const {
   NvrtcInput input;
   input.name = source.name && *source.name ? source.name : "<source>";
-  input.text = fmt::format("{}{}", common::getProbeHeader(), text);
+  input.text = fmt::format("{}{}", kit::getProbeHeader(), text);
   input.options = toList(source.options);
   // The probes need C++14.
   for (std::string &option : input.options)
@@ -100,7 +100,7 @@ NvrtcInput Compiler::makeInput(const SeSource &source, std::string_view text) co
 }
 
 Expected<plugin::Code> Compiler::compile(const SeSource &source) const {
-  const common::ProbedSource probed(
+  const kit::ProbedSource probed(
       source, fmt::format("#define __CUDA_ARCH__ {}0\n#define __CUDACC_RTC__ 1\n", architecture_));
   NvrtcInput input = makeInput(source, probed.getText());
   for (const char *const *list : {source.kernels, source.globals})
@@ -116,7 +116,7 @@ Expected<plugin::Code> Compiler::compile(const SeSource &source) const {
   if (!symbols)
     return symbols.takeError();
 
-  common::CodeBundle bundle = probed.decode(output->cubin);
+  kit::CodeBundle bundle = probed.decode(output->cubin);
   resolveKernels(bundle.kernels, *symbols, output->loweredNames);
   resolveGlobals(bundle.globals, *symbols, output->loweredNames);
   bundle.format = output->ptx.empty() ? "cubin" : "ptx";
@@ -126,18 +126,17 @@ Expected<plugin::Code> Compiler::compile(const SeSource &source) const {
 
 Expected<std::vector<plugin::FieldLayout>>
 Compiler::measure(const SeSource &source, std::span<const plugin::FieldQuery> queries) const {
-  const auto output =
-      runNvrtc(toolkit_, makeInput(source, common::addMeasurements(source, queries)));
+  const auto output = runNvrtc(toolkit_, makeInput(source, kit::addMeasurements(source, queries)));
   if (!output)
     return output.takeError();
-  return common::decodeMeasurements(output->cubin, queries.size());
+  return kit::decodeMeasurements(output->cubin, queries.size());
 }
 
 Expected<plugin::Code> Compiler::link(std::span<const std::string_view> objects) const {
-  common::CodeBundle linked;
+  kit::CodeBundle linked;
   std::vector<std::string> cubins;
   for (const std::string_view bytes : objects) {
-    auto object = common::CodeBundle::unpack(bytes);
+    auto object = kit::CodeBundle::unpack(bytes);
     if (!object)
       return object.takeError();
 

@@ -3,13 +3,13 @@
 /// a driver nor a GPU.
 #pragma once
 
-#include "common/CodeBundle.h"
 #include "cuda/compiler/Nvrtc.h"
+#include <streamexecutor/kit/CodeBundle.h>
 
 namespace streamexecutor::cuda {
 
 inline constexpr std::string_view sourceFormat = "cuda-c++";
-/// Packed common::CodeBundles. A function's symbol is that of a variable which holds its address.
+/// Packed kit::CodeBundles. A function's symbol is that of a variable which holds its address.
 inline constexpr std::string_view moduleFormat = "cuda-module";
 inline constexpr std::string_view objectFormat = "cuda-object";
 
@@ -17,7 +17,7 @@ inline constexpr std::string_view objectFormat = "cuda-object";
 inline constexpr std::uint64_t hasSignature = 1;
 
 /// A kernel of which only the symbol is known, under the name that source would use for it.
-common::Symbol nameKernel(std::string_view symbol);
+kit::Symbol nameKernel(std::string_view symbol);
 
 class Compiler {
 public:

@@ -1,8 +1,8 @@
 #include "cuda/compiler/JitLink.h"
 
-#include "common/Symbols.h"
 #include "cuda/compiler/Binary.h"
 #include "cuda/runtime/Status.h"
+#include <streamexecutor/kit/detail/Symbols.h>
 
 #include <nvJitLink.h>
 
@@ -94,7 +94,7 @@ Error checkForDuplicates(std::span<const std::string> cubins) {
     for (const auto &[symbol, entry] : *symbols)
       if (entry.isExclusive && !definedIn.emplace(symbol, i).second)
         log += fmt::format("error: '{}' is defined in both object {} and object {}\n",
-                           common::demangle(symbol), definedIn[symbol] + 1, i + 1);
+                           kit::demangle(symbol), definedIn[symbol] + 1, i + 1);
   }
   return log.empty() ? Error::success() : make_error(ErrorCode::CompileFailed, log);
 }

@@ -2,6 +2,8 @@
 
 #include "cuda/runtime/Status.h"
 
+#include <streamexecutor/kit/detail/DeviceLibrary.h>
+
 #include <algorithm>
 #include <array>
 #include <nvrtc.h>
@@ -27,9 +29,6 @@ constexpr const char *stddefHeader =
 constexpr const char *mathHeader =
 #include "Math.cuh.inc"
     ;
-constexpr const char *mathMacros =
-#include "MathMacros.cuh.inc"
-    ;
 constexpr const char *cmathHeader =
 #include "Cmath.cuh.inc"
     ;
@@ -37,15 +36,18 @@ constexpr const char *libraryHeader =
 #include "Library.cuh.inc"
     ;
 
-constexpr std::pair<const char *, const char *> headers[] = {
-    {"se_prelude.h", prelude},     {"float.h", floatHeader},    {"cfloat", floatHeader},
-    {"limits.h", limitsHeader},    {"climits", limitsHeader},   {"stdint.h", stdintHeader},
-    {"cstdint", stdintHeader},     {"stddef.h", stddefHeader},  {"cstddef", stddefHeader},
-    {"math.h", mathHeader},        {"cmath", cmathHeader},      {"stdio.h", libraryHeader},
-    {"cstdio", libraryHeader},     {"stdlib.h", libraryHeader}, {"cstdlib", libraryHeader},
-    {"string.h", libraryHeader},   {"cstring", libraryHeader},  {"assert.h", libraryHeader},
-    {"cassert", libraryHeader},    {"stdbool.h", ""},           {"inttypes.h", stdintHeader},
-    {"MathMacros.cuh", mathMacros}};
+const std::pair<const char *, const char *> headers[] = {
+    {"se_prelude.h", prelude},    {"float.h", floatHeader},
+    {"cfloat", floatHeader},      {"limits.h", limitsHeader},
+    {"climits", limitsHeader},    {"stdint.h", stdintHeader},
+    {"cstdint", stdintHeader},    {"stddef.h", stddefHeader},
+    {"cstddef", stddefHeader},    {"math.h", mathHeader},
+    {"cmath", cmathHeader},       {"stdio.h", libraryHeader},
+    {"cstdio", libraryHeader},    {"stdlib.h", libraryHeader},
+    {"cstdlib", libraryHeader},   {"string.h", libraryHeader},
+    {"cstring", libraryHeader},   {"assert.h", libraryHeader},
+    {"cassert", libraryHeader},   {"stdbool.h", ""},
+    {"inttypes.h", stdintHeader}, {"MathMacros.cuh", kit::findDeviceHeader("MathMacros.cuh")}};
 
 #define SE_NVRTC_FUNCTIONS(X)                                                                      \
   X(Version)                                                                                       \

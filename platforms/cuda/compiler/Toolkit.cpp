@@ -1,7 +1,7 @@
 #include "cuda/compiler/Toolkit.h"
 
-#include "common/FileStamp.h"
 #include "cuda/runtime/Status.h"
+#include <streamexecutor/kit/Machine.h>
 
 #include <dlfcn.h>
 
@@ -101,10 +101,10 @@ Toolkit Toolkit::find(int driverMajor) {
 }
 
 std::string Toolkit::getIdentity() const {
-  std::string identity = common::describeFile(getOwnFile()) + common::describeFile(nvrtc) +
-                         common::describeFile(jitLink);
+  std::string identity =
+      kit::describeFile(getOwnFile()) + kit::describeFile(nvrtc) + kit::describeFile(jitLink);
   for (const fs::path &directory : includeDirectories)
-    identity += common::describeFile(directory);
+    identity += kit::describeFile(directory);
   return identity;
 }
 

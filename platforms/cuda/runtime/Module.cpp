@@ -70,7 +70,7 @@ Expected<std::vector<plugin::Parameter>> readParameterSizes(CUfunction function)
   }
 }
 
-Expected<std::vector<common::Symbol>> listKernels(CUmodule module) {
+Expected<std::vector<kit::Symbol>> listKernels(CUmodule module) {
   unsigned count = 0;
   if (Error error = cu.ModuleGetFunctionCount(&count, module))
     return error;
@@ -78,7 +78,7 @@ Expected<std::vector<common::Symbol>> listKernels(CUmodule module) {
   if (count != 0)
     if (Error error = cu.ModuleEnumerateFunctions(functions.data(), count, module))
       return error;
-  std::vector<common::Symbol> kernels;
+  std::vector<kit::Symbol> kernels;
   for (const CUfunction function : functions) {
     const char *symbol = nullptr;
     if (Error error = cu.FuncGetName(&symbol, function))
@@ -90,7 +90,7 @@ Expected<std::vector<common::Symbol>> listKernels(CUmodule module) {
 
 /// Checks code before the driver reads it, and adds the kernels that it reveals to an empty list.
 Error inspect(std::string_view format, std::string_view code, unsigned architecture,
-              std::vector<common::Symbol> &kernels) {
+              std::vector<kit::Symbol> &kernels) {
   if (format == "cubin" || format == "fatbin")
     return validateBinary(code);
   if (format != "ptx")
@@ -105,7 +105,7 @@ Error inspect(std::string_view format, std::string_view code, unsigned architect
   if (!kernels.empty())
     return Error::success();
   for (auto &[symbol, parameters] : outline.kernels) {
-    common::Symbol &kernel = kernels.emplace_back(nameKernel(symbol));
+    kit::Symbol &kernel = kernels.emplace_back(nameKernel(symbol));
     if (parameters) {
       kernel.parameters = std::move(*parameters);
       kernel.flags = hasSignature;
@@ -126,14 +126,14 @@ Expected<std::unique_ptr<Module>> Module::load(CUcontext context, unsigned archi
   auto module = std::make_unique<Module>();
   std::string unpacked;
   if (format == moduleFormat) {
-    auto bundle = common::CodeBundle::unpack(code);
+    auto bundle = kit::CodeBundle::unpack(code);
     if (!bundle)
       return bundle.takeError();
     code = unpacked = std::move(bundle->code);
     module->symbols_ = std::move(*bundle);
     format = module->symbols_.format;
   }
-  std::vector<common::Symbol> &kernels = module->symbols_.kernels;
+  std::vector<kit::Symbol> &kernels = module->symbols_.kernels;
   if (Error error = inspect(format, code, architecture, kernels))
     return error;
   const auto handle = loadImage(code, architecture);
@@ -150,9 +150,9 @@ Expected<std::unique_ptr<Module>> Module::load(CUcontext context, unsigned archi
   return module;
 }
 
-Expected<const common::Symbol *> Module::findKernel(std::string_view name) {
-  std::vector<common::Symbol> &kernels = symbols_.kernels;
-  if (const auto exact = std::ranges::find(kernels, name, &common::Symbol::symbol);
+Expected<const kit::Symbol *> Module::findKernel(std::string_view name) {
+  std::vector<kit::Symbol> &kernels = symbols_.kernels;
+  if (const auto exact = std::ranges::find(kernels, name, &kit::Symbol::symbol);
       exact != kernels.end())
     return &*exact;
   // An old driver cannot list a binary's kernels, but can find one by its symbol.
@@ -165,7 +165,7 @@ Expected<const common::Symbol *> Module::findKernel(std::string_view name) {
                 "the binary has no kernel with the symbol '{}'; a driver older than CUDA 12.4 "
                 "finds a C++ kernel only by its mangled name",
                 name);
-  return common::findSymbol(kernels, name, "kernel");
+  return kit::findSymbol(kernels, name, "kernel");
 }
 
 Expected<plugin::PlatformKernel *> Module::getKernel(std::string_view name,
@@ -173,7 +173,7 @@ Expected<plugin::PlatformKernel *> Module::getKernel(std::string_view name,
   const auto found = findKernel(name);
   if (!found)
     return found.takeError();
-  const common::Symbol &symbol = **found;
+  const kit::Symbol &symbol = **found;
   auto kernel = std::make_unique<Kernel>();
   kernel->name = name;
   kernel->module = mask_;
@@ -204,7 +204,7 @@ Expected<plugin::Global> Module::findVariable(const std::string &symbol) const {
 }
 
 Expected<plugin::Global> Module::getGlobal(std::string_view name) const {
-  const auto symbol = common::findSymbol(symbols_.globals, name, "variable");
+  const auto symbol = kit::findSymbol(symbols_.globals, name, "variable");
   if (symbol)
     return findVariable((*symbol)->symbol);
   auto bySymbol = findVariable(std::string(name));
@@ -217,7 +217,7 @@ Expected<const plugin::Function *> Module::getFunction(std::string_view name, CU
     return &known->second;
   lock.unlock();
 
-  const auto symbol = common::findSymbol(symbols_.functions, name, "exported function");
+  const auto symbol = kit::findSymbol(symbols_.functions, name, "exported function");
   if (!symbol)
     return symbol.takeError();
   const auto variable = findVariable((*symbol)->symbol);

@@ -2,8 +2,8 @@
 /// Loaded code, with its kernels, variables and functions.
 #pragma once
 
-#include "common/CodeBundle.h"
 #include "cuda/runtime/Kernel.h"
+#include <streamexecutor/kit/CodeBundle.h>
 
 #include <map>
 #include <mutex>
@@ -25,13 +25,13 @@ public:
 
 private:
   static ModuleMask takeMask();
-  Expected<const common::Symbol *> findKernel(std::string_view name);
+  Expected<const kit::Symbol *> findKernel(std::string_view name);
   Expected<plugin::Global> findVariable(const std::string &symbol) const;
 
   const ModuleMask mask_ = takeMask();
   Owner<CUmodule, &Driver::ModuleUnload> owner_;
   /// The names and signatures that the code reveals. Its `code` is empty.
-  common::CodeBundle symbols_;
+  kit::CodeBundle symbols_;
   bool isListed_ = false; ///< Whether `symbols_` has all the kernels, or only those found so far.
   std::vector<std::unique_ptr<Kernel>> kernels_;
   std::mutex functionsMutex_;

@@ -12,12 +12,6 @@ namespace streamexecutor::host {
 /// list ends with a null, and may itself be null.
 std::vector<std::string> translateOptions(const char *const *options);
 
-/// The same for se-compile, which refuses those that it does not know.
-std::vector<std::string> translateForSeCompile(const char *const *options);
-
-/// One that asks for gdb or a sanitizer, which only the system's compiler serves. Else empty.
-std::string findDebuggingOption(const char *const *options);
-
 /// Those options that still matter after compiling: debug information and sanitizers.
 std::vector<std::string> selectLastingOptions(std::span<const std::string> options);
 

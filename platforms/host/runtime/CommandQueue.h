@@ -1,8 +1,8 @@
 #pragma once
 
 #include "host/runtime/Command.h"
-#include "host/runtime/Mapping.h"
 #include "host/runtime/Timeline.h"
+#include <streamexecutor/kit/detail/Mapping.h>
 
 #include <condition_variable>
 #include <mutex>
@@ -57,7 +57,7 @@ private:
   void startChunk() noexcept;
   void followLink() noexcept;
 
-  Mapping storage_{chunkBytes * chunkCount};
+  kit::Mapping storage_{chunkBytes * chunkCount};
   std::mutex mutex_;
   std::condition_variable freed_;
   std::vector<std::byte *> freeChunks_;

@@ -2,8 +2,7 @@
 /// The CPU as the core sees it. Work becomes commands on a stream's queue.
 #pragma once
 
-#include "common/Machine.h"
-#include "host/compiler/Compiler.h"
+#include "host/compiler/SystemCompiler.h"
 #include "host/runtime/Copy.h"
 #include "host/runtime/Event.h"
 #include "host/runtime/Graph.h"
@@ -12,6 +11,7 @@
 #include "host/runtime/Module.h"
 #include "host/runtime/Parallel.h"
 #include "host/runtime/SpareStreams.h"
+#include <streamexecutor/kit/Machine.h>
 
 #include <fmt/format.h>
 
@@ -29,8 +29,8 @@ inline std::byte *getPointer(SeMemory *memory, std::uint64_t offset) {
 }
 
 /// The compiler is looked for each time, since a program may run without one until it needs it.
-template <typename Use> std::invoke_result_t<Use, const Compiler &> withCompiler(Use use) {
-  const Expected<Compiler> compiler = Compiler::find();
+template <typename Use> std::invoke_result_t<Use, const SystemCompiler &> withCompiler(Use use) {
+  const Expected<SystemCompiler> compiler = SystemCompiler::find();
   if (!compiler)
     return compiler.takeError();
   return use(*compiler);
@@ -40,7 +40,7 @@ class Device final : public PlatformDevice {
 public:
   DeviceDescription getInfo() override {
     DeviceDescription info;
-    info.name = common::getProcessorField("model name");
+    info.name = kit::getProcessorField("model name");
     if (info.name.empty())
       info.name = "CPU";
     info.driver = "oneTBB and Boost.Context";
@@ -49,7 +49,7 @@ public:
     info.capabilities = SE_CAN_GIVE_ADDRESSES | SE_CAN_COPY_PITCHED | SE_CAN_TIME_EVENTS |
                         SE_CAN_BUILD_GRAPHS | SE_CAN_USE_DOUBLE | SE_CAN_SYNC_THREADS |
                         SE_CAN_SHARE_HOST_MEMORY | SE_CAN_COMPILE | SE_CAN_LINK |
-                        SE_CAN_GIVE_GLOBALS | SE_CAN_GIVE_FUNCTIONS;
+                        SE_CAN_GIVE_GLOBALS | SE_CAN_GIVE_FUNCTIONS | SE_CAN_COMPILE_AS_FALLBACK;
     info.totalMemoryBytes = allocator_.getTotalBytes();
     info.maxSharedBytes = maxSharedBytes;
     info.maxParameterBytes = maxParameterBytes;
@@ -156,17 +156,18 @@ public:
   }
 
   Expected<std::string> getCompilerIdentity(std::string_view) override {
-    return withCompiler([](const Compiler &c) -> Expected<std::string> { return c.getIdentity(); });
+    return withCompiler(
+        [](const SystemCompiler &c) -> Expected<std::string> { return c.getIdentity(); });
   }
   Expected<Code> compile(const SeSource &source) override {
-    return withCompiler([&](const Compiler &c) { return c.compile(source); });
+    return withCompiler([&](const SystemCompiler &c) { return c.compile(source); });
   }
   Expected<std::vector<FieldLayout>> measure(const SeSource &source,
                                              std::span<const FieldQuery> queries) override {
-    return withCompiler([&](const Compiler &c) { return c.measure(source, queries); });
+    return withCompiler([&](const SystemCompiler &c) { return c.measure(source, queries); });
   }
   Expected<Code> link(std::span<const std::string_view> objects) override {
-    return withCompiler([&](const Compiler &c) { return c.link(objects); });
+    return withCompiler([&](const SystemCompiler &c) { return c.link(objects); });
   }
 
   Expected<std::unique_ptr<PlatformGraph>>

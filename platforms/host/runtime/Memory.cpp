@@ -1,6 +1,6 @@
 #include "host/runtime/Memory.h"
 
-#include "common/Machine.h"
+#include <streamexecutor/kit/Machine.h>
 
 #include <fmt/format.h>
 
@@ -20,7 +20,7 @@ constexpr std::uint64_t largeBytes = std::uint64_t{16} << 20;
 
 } // namespace
 
-Allocator::Allocator() : total_(common::getTotalMemory()) {}
+Allocator::Allocator() : total_(kit::getTotalMemory()) {}
 
 Expected<void *> Allocator::allocate(std::uint64_t bytes) {
   const bool large = bytes >= largeBytes;
@@ -46,7 +46,7 @@ void Allocator::free(void *memory) noexcept {
 }
 
 std::uint64_t Allocator::getFreeBytes() const {
-  return std::min(getUnpromisedBytes(), common::getAvailableMemory());
+  return std::min(getUnpromisedBytes(), kit::getAvailableMemory());
 }
 
 std::uint64_t Allocator::getUnpromisedBytes() const noexcept {

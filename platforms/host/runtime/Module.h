@@ -32,7 +32,7 @@ private:
 
 /// Loads the format "host-function".
 Expected<std::unique_ptr<plugin::PlatformModule>> loadHostFunction(std::span<const std::byte> code);
-/// Loads what Compiler made. It is defined in compiler/CompiledModule.cpp.
+/// Loads what SystemCompiler made. It is defined in compiler/CompiledModule.cpp.
 Expected<std::unique_ptr<plugin::PlatformModule>>
 loadCompiledModule(std::span<const std::byte> code);
 

@@ -4,7 +4,6 @@
 #include "opencl/compiler/Symbols.h"
 #include "opencl/compiler/Unit.h"
 #include "opencl/runtime/Device.h"
-#include "opencl/translate/Translate.h"
 
 #include <fmt/format.h>
 
@@ -14,9 +13,9 @@ namespace streamexecutor::opencl {
 namespace {
 
 /// Raise this when the generated code or the meaning of a bundle's fields changes.
-constexpr int bundleVersion = 3;
+constexpr int bundleVersion = 4;
 
-Expected<plugin::Code> pack(const Program &program, common::CodeBundle bundle,
+Expected<plugin::Code> pack(const Program &program, kit::CodeBundle bundle,
                             std::string_view format) {
   auto binary = program.getBinary();
   if (!binary)
@@ -28,7 +27,7 @@ Expected<plugin::Code> pack(const Program &program, common::CodeBundle bundle,
 
 } // namespace
 
-Expected<std::string> Device::getCompilerIdentity(std::string_view language) {
+Expected<std::string> Device::getCompilerIdentity(std::string_view /*language*/) {
   std::string identity =
       fmt::format("{} {:x} {}", bundleVersion, std::hash<std::string_view>()(getPrelude()),
                   queryText(clGetPlatformInfo, context_->get<cl_platform_id>(CL_DEVICE_PLATFORM),
@@ -40,7 +39,7 @@ Expected<std::string> Device::getCompilerIdentity(std::string_view language) {
                                "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"})
     if (const char *value = std::getenv(variable))
       identity += fmt::format("\n{}={}", variable, value);
-  return language == cudaLanguage ? identity + '\n' + getTranslatorIdentity() : identity;
+  return identity;
 }
 
 Expected<plugin::Code> Device::compile(const SeSource &source) {
@@ -67,10 +66,10 @@ Device::measure(const SeSource &source, std::span<const plugin::FieldQuery> quer
 
 Expected<plugin::Code> Device::link(std::span<const std::string_view> objects) {
   const auto driverLock = context_->lockDriver();
-  common::CodeBundle linked;
+  kit::CodeBundle linked;
   std::vector<Program> programs;
   for (const std::string_view bytes : objects) {
-    auto object = common::CodeBundle::unpack(bytes);
+    auto object = kit::CodeBundle::unpack(bytes);
     if (!object)
       return object.takeError();
     auto program = Program::load(*context_, object->code, Program::Kind::Object);
@@ -78,15 +77,15 @@ Expected<plugin::Code> Device::link(std::span<const std::string_view> objects) {
       return program.takeError();
     programs.push_back(std::move(*program));
     // Every object's symbols count, even under a name that an earlier one has.
-    const std::vector<common::Symbol> symbols = std::exchange(object->globals, {});
+    const std::vector<kit::Symbol> symbols = std::exchange(object->globals, {});
     linked.addSymbolsOf(*object);
     linked.globals.insert(linked.globals.end(), symbols.begin(), symbols.end());
   }
   if (Error error = checkSymbols(linked.globals))
-    return make_error(error.getCode(), restoreNames(error.getMessage()));
+    return error;
   if (const auto name = findRecursive(linked.globals))
     return make_error(ErrorCode::Unsupported,
-                      fmt::format("OpenCL cannot run recursion ('{}')", restoreNames(*name)));
+                      fmt::format("OpenCL cannot run recursion ('{}')", *name));
   const auto dispatchers = bindFunctions(linked);
   if (!dispatchers)
     return dispatchers.takeError();

@@ -1,16 +1,16 @@
 #include "opencl/compiler/Declarations.h"
 
-#include "common/Preprocessor.h"
+#include <streamexecutor/kit/detail/Preprocessor.h>
 
 #include <map>
 
 namespace streamexecutor::opencl {
 namespace {
 
-using common::findClosing;
-using common::Token;
-using common::tokenAt;
-using common::Tokens;
+using kit::findClosing;
+using kit::Token;
+using kit::tokenAt;
+using kit::Tokens;
 
 /// OpenCL's keywords may be written with or without two leading underscores.
 std::string_view getKeyword(const Token &token) {
@@ -82,8 +82,8 @@ DeclaredType readType(Tokens tokens) {
       appendWord(type.base, token.text);
   }
   if (!innerBounds.empty()) {
-    type.spelling = "__typeof__(" + type.spelling + common::joinTokens(innerBounds) + ")";
-    type.base = "__typeof__(" + type.base + common::joinTokens(innerBounds) + ")";
+    type.spelling = "__typeof__(" + type.spelling + kit::joinTokens(innerBounds) + ")";
+    type.base = "__typeof__(" + type.base + kit::joinTokens(innerBounds) + ")";
   }
   if (isArray)
     type.spelling += " *";
@@ -139,12 +139,11 @@ private:
           tokenAt(tokens, i + 1).is("(")) {
         const Tokens inside = getInside(tokens, ++i);
         if (token.is("SE_FUNCTION_TYPE"))
-          readFunctionType(common::splitAtCommas(inside));
+          readFunctionType(kit::splitAtCommas(inside));
         else if (hasKeyword(inside, {"overloadable", "overloadable__"}))
           kept.emplace_back(token).text = "__overloadable";
         i += inside.size() + 1;
-      } else if (token.kind != common::TokenKind::Directive &&
-                 token.kind != common::TokenKind::Skipped) {
+      } else if (token.kind != kit::TokenKind::Directive && token.kind != kit::TokenKind::Skipped) {
         kept.push_back(token);
       }
     }
@@ -187,7 +186,7 @@ private:
     function.isKernel |= hasKeyword(specifiers, {"kernel"});
     function.isDefined |= isDefined;
     function.signature = {readType(head.first(open))};
-    addParameters(function, common::splitAtCommas(getInside(head, open)));
+    addParameters(function, kit::splitAtCommas(getInside(head, open)));
     for (std::size_t i = 0; i < body.size(); ++i) {
       if (body[i].is("SE_CALL"))
         function.calledTypes.emplace(tokenAt(body, i + 2).text);
@@ -204,7 +203,7 @@ private:
       return readFunction(statement, false, {});
     if (std::ranges::none_of(specifiers, isAddressSpace))
       return;
-    for (const Tokens declarator : common::splitAtCommas(statement)) {
+    for (const Tokens declarator : kit::splitAtCommas(statement)) {
       const std::size_t end = findFirst(declarator, {"[", "{", "="});
       if (tokenAt(declarator, end - 1).isIdentifier() && !tokenAt(declarator, end).is("{"))
         declare(declarator[end - 1], specifiers).isDefined |=
@@ -225,7 +224,7 @@ bool isOpaqueTypeName(std::string_view name) {
 }
 
 Declarations findDeclarations(std::string_view text, std::string_view predefined) {
-  return Scanner().scan(common::preprocess(text, {}, predefined).tokens);
+  return Scanner().scan(kit::preprocess(text, {}, predefined).tokens);
 }
 
 } // namespace streamexecutor::opencl

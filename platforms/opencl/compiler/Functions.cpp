@@ -1,6 +1,6 @@
 #include "opencl/compiler/Functions.h"
 
-#include "common/Tokenizer.h"
+#include <streamexecutor/kit/detail/Tokenizer.h>
 
 #include <fmt/format.h>
 
@@ -53,11 +53,10 @@ struct Invocation {
 std::string regroupFunctionMacros(std::string_view text) {
   std::string result;
   std::vector<Invocation> open;
-  common::Token previous;
+  kit::Token previous;
   int depth = 0;
-  common::Tokenizer tokenizer(text);
-  for (auto token = tokenizer.next(); token.kind != common::TokenKind::End;
-       token = tokenizer.next()) {
+  kit::Tokenizer tokenizer(text);
+  for (auto token = tokenizer.next(); token.kind != kit::TokenKind::End; token = tokenizer.next()) {
     std::string_view replacement = token.text;
     Invocation *const current =
         !open.empty() && open.back().depth == depth ? &open.back() : nullptr;

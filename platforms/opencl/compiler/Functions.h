@@ -8,8 +8,8 @@
 /// driver inlines all three steps.
 #pragma once
 
-#include "common/CodeBundle.h"
 #include "opencl/compiler/Types.h"
+#include <streamexecutor/kit/CodeBundle.h>
 
 namespace streamexecutor::opencl {
 

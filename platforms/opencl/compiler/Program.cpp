@@ -1,7 +1,7 @@
 #include "opencl/compiler/Program.h"
 
-#include "common/Text.h"
-#include "common/Tokenizer.h"
+#include <streamexecutor/kit/detail/Text.h>
+#include <streamexecutor/kit/detail/Tokenizer.h>
 
 #include <fmt/format.h>
 
@@ -12,10 +12,10 @@ namespace {
 
 /// Where line `number` of `text` came from, as "file:line".
 std::string findOrigin(std::string_view text, std::size_t number) {
-  common::Tokenizer tokenizer(text);
+  kit::Tokenizer tokenizer(text);
   std::size_t line = 1;
-  common::Token token = tokenizer.next();
-  for (; token.kind != common::TokenKind::End && line < number; token = tokenizer.next())
+  kit::Token token = tokenizer.next();
+  for (; token.kind != kit::TokenKind::End && line < number; token = tokenizer.next())
     line += std::ranges::count(token.text, '\n');
   return fmt::format("{}:{}", token.file, token.line);
 }
@@ -114,7 +114,7 @@ Expected<std::string> Program::getBinary() const {
 }
 
 std::vector<std::string> Program::getKernelNames() const {
-  return common::split(queryText(clGetProgramInfo, get(), CL_PROGRAM_KERNEL_NAMES), ";");
+  return kit::split(queryText(clGetProgramInfo, get(), CL_PROGRAM_KERNEL_NAMES), ";");
 }
 
 Expected<std::vector<ArgumentInfo>> Program::getArguments(const std::string &kernel) const {

@@ -1,14 +1,14 @@
 #include "opencl/compiler/Symbols.h"
 
-#include "common/Text.h"
 #include "opencl/compiler/Functions.h"
+#include <streamexecutor/kit/detail/Text.h>
 
 #include <fmt/format.h>
 
 namespace streamexecutor::opencl {
 namespace {
 
-using common::Symbol;
+using kit::Symbol;
 using CallGraph = std::map<std::string, std::vector<std::string>>;
 
 std::string_view getTypeName(const Symbol &dispatcher) {
@@ -19,7 +19,7 @@ std::string_view getTypeName(const Symbol &dispatcher) {
 CallGraph getCallGraph(std::span<const Symbol> symbols) {
   CallGraph graph;
   for (const Symbol &symbol : symbols)
-    for (std::string &callee : common::split(symbol.symbol))
+    for (std::string &callee : kit::split(symbol.symbol))
       graph[symbol.name].push_back(std::move(callee));
   return graph;
 }
@@ -60,7 +60,7 @@ Expected<std::vector<const Symbol *>> findDispatchers(std::span<const Symbol> sy
 std::vector<std::string> findUndefined(std::span<const Symbol> symbols) {
   std::set<std::string> names;
   for (const Symbol &symbol : symbols)
-    for (std::string &name : common::split(symbol.symbol))
+    for (std::string &name : kit::split(symbol.symbol))
       names.insert(std::move(name));
   std::set<std::string> declared;
   for (const Symbol &symbol : symbols) {
@@ -121,7 +121,7 @@ std::optional<std::string> findRecursive(std::span<const Symbol> symbols) {
   return std::nullopt;
 }
 
-Expected<std::string> bindFunctions(common::CodeBundle &bundle) {
+Expected<std::string> bindFunctions(kit::CodeBundle &bundle) {
   const auto dispatchers = findDispatchers(bundle.globals);
   if (!dispatchers)
     return dispatchers.takeError();

@@ -8,7 +8,7 @@
 /// spaces, and `parameters` is the Shape of a thunk or dispatcher.
 #pragma once
 
-#include "common/CodeBundle.h"
+#include <streamexecutor/kit/CodeBundle.h>
 
 #include <optional>
 
@@ -23,17 +23,17 @@ enum SymbolFlags : std::uint64_t {
 };
 
 /// The names that are used but not defined, apart from the compiler's own.
-std::vector<std::string> findUndefined(std::span<const common::Symbol> symbols);
+std::vector<std::string> findUndefined(std::span<const kit::Symbol> symbols);
 
 /// Fails with CompileFailed, naming every symbol that is undefined or defined twice.
-Error checkSymbols(std::span<const common::Symbol> symbols);
+Error checkSymbols(std::span<const kit::Symbol> symbols);
 
 /// A function that calls itself, directly or not. OpenCL forbids that, and PoCL ends the process
 /// over it. A name that several functions have is not followed.
-std::optional<std::string> findRecursive(std::span<const common::Symbol> symbols);
+std::optional<std::string> findRecursive(std::span<const kit::Symbol> symbols);
 
 /// Gives each of the bundle's functions its value, and returns the text of all dispatchers. Fails
 /// if one could call itself, which OpenCL forbids, or would pass over a function by mistake.
-Expected<std::string> bindFunctions(common::CodeBundle &bundle);
+Expected<std::string> bindFunctions(kit::CodeBundle &bundle);
 
 } // namespace streamexecutor::opencl

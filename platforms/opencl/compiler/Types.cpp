@@ -1,6 +1,6 @@
 #include "opencl/compiler/Types.h"
 
-#include "common/Text.h"
+#include <streamexecutor/kit/detail/Text.h>
 
 #include <fmt/format.h>
 
@@ -27,7 +27,7 @@ constexpr std::pair<std::string_view, unsigned> vectors[] = {
     {"2", 2}, {"3", 4}, {"4", 4}, {"8", 8}, {"16", 16}};
 
 std::optional<Parameter> findBuiltin(const std::string &name) {
-  std::vector<std::string> words = common::split(name);
+  std::vector<std::string> words = kit::split(name);
   for (const std::string_view redundant : {"signed", "unsigned", "int"})
     if (words.size() > 1)
       std::erase(words, redundant);
@@ -124,7 +124,7 @@ DeclaredType toDeclaredType(const ArgumentInfo &argument) {
   DeclaredType type;
   type.spelling = argument.typeName;
   type.pointerDepth = static_cast<int>(std::ranges::count(argument.typeName, '*'));
-  for (const std::string &word : common::split(argument.typeName, " *"))
+  for (const std::string &word : kit::split(argument.typeName, " *"))
     if (word != "const" && word != "volatile" && word != "__global" && word != "__local" &&
         word != "__constant" && word != "__private")
       type.base += (type.base.empty() ? "" : " ") + word;

@@ -3,7 +3,6 @@
 #include "opencl/compiler/Functions.h"
 #include "opencl/compiler/Options.h"
 #include "opencl/compiler/Symbols.h"
-#include "opencl/translate/Translate.h"
 
 #include <fmt/format.h>
 
@@ -12,7 +11,7 @@
 namespace streamexecutor::opencl {
 namespace {
 
-using common::Symbol;
+using kit::Symbol;
 using Kind = Program::Kind;
 
 std::string quoteFileName(std::string_view name) {
@@ -23,11 +22,9 @@ std::string quoteFileName(std::string_view name) {
 }
 
 /// The macros that turn parts of the prelude on.
-std::string selectWorkarounds(const Workarounds &workarounds, bool isCuda) {
-  return fmt::format("#define SE_INLINE_KERNELS {:d}\n#define SE_CONSTANT_DIMENSIONS {:d}\n"
-                     "#define SE_AVOID_NATIVE_MATH {:d}\n",
-                     workarounds.misplacesAlignedArguments, workarounds.needsConstantDimensions,
-                     workarounds.inexactNativeMath && isCuda);
+std::string selectWorkarounds(const Workarounds &workarounds) {
+  return fmt::format("#define SE_INLINE_KERNELS {:d}\n#define SE_CONSTANT_DIMENSIONS {:d}\n",
+                     workarounds.misplacesAlignedArguments, workarounds.needsConstantDimensions);
 }
 
 /// Differs between any two objects that can be linked together.
@@ -46,41 +43,34 @@ std::string_view getPrelude() {
       ;
 }
 
-Unit::Unit(const Context &context, const SeSource &source, bool isCuda, std::string_view text)
-    : context_(context), isCuda_(isCuda), folders_(isCuda ? nullptr : source.options),
-      options_(getDriverOptions(context, source.options, isCuda) + folders_.getOptions()),
+Unit::Unit(const Context &context, const SeSource &source, std::string_view text)
+    : context_(context), folders_(source.options),
+      options_(getDriverOptions(source.options) + folders_.getOptions()),
       declarations_(findDeclarations(text, getPredefinedMacros(context, options_))),
       types_(declarations_.functionTypes), prefix_(makePrefix(source, text, options_)),
       text_(fmt::format(
           "#define SE_UNIT {}call_\n{}{}{}#line 1 {}\n{}\n\n#line 1 \"<generated>\"\n", prefix_,
-          selectWorkarounds(context.workarounds, isCuda), getPrelude(), writePlaceholders(),
+          selectWorkarounds(context.workarounds), getPrelude(), writePlaceholders(),
           quoteFileName(source.name), regroupFunctionMacros(text))) {
   for (const Declaration &type : declarations_.functionTypes)
     text_ += writeCaller(type);
 }
 
 Expected<Unit> Unit::read(const Context &context, const SeSource &source) {
-  const bool isCuda = source.language == cudaLanguage;
-  if (!isCuda && source.language != openclLanguage)
+  if (source.language != openclLanguage)
     return make_error(ErrorCode::Unsupported,
                       fmt::format("OpenCL cannot compile '{}'", source.language));
-  const Expected<std::string> text =
-      isCuda ? translateCuda(source) : std::string(source.text, source.textBytes);
-  if (!text)
-    return text.takeError();
-
-  Unit unit(context, source, isCuda, *text);
+  Unit unit(context, source, {source.text, source.textBytes});
   const std::vector<Declaration> &symbols = unit.declarations_.symbols;
   if (const auto name = findRecursive(unit.describeFunctions().globals)) {
     const Declaration &function = *std::ranges::find(symbols, *name, &Declaration::name);
     return make_error(ErrorCode::Unsupported,
                       fmt::format("{}:{}: error: OpenCL cannot run recursion ('{}')",
                                   function.file.empty() ? source.name : function.file,
-                                  function.line, unit.toUserSpelling(*name)));
+                                  function.line, *name));
   }
   for (const char *const *name = source.functions; name && *name; ++name) {
-    const auto found =
-        std::ranges::find(symbols, isCuda ? translateNames(*name) : *name, &Declaration::name);
+    const auto found = std::ranges::find(symbols, *name, &Declaration::name);
     if (found == symbols.end() || found->signature.empty() || found->isKernel) {
       // The compiler explains a malformed source better.
       if (Error error = unit.build({}, Kind::Object).takeError())
@@ -100,7 +90,7 @@ Expected<Compiled> Unit::compileModule() {
   needSignatureTypes();
   if (isDispatchUndecided())
     learnTypes(types_.takeNeeded());
-  common::CodeBundle bundle = describeFunctions();
+  kit::CodeBundle bundle = describeFunctions();
   const auto dispatchers = bindFunctions(bundle);
   if (!dispatchers)
     return dispatchers.takeError();
@@ -120,7 +110,7 @@ Expected<Compiled> Unit::compileModule() {
     return program.takeError();
   if (context_.workarounds.linksLazily)
     if (Error error = checkSymbols(bundle.globals))
-      return make_error(error.getCode(), toUserSpelling(error.getMessage()));
+      return error;
 
   for (std::size_t i = 0; i < exports_.size(); ++i)
     bundle.functions[i].parameters = describe(exports_[i].signature);
@@ -145,20 +135,15 @@ Expected<Compiled> Unit::compileObject() {
   } else {
     learnTypes(names);
   }
-  common::CodeBundle bundle = describeFunctions();
+  kit::CodeBundle bundle = describeFunctions();
   bundle.kernels = std::move(kernels);
   return Compiled{std::move(*object), std::move(bundle)};
 }
 
 Expected<std::vector<plugin::FieldLayout>>
 Unit::measure(std::span<const plugin::FieldQuery> queries) {
-  const auto spell = [&](std::string_view name) {
-    return isCuda_ ? translateNames(name) : std::string(name);
-  };
   std::vector<ProbeQuestion> questions;
-  for (const plugin::FieldQuery &query : queries) {
-    const std::string type = spell(query.type);
-    const std::string field = spell(query.field);
+  for (const auto &[type, field] : queries) {
     if (field.empty())
       questions.push_back({"0", fmt::format("sizeof({})", type)});
     else
@@ -180,7 +165,7 @@ Unit::measure(std::span<const plugin::FieldQuery> queries) {
 Expected<Program> Unit::build(std::string_view generated, Kind kind) const {
   auto program = Program::compile(context_, text_ + std::string(generated), options_, kind);
   if (const Error error = program.takeError())
-    return make_error(error.getCode(), folders_.restorePaths(toUserSpelling(error.getMessage())));
+    return make_error(error.getCode(), folders_.restorePaths(error.getMessage()));
   return program;
 }
 
@@ -196,7 +181,7 @@ Expected<Program> Unit::buildAlone(std::string_view probes) const {
   return build(stubs + std::string(probes), Kind::Executable);
 }
 
-// An unused parameter, which a launch sets as it does CUDA's dynamic shared memory.
+// An unused parameter in local memory, which each launch sets.
 bool Unit::needsPlaceholder(const Declaration &symbol) const {
   return context_.workarounds.breaksKernelsWithoutParameters && symbol.isKernel &&
          symbol.signature.size() == 1;
@@ -219,10 +204,6 @@ std::string Unit::writeThunks() const {
   for (const Declaration &function : exports_)
     text += writeThunk(getThunkName(function), function);
   return text;
-}
-
-std::string Unit::toUserSpelling(std::string_view text) const {
-  return isCuda_ ? restoreNames(text) : std::string(text);
 }
 
 } // namespace streamexecutor::opencl

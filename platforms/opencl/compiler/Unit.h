@@ -2,21 +2,20 @@
 /// One source on its way through the driver's compiler. The caller holds the driver's lock.
 #pragma once
 
-#include "common/CodeBundle.h"
 #include "opencl/compiler/IncludeFolders.h"
 #include "opencl/compiler/Types.h"
+#include <streamexecutor/kit/CodeBundle.h>
 
 namespace streamexecutor::opencl {
 
 inline constexpr std::string_view openclLanguage = "opencl-c";
-inline constexpr std::string_view cudaLanguage = "cuda-c++";
-/// The formats of the compiler's bundles: each is a packed common::CodeBundle.
+/// The formats of the compiler's bundles: each is a packed kit::CodeBundle.
 inline constexpr std::string_view moduleFormat = "opencl-module";
 inline constexpr std::string_view objectFormat = "opencl-object";
 
 /// In a kernel's `flags`, beside SE_KERNEL_...
 enum KernelFlags : std::uint64_t {
-  KernelTakesDynamicShared = std::uint64_t{1} << 32,
+  KernelHasPlaceholder = std::uint64_t{1} << 32,
   KernelTakesOpaqueType = std::uint64_t{1} << 33,
 };
 
@@ -25,12 +24,12 @@ std::string_view getPrelude();
 /// A program with what is known of it. The bundle's `code` is still empty.
 struct Compiled {
   Program program;
-  common::CodeBundle bundle;
+  kit::CodeBundle bundle;
 };
 
 class Unit {
 public:
-  /// Translates the source if it is CUDA, and reads its declarations.
+  /// Reads the source's declarations.
   static Expected<Unit> read(const Context &context, const SeSource &source);
 
   /// One build gives both the code and the signatures, unless those hold a surprise.
@@ -39,7 +38,7 @@ public:
   Expected<std::vector<plugin::FieldLayout>> measure(std::span<const plugin::FieldQuery> queries);
 
 private:
-  Unit(const Context &context, const SeSource &source, bool isCuda, std::string_view text);
+  Unit(const Context &context, const SeSource &source, std::string_view text);
 
   Expected<Program> build(std::string_view generated, Program::Kind kind) const;
   /// Builds with stubs for all that other objects would define.
@@ -48,20 +47,18 @@ private:
   std::string writePlaceholders() const;
   std::string getThunkName(const Declaration &function) const;
   std::string writeThunks() const;
-  std::string toUserSpelling(std::string_view text) const;
 
   // UnitDescription.cpp
   void learnTypes(const std::vector<std::string> &names);
   void needSignatureTypes();
   bool isDispatchUndecided() const;
   /// The symbols and exported functions, with the types as far as they are known.
-  common::CodeBundle describeFunctions() const;
+  kit::CodeBundle describeFunctions() const;
   /// From the driver's report on `program`, or from the declarations if that is null.
-  std::vector<common::Symbol> describeKernels(const Program *program);
+  std::vector<kit::Symbol> describeKernels(const Program *program);
   std::vector<plugin::Parameter> describe(std::span<const DeclaredType> types) const;
 
   const Context &context_;
-  bool isCuda_;
   IncludeFolders folders_;
   std::string options_;
   Declarations declarations_;

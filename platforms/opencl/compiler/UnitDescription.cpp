@@ -11,7 +11,7 @@
 namespace streamexecutor::opencl {
 namespace {
 
-using common::Symbol;
+using kit::Symbol;
 
 /// PoCL's macros rename a kernel that has a built-in function's name, such as `step`.
 std::string_view getSourceName(std::string_view kernel) {
@@ -54,12 +54,12 @@ bool Unit::isDispatchUndecided() const {
   return false;
 }
 
-common::CodeBundle Unit::describeFunctions() const {
+kit::CodeBundle Unit::describeFunctions() const {
   std::set<std::string_view> functions, variables;
   for (const Declaration &symbol : declarations_.symbols)
     (symbol.signature.empty() ? variables : functions).insert(symbol.name);
 
-  common::CodeBundle bundle;
+  kit::CodeBundle bundle;
   for (const Declaration &symbol : declarations_.symbols) {
     std::string uses;
     for (const std::string &name : symbol.uses)
@@ -83,8 +83,7 @@ common::CodeBundle Unit::describeFunctions() const {
     const std::string thunk = getThunkName(function);
     bundle.globals.push_back(
         {thunk, function.name, getShape(function, types_), SymbolIsDefined | SymbolIsExternal});
-    bundle.functions.push_back(
-        {toUserSpelling(function.name), thunk, describe(function.signature)});
+    bundle.functions.push_back({function.name, thunk, describe(function.signature)});
   }
   return bundle;
 }
@@ -94,16 +93,11 @@ std::vector<Symbol> Unit::describeKernels(const Program *program) {
   std::vector<std::vector<DeclaredType>> signatures;
   const auto add = [&](const std::string &name, std::vector<DeclaredType> signature, bool isKnown,
                        bool hasPlaceholder) {
-    Symbol &kernel = kernels.emplace_back(Symbol{toUserSpelling(getSourceName(name)), name, {}});
+    Symbol &kernel = kernels.emplace_back(Symbol{std::string(getSourceName(name)), name, {}});
     if (isKnown)
       kernel.flags |= SE_KERNEL_HAS_SIGNATURE;
-    if (isCuda_)
-      kernel.flags |= SE_KERNEL_IMPLICIT_SHARED;
-    // CUDA source can have no other parameter in local memory.
-    if ((isCuda_ || hasPlaceholder) && !signature.empty() && signature.back().space == "local") {
-      kernel.flags |= KernelTakesDynamicShared;
-      signature.pop_back();
-    }
+    if (hasPlaceholder)
+      kernel.flags |= KernelHasPlaceholder;
     if (std::ranges::any_of(signature, &DeclaredType::isOpaque)) {
       kernel.flags |= KernelTakesOpaqueType;
       signature.clear();
@@ -133,7 +127,7 @@ std::vector<Symbol> Unit::describeKernels(const Program *program) {
       signature.assign(declared->signature.begin() + 1, declared->signature.end());
     const bool hasPlaceholder = isDeclared && needsPlaceholder(*declared);
     if (hasPlaceholder)
-      signature = {{.spelling = "char *", .base = "char", .space = "local", .pointerDepth = 1}};
+      signature.clear();
     add(name, std::move(signature), reported || isDeclared, hasPlaceholder);
   }
 
@@ -149,10 +143,8 @@ std::vector<Symbol> Unit::describeKernels(const Program *program) {
 
 std::vector<plugin::Parameter> Unit::describe(std::span<const DeclaredType> types) const {
   std::vector<plugin::Parameter> parameters;
-  for (const DeclaredType &type : types) {
-    plugin::Parameter &parameter = parameters.emplace_back(types_.describe(type));
-    parameter.typeName = toUserSpelling(parameter.typeName);
-  }
+  for (const DeclaredType &type : types)
+    parameters.push_back(types_.describe(type));
   return parameters;
 }
 

@@ -27,19 +27,6 @@ SE_BY_DIMENSION(get_num_groups, 1)
 #define get_num_groups(d) (__builtin_constant_p(d) ? get_num_groups(d) : se_get_num_groups(d))
 #endif
 
-#if SE_AVOID_NATIVE_MATH // See Workarounds::inexactNativeMath.
-#define native_cos cos
-#define native_exp exp
-#define native_exp10 exp10
-#define native_log log
-#define native_log10 log10
-#define native_log2 log2
-#define native_powr powr
-#define native_sin sin
-#define native_tan tan
-#define native_divide(a, b) ((a) / (b))
-#endif
-
 // OpenCL C has no variadic macros, so the platform regroups the arguments first:
 // SE_FUNCTION_TYPE(Name, Result)(ulong, Parameters...) and SE_CALL(Name)(f, arguments...).
 // The function that they name is defined after the source. SE_UNIT tells objects apart.

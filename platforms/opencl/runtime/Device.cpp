@@ -39,8 +39,7 @@ plugin::DeviceDescription Device::getInfo() {
                 CL_PLATFORM_NAME),
       context.getText(CL_DRIVER_VERSION), context.svm ? "shared virtual memory" : "buffers");
   info.kind = context.kind;
-  info.formats = {std::string(moduleFormat), std::string(openclLanguage),
-                  std::string(cudaLanguage)};
+  info.formats = {std::string(moduleFormat), std::string(openclLanguage)};
   info.capabilities = getCapabilities(context);
   info.totalMemoryBytes = context.get<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
   info.maxAllocationBytes =

@@ -1,6 +1,6 @@
 #include "opencl/runtime/Drivers.h"
 
-#include "common/Text.h"
+#include <streamexecutor/kit/detail/Text.h>
 
 #include <dlfcn.h>
 
@@ -28,7 +28,7 @@ void readIcdFile(const fs::path &path, std::vector<std::string> &drivers) {
 } // namespace
 
 std::vector<std::string> listDriverFiles() {
-  std::vector<std::string> drivers = common::split(getVariable("OCL_ICD_FILENAMES"), ":");
+  std::vector<std::string> drivers = kit::split(getVariable("OCL_ICD_FILENAMES"), ":");
   const fs::path usualFolder = getVariable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors") + '/';
   // A folder, an .icd file or a library.
   const fs::path chosen = getVariable("OCL_ICD_VENDORS", usualFolder);

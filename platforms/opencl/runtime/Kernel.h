@@ -64,8 +64,8 @@ public:
   const OffsetPointers offsetPointers;
   /// From reqd_work_group_size, or zeros.
   std::array<std::size_t, 3> requiredBlock{};
-  /// Whether a last, unlisted parameter stands for CUDA's `extern __shared__`.
-  bool takesDynamicShared = false;
+  /// See Workarounds::breaksKernelsWithoutParameters.
+  bool hasPlaceholder = false;
   std::shared_ptr<GridWidths> widths; ///< Null unless the driver needs it.
   GridWidths::Widest widest;          ///< Guarded by `widths`.
 

@@ -190,7 +190,7 @@ private:
     else if (launch.kinds[i] == SE_ARGUMENT_MEMORY)
       status = setter.addMemory(load<Memory *>(launch.addresses[i]), launch.offsets[i],
                                 getBufferBytes(launch, i));
-    else if (!(kernel.info.flags & SE_KERNEL_IMPLICIT_SHARED))
+    else
       status = setter.addShared(launch.sizes[i]);
     if (status != CL_SUCCESS) [[unlikely]]
       return makeArgumentError(context, status, i);
@@ -199,8 +199,8 @@ private:
     const Error error = kernel.renew(instance);
     return error ? error : setArguments(context, kernel, instance, launch);
   }
-  if (kernel.takesDynamicShared)
-    return check(setter.addShared(launch.sharedBytes), "sizing shared memory");
+  if (kernel.hasPlaceholder)
+    return check(setter.addShared(0), "setting the placeholder parameter");
   return Error::success();
 }
 

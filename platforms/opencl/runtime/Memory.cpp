@@ -1,7 +1,7 @@
 #include "opencl/runtime/Memory.h"
 
-#include "common/Machine.h"
 #include "opencl/runtime/Device.h"
+#include <streamexecutor/kit/Machine.h>
 
 #include <fmt/format.h>
 
@@ -22,7 +22,7 @@ Error makeOutOfMemory(std::size_t bytes) {
 Error checkHostBacking(const Context &context, std::size_t bytes) {
   if (!context.workarounds.mirrorsSvmOnHost)
     return Error::success();
-  static const std::size_t limit = common::getTotalMemory() / 4 * 3;
+  static const std::size_t limit = kit::getTotalMemory() / 4 * 3;
   if (context.svmBytes + bytes <= limit)
     return Error::success();
   return make_error(ErrorCode::OutOfMemory,

@@ -11,7 +11,7 @@ namespace {
 
 struct Module final : PlatformModule {
   explicit Module(Compiled loaded) : compiled(std::move(loaded)) {
-    for (const common::Symbol &function : compiled.bundle.functions)
+    for (const kit::Symbol &function : compiled.bundle.functions)
       functions.push_back({function.value, function.parameters});
   }
 
@@ -29,7 +29,7 @@ bool needsOffsets(const Context &context) {
 /// Null if no kernel gets an offset, or the driver refuses the result. The caller then loads the
 /// binary as it is, which serves for all but slices.
 std::unique_ptr<Module> loadWithOffsets(const Context &context, std::string_view binary,
-                                        const common::CodeBundle &bundle) {
+                                        const kit::CodeBundle &bundle) {
   PtxWithOffsets ptx =
       addOffsetParameters(binary, context.get<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE));
   if (ptx.byKernel.empty())
@@ -66,7 +66,7 @@ Expected<std::unique_ptr<PlatformModule>> loadText(const Context &context,
 
 Expected<std::unique_ptr<PlatformModule>> loadBundle(const Context &context,
                                                      std::span<const std::byte> code) {
-  auto bundle = common::CodeBundle::unpack(code);
+  auto bundle = kit::CodeBundle::unpack(code);
   if (!bundle)
     return bundle.takeError();
   const std::string binary = std::exchange(bundle->code, {});
@@ -97,10 +97,10 @@ void Device::unloadModule(std::unique_ptr<PlatformModule> module) {
 Expected<plugin::PlatformKernel *> Device::getKernel(PlatformModule &base, std::string_view name) {
   const auto driverLock = context_->lockDriver();
   auto &module = static_cast<Module &>(base);
-  const auto found = common::findSymbol(module.compiled.bundle.kernels, name, "kernel");
+  const auto found = kit::findSymbol(module.compiled.bundle.kernels, name, "kernel");
   if (!found)
     return found.takeError();
-  const common::Symbol &symbol = **found;
+  const kit::Symbol &symbol = **found;
   if (symbol.flags & KernelTakesOpaqueType)
     return make_error(
         ErrorCode::Unsupported,
@@ -113,17 +113,17 @@ Expected<plugin::PlatformKernel *> Device::getKernel(PlatformModule &base, std::
     return handle.takeError();
   auto kernel = std::make_unique<Kernel>(*context_, program, symbol.symbol, std::move(*handle),
                                          module.offsetPointers[symbol.symbol]);
-  kernel->info.flags = symbol.flags & (SE_KERNEL_HAS_SIGNATURE | SE_KERNEL_IMPLICIT_SHARED);
+  kernel->info.flags = symbol.flags & SE_KERNEL_HAS_SIGNATURE;
   kernel->parameters = symbol.parameters;
-  kernel->takesDynamicShared = (symbol.flags & KernelTakesDynamicShared) != 0;
+  kernel->hasPlaceholder = (symbol.flags & KernelHasPlaceholder) != 0;
   return module.kernels.emplace_back(std::move(kernel)).get();
 }
 
 Expected<const plugin::Function *> Device::getFunction(PlatformModule &base,
                                                        std::string_view name) {
   const auto &module = static_cast<Module &>(base);
-  const std::vector<common::Symbol> &symbols = module.compiled.bundle.functions;
-  const auto found = common::findSymbol(symbols, name, "exported function");
+  const std::vector<kit::Symbol> &symbols = module.compiled.bundle.functions;
+  const auto found = kit::findSymbol(symbols, name, "exported function");
   if (!found)
     return found.takeError();
   return &module.functions[*found - symbols.data()];

@@ -1,6 +1,6 @@
 #include "opencl/runtime/OffsetParameters.h"
 
-#include "common/Text.h"
+#include <streamexecutor/kit/detail/Text.h>
 
 #include <fmt/format.h>
 
@@ -16,7 +16,7 @@ namespace {
 using PtxWords = std::vector<std::string>;
 
 PtxWords getPtxWords(std::string_view line) {
-  return common::split(line.substr(0, line.find("//")), " \t,;()[]{}+");
+  return kit::split(line.substr(0, line.find("//")), " \t,;()[]{}+");
 }
 
 bool hasPtxWord(const PtxWords &words, std::string_view word) {
@@ -111,7 +111,7 @@ OffsetPointers addOffsetsToKernel(std::span<std::string> lines, std::size_t maxP
 
 PtxWithOffsets addOffsetParameters(std::string_view ptx, std::size_t maxParameterBytes) {
   PtxWithOffsets result;
-  std::vector<std::string> lines = common::split(ptx.substr(0, ptx.find('\0')), "\n");
+  std::vector<std::string> lines = kit::split(ptx.substr(0, ptx.find('\0')), "\n");
   for (auto start = std::ranges::find_if(lines, startsPtxKernel); start != lines.end();) {
     const auto next = std::find_if(start + 1, lines.end(), startsPtxKernel);
     if (OffsetPointers pointers = addOffsetsToKernel({start + 1, next}, maxParameterBytes);

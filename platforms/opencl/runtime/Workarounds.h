@@ -7,7 +7,7 @@
 namespace streamexecutor::opencl {
 
 class Workarounds {
-  bool nvidia_ = false, pocl_ = false, oclgrind_ = false, intelCpu_ = false, cpu_ = false;
+  bool nvidia_ = false, pocl_ = false, oclgrind_ = false, cpu_ = false;
   long version_ = 0;
 
 public:
@@ -16,8 +16,7 @@ public:
   /// `platform` is CL_PLATFORM_NAME, and `version` the first number of CL_DRIVER_VERSION.
   Workarounds(std::string_view platform, long version, bool isCpu)
       : nvidia_(platform == "NVIDIA CUDA"), pocl_(platform == "Portable Computing Language"),
-        oclgrind_(platform == "Oclgrind"), intelCpu_(platform == "Intel(R) OpenCL"), cpu_(isCpu),
-        version_(version) {}
+        oclgrind_(platform == "Oclgrind"), cpu_(isCpu), version_(version) {}
 
   /// Calls from two threads at once corrupt the driver's state.
   bool isNotThreadSafe = oclgrind_;
@@ -59,8 +58,6 @@ public:
   bool misplacesAlignedArguments = pocl_;
   /// A kernel that gives get_group_id or its like a variable dimension may fail to launch.
   bool needsConstantDimensions = pocl_ && version_ >= 7;
-  /// The native_ functions are hundreds of times less exact than CUDA's intrinsics.
-  bool inexactNativeMath = intelCpu_;
   /// A missing symbol is noticed only when it is called.
   bool linksLazily = oclgrind_;
 };

@@ -16,7 +16,7 @@ namespace {
 
 constexpr StringRef cpuFlag = "se-cpu";
 
-void explain(const Options &options, StringRef kernel, StringRef how, common::CodeBundle &bundle) {
+void explain(const Options &options, StringRef kernel, StringRef how, kit::CodeBundle &bundle) {
   const std::string line = ("kernel '" + kernel + "' " + how + "\n").str();
   bundle.extra += line;
   if (options.explain)
@@ -24,7 +24,7 @@ void explain(const Options &options, StringRef kernel, StringRef how, common::Co
 }
 
 llvm::Error buildModule(const Options &options, Module &module, const Target &target,
-                        common::CodeBundle &bundle) {
+                        kit::CodeBundle &bundle) {
   llvm::Expected<SmallVector<Function *>> kernels = prepareModule(options, module, target, bundle);
   if (!kernels)
     return kernels.takeError();
@@ -37,7 +37,7 @@ llvm::Error buildModule(const Options &options, Module &module, const Target &ta
 }
 
 llvm::Error buildOneShape(const Options &options, Module &module, const Target &target,
-                          common::CodeBundle &bundle) {
+                          kit::CodeBundle &bundle) {
   Function *kernel = module.getFunction(options.symbol);
   if (!kernel || kernel->isDeclaration() || !module.getNamedGlobal(exportsSymbol))
     return makeError("the bitcode has no kernel with the symbol '" + options.symbol + "'");
@@ -52,7 +52,7 @@ llvm::Error buildOneShape(const Options &options, Module &module, const Target &
 
 } // namespace
 
-llvm::Error runCpuBackEnd(const Options &options, Module &module, common::CodeBundle &bundle) {
+llvm::Error runCpuBackEnd(const Options &options, Module &module, kit::CodeBundle &bundle) {
   // Code for one shape is for the CPU that the rest of its module is for.
   if (options.action != Options::Action::Specialize)
     module.addModuleFlag(Module::Error, cpuFlag, MDString::get(module.getContext(), options.cpu));

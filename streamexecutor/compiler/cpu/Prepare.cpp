@@ -20,7 +20,7 @@ namespace streamexecutor::compiler {
 namespace {
 
 /// Leaves only the bundle's symbols visible, and gives each kernel's to a copy of its function.
-SmallVector<Function *> takeKernels(Module &module, const common::CodeBundle &bundle) {
+SmallVector<Function *> takeKernels(Module &module, const kit::CodeBundle &bundle) {
   removeFromUsedLists(module, [](Constant *) { return true; });
   for (GlobalObject &global : module.global_objects()) {
     global.setComdat(nullptr);
@@ -28,10 +28,10 @@ SmallVector<Function *> takeKernels(Module &module, const common::CodeBundle &bu
       global.setLinkage(GlobalValue::InternalLinkage);
   }
   for (const auto *symbols : {&bundle.functions, &bundle.globals})
-    for (const common::Symbol &symbol : *symbols)
+    for (const kit::Symbol &symbol : *symbols)
       module.getNamedGlobal(symbol.symbol)->setLinkage(GlobalValue::ExternalLinkage);
   SmallVector<Function *> kernels;
-  for (const common::Symbol &symbol : bundle.kernels) {
+  for (const kit::Symbol &symbol : bundle.kernels) {
     GlobalVariable *holder = module.getNamedGlobal(symbol.symbol);
     ValueToValueMapTy copies;
     Function *kernel = CloneFunction(cast<Function>(holder->getInitializer()), copies);
@@ -57,7 +57,7 @@ void finishFunction(Function &function) {
 
 llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Module &module,
                                                       const Target &target,
-                                                      common::CodeBundle &bundle) {
+                                                      kit::CodeBundle &bundle) {
   TargetMachine &machine = target.getMachine();
   const auto forEachDefinition = [&](function_ref<void(Function &)> visit) {
     for (Function &function : module)

@@ -2,10 +2,10 @@
 /// All that is done once for a module, before any form of a kernel is made.
 #pragma once
 
-#include "common/CodeBundle.h"
 #include "compiler/Options.h"
 #include "compiler/cpu/Target.h"
 #include "compiler/passes/Ir.h"
+#include <streamexecutor/kit/CodeBundle.h>
 
 namespace streamexecutor::compiler {
 
@@ -13,6 +13,6 @@ namespace streamexecutor::compiler {
 /// thread. All other functions are finished. Each kernel's static shared bytes go in its `flags`.
 llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Module &module,
                                                       const Target &target,
-                                                      common::CodeBundle &bundle);
+                                                      kit::CodeBundle &bundle);
 
 } // namespace streamexecutor::compiler

@@ -199,18 +199,18 @@ std::uint64_t getLaunchBound(const clang::FunctionDecl &kernel) {
                 : 0;
 }
 
-common::CodeBundle exportInterface(const Interface &interface, llvm::StringRef prefix,
-                                   clang::CodeGenerator &generator) {
+kit::CodeBundle exportInterface(const Interface &interface, llvm::StringRef prefix,
+                                clang::CodeGenerator &generator) {
   const clang::ASTContext &context = *interface.context;
   llvm::Module &module = *generator.GetModule();
-  common::CodeBundle bundle;
+  kit::CodeBundle bundle;
   unsigned count = 0;
-  const auto add = [&](llvm::ArrayRef<Export> exports, std::vector<common::Symbol> &symbols) {
+  const auto add = [&](llvm::ArrayRef<Export> exports, std::vector<kit::Symbol> &symbols) {
     for (const Export &item : exports) {
       llvm::Constant *address = emitAddress(item, generator);
       if (!address)
         continue;
-      common::Symbol &symbol = symbols.emplace_back();
+      kit::Symbol &symbol = symbols.emplace_back();
       symbol.name = item.name;
       symbol.symbol = (prefix + "_" + llvm::Twine(count++)).str();
       auto *pointer = llvm::PointerType::get(module.getContext(), 0);

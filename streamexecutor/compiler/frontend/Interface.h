@@ -2,8 +2,8 @@
 /// Finds in the AST what a module offers: its kernels, functions and variables.
 #pragma once
 
-#include "common/CodeBundle.h"
 #include "compiler/Options.h"
+#include <streamexecutor/kit/CodeBundle.h>
 
 #include <clang/AST/Decl.h>
 
@@ -41,7 +41,7 @@ plugin::Parameter describeType(clang::QualType type, const clang::ASTContext &co
 std::uint64_t getLaunchBound(const clang::FunctionDecl &kernel);
 
 /// Gives each export a constant in the generator's module, whose name starts with `prefix`.
-common::CodeBundle exportInterface(const Interface &interface, llvm::StringRef prefix,
-                                   clang::CodeGenerator &generator);
+kit::CodeBundle exportInterface(const Interface &interface, llvm::StringRef prefix,
+                                clang::CodeGenerator &generator);
 
 } // namespace streamexecutor::compiler

@@ -45,7 +45,10 @@ Expected<Result> withSource(const Device &handle, const Source &source, std::str
     if (std::ranges::count(device.info.formats, data.language) == 0)
       return fail(ErrorCode::Unsupported, "{} on {}: the source is {}, and the device takes {}",
                   named, device.id(), data.language, joinWithCommas(device.info.formats));
-    Expected<Result> result = body(device, data);
+    const Error refusal = Toolchain::isInCore(device, data.language)
+                              ? Error::success()
+                              : device.requireOfPlugin(capability);
+    Expected<Result> result = refusal ? refusal : body(device, data);
     return result ? result : addContext(named + " on " + device.id(), result.takeError());
   });
 }

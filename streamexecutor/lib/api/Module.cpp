@@ -30,11 +30,10 @@ Expected<ModuleImpl::Global> adoptGlobal(ModuleImpl &module, const std::string &
   if (const auto found = module.globals.find(name); found != module.globals.end())
     return found->second;
   DeviceImpl &device = DeviceImpl::of(module.code->device);
-  SeMemory *memory = nullptr;
-  std::uint64_t bytes = 0;
-  if (const SeStatus status = device.api.module.getGlobal(device.handle, module.code->getHandle(),
-                                                          name.c_str(), &memory, &bytes))
-    return getPluginError(device.api.plugin, status);
+  const Expected<plugin::Global> variable = module.code->findGlobal(name);
+  if (!variable)
+    return variable.takeError();
+  const auto [memory, bytes] = *variable;
   const ModuleImpl::Global global{adoptMemory(device, memory, bytes, module.code, nullptr), bytes};
   return module.globals.emplace(name, global).first->second;
 }

@@ -1,42 +1,22 @@
 #include "code/Compiler.h"
 
+#include "code/PluginModule.h"
 #include "code/cache/CodeCache.h"
-#include "support/FileSizeLimit.h"
 
 namespace streamexecutor::detail {
 namespace {
 
 using Units = LoadedModule::Units;
 
-/// Runs a plugin function that writes to an SeCodeSink.
-template <typename Call> Expected<CompiledCode> receive(const TimelineDevice &device, Call call) {
-  Expected<CompiledCode> result =
-      make_error("the platform's compiler reported success but gave no code");
-  const auto write = [](void *context, const char *format, const void *code, std::uint64_t bytes) {
-    *static_cast<Expected<CompiledCode> *>(context) = guard([&]() -> Expected<CompiledCode> {
-      return CompiledCode{format, std::string(static_cast<const char *>(code), bytes)};
-    });
-  };
-  const SeCodeSink sink{SE_CODE_SINK_SIZE, &result, write};
-  const NonFatalFileSizeLimit nonFatal;
-  if (const SeStatus status = call(&sink))
-    return getPluginError(device.api.plugin, status);
-  return result;
+BuildStep makeCompileStep(const Toolchain &toolchain, const TranslationUnit &unit) {
+  return {unit.name, unit.key, [&] { return toolchain.compile(unit); }};
 }
 
-BuildStep makeCompileStep(const TimelineDevice &device, const TranslationUnit &unit) {
-  return {unit.name, unit.key, [&] {
-            return receive(device, [&](const SeCodeSink *sink) {
-              return device.api.compiler.compile(device.handle, SourceView(unit).get(), sink);
-            });
-          }};
-}
-
-LoadedModule::Result buildAndLoad(TimelineDevice &device, const BuildStep &step,
-                                  const Units &units) {
+LoadedModule::Result buildAndLoad(TimelineDevice &device, const Toolchain &toolchain,
+                                  const BuildStep &step, const Units &units) {
   LoadedModule::Result module = std::shared_ptr<LoadedModule>();
   const auto load = [&](const CompiledCode &compiled) {
-    module = LoadedModule::load(device, compiled.format, compiled.bytes, units);
+    module = LoadedModule::adopt(device, toolchain.load(compiled), units);
     return module.takeError();
   };
   if (Error error = useCompiledCode(device, step, load))
@@ -44,63 +24,80 @@ LoadedModule::Result buildAndLoad(TimelineDevice &device, const BuildStep &step,
   return module;
 }
 
+Expected<std::vector<const ObjectImpl *>> checkObjects(const DriverDevice &device,
+                                                       std::span<const Object> handles) {
+  if (handles.empty())
+    return invalid("there are no objects");
+  std::vector<const ObjectImpl *> objects;
+  for (const Object &handle : handles) {
+    const ObjectImpl *object = objects.emplace_back(Access::impl(handle).get());
+    const std::string place = fmt::format("object {}", objects.size());
+    if (!object)
+      return emptyHandle(place, "Object");
+    const TranslationUnit &unit = *object->unit, &first = *objects.front()->unit;
+    if (object->device != &device)
+      return invalid("{} ('{}') belongs to {}", place, unit.name, object->device->id());
+    if (Toolchain::isInCore(device, unit.language) != Toolchain::isInCore(device, first.language))
+      return fail(ErrorCode::Unsupported,
+                  "{} ('{}') is {} and object 1 ('{}') is {}; the two cannot be linked together",
+                  place, unit.name, unit.language, first.name, first.language);
+  }
+  return objects;
+}
+
 } // namespace
 
 Expected<Object> buildObject(TimelineDevice &device, const SourceData &source) {
-  const auto unit = prepareUnit(device, source, SE_COMPILE_OBJECT);
+  const Toolchain::Result toolchain = Toolchain::find(device, source.language);
+  if (!toolchain)
+    return toolchain.takeError();
+  const auto unit = prepareUnit(device, **toolchain, source, SE_COMPILE_OBJECT);
   if (!unit)
     return unit.takeError();
   auto object = std::make_shared<ObjectImpl>(ObjectImpl{&device, *unit, {}, {}});
   const auto keep = [&](const CompiledCode &compiled) {
-    object->bytes = compiled.bytes;
+    object->code = compiled;
     object->hash = Hash().with({compiled.bytes});
     return Error::success();
   };
-  if (Error error = useCompiledCode(device, makeCompileStep(device, **unit), keep))
+  if (Error error = useCompiledCode(device, makeCompileStep(**toolchain, **unit), keep))
     return error;
   return Access::make<Object>(std::move(object));
 }
 
-LoadedModule::Result linkObjects(TimelineDevice &device, std::span<const Object> objects) {
-  if (objects.empty())
-    return invalid("there are no objects");
+LoadedModule::Result linkObjects(TimelineDevice &device, std::span<const Object> handles) {
+  const auto objects = checkObjects(device, handles);
+  if (!objects)
+    return objects.takeError();
+  const std::string &language = objects->front()->unit->language;
+  const Toolchain::Result toolchain = Toolchain::find(device, language);
+  if (!toolchain)
+    return toolchain.takeError();
+  Expected<Hash> key = hashCompiler(device, **toolchain, language);
+  if (!key)
+    return key.takeError();
   Units units;
-  std::vector<const void *> addresses;
-  std::vector<std::uint64_t> sizes;
-  Hash key;
   std::string names;
-  for (const Object &handle : objects) {
-    const ObjectImpl *object = Access::impl(handle).get();
-    const std::string place = fmt::format("object {}", units.size() + 1);
-    if (!object)
-      return emptyHandle(place, "Object");
-    if (object->device != &device)
-      return invalid("{} ('{}') belongs to {}", place, object->unit->name, object->device->id());
-    const Expected<Hash> compiler = hashCompiler(device, object->unit->language);
-    if (!compiler)
-      return compiler.takeError();
-    key = key.with({"link", compiler->toString(), object->hash.toString()});
+  for (const ObjectImpl *object : *objects) {
+    key = key->with({"link", object->hash.toString()}).withList(object->unit->options);
     names += (names.empty() ? "" : " + ") + object->unit->name;
     units.push_back(object->unit);
-    addresses.push_back(object->bytes.c_str());
-    sizes.push_back(object->bytes.size());
   }
-  const auto link = [&] {
-    return receive(device, [&](const SeCodeSink *sink) {
-      return device.api.compiler.link(device.handle, static_cast<std::uint32_t>(objects.size()),
-                                      addresses.data(), sizes.data(), sink);
-    });
-  };
-  return buildAndLoad(device, {names, key, link}, units);
+  return buildAndLoad(device, **toolchain,
+                      {names, *key, [&] { return (*toolchain)->link(*objects); }}, units);
 }
 
 LoadedModule::Result loadSource(TimelineDevice &device, const SourceData &source) {
-  const auto unit = prepareUnit(device, source, 0);
+  const Toolchain::Result toolchain = Toolchain::find(device, source.language);
+  if (!toolchain)
+    return toolchain.takeError();
+  const auto unit = prepareUnit(device, **toolchain, source, 0);
   if (!unit)
     return unit.takeError();
-  if (!device.info.has(Capability::Compile))
-    return LoadedModule::load(device, source.language, (*unit)->text, {});
-  return buildAndLoad(device, makeCompileStep(device, **unit), {*unit});
+  if (!Toolchain::isInCore(device, source.language) && !device.pluginHas(Capability::Compile))
+    return LoadedModule::adopt(device,
+                               PluginModule::load(device, source.language.c_str(), (*unit)->text));
+  return buildAndLoad(device, **toolchain, makeCompileStep(**toolchain, **unit), {*unit});
 }
 
 } // namespace streamexecutor::detail

@@ -1,19 +1,11 @@
 #pragma once
 
 #include "code/LoadedModule.h"
-#include "code/TranslationUnit.h"
+#include "code/toolchain/Toolchain.h"
 
 #include <streamexecutor/Module.h>
 
 namespace streamexecutor::detail {
-
-/// What an Object handle shares.
-struct ObjectImpl {
-  TimelineDevice *device;
-  std::shared_ptr<const TranslationUnit> unit;
-  std::string bytes;
-  Hash hash; ///< Of `bytes`.
-};
 
 /// Compiles through the cache, and loads the result. A device that has no compiler of its own gets
 /// the expanded text to load.

@@ -1,6 +1,8 @@
 #include "code/KernelFactory.h"
 
 #include "code/Compiler.h"
+#include "code/PluginModule.h"
+#include "code/opencl/HiddenArguments.h"
 #include "support/Text.h"
 
 namespace streamexecutor::detail {
@@ -94,7 +96,7 @@ Error explainNoCode(const DeviceInfo &device, const Images &images) {
 
 LoadedModule::Result loadImage(TimelineDevice &device, const KernelImage &image) {
   if (const auto *bytes = std::get_if<std::string>(&image.code))
-    return LoadedModule::load(device, image.format, *bytes, {});
+    return LoadedModule::adopt(device, PluginModule::load(device, image.format.c_str(), *bytes));
   if (const auto *source = std::get_if<Source>(&image.code))
     return loadSource(device, *Access::impl(*source));
   if (const auto *code = std::get_if<HostCode>(&image.code))
@@ -113,7 +115,7 @@ Error checkName(std::string_view name) {
 }
 
 Error checkParameterBytes(const TimelineDevice &device, std::span<const ParameterInfo> parameters,
-                          bool sharedIsPassed) {
+                          bool sharedIsPassed, std::size_t hiddenPointers) {
   constexpr std::size_t maxAlignment = 64;
   std::size_t bytes = 0;
   for (const ParameterInfo &parameter : parameters) {
@@ -129,6 +131,11 @@ Error checkParameterBytes(const TimelineDevice &device, std::span<const Paramete
   if (bytes > device.info.maxParameterBytes)
     return invalid("its parameters take {} bytes; the device allows {}", bytes,
                    device.info.maxParameterBytes);
+  if (const std::size_t added = hiddenPointers * sizeof(void *);
+      bytes + added > device.info.maxParameterBytes)
+    return invalid("its parameters take {} bytes, and pointers to its variables, assertions and "
+                   "dynamic shared memory {} more; the device allows {}",
+                   bytes, added, device.info.maxParameterBytes);
   return Error::success();
 }
 
@@ -147,7 +154,8 @@ Expected<std::shared_ptr<const KernelImpl>> makeKernel(const std::shared_ptr<Loa
   const bool implicitShared = (entry.info.flags & SE_KERNEL_IMPLICIT_SHARED) != 0;
   if (Error error = checkSharedMemory(device, entry.info, parameters))
     return addContext(context, error);
-  if (Error error = checkParameterBytes(device, parameters, !implicitShared))
+  if (Error error = checkParameterBytes(device, parameters, !implicitShared,
+                                        entry.hidden ? entry.hidden->getCount() : 0))
     return addContext(context, error);
   const SignatureRules rules{implicitShared, device.info.has(Capability::DevicePointers)};
   std::span<const DeviceParameter> declared;
@@ -163,6 +171,13 @@ Expected<std::shared_ptr<const KernelImpl>> makeKernel(const std::shared_ptr<Loa
   kernel->handle = entry.handle;
   kernel->name = name;
   kernel->module = module;
+  kernel->blockLimitReason = entry.blockLimitReason;
+  if (entry.hidden && (entry.hidden->getCount() > 0 ||
+                       std::ranges::count(parameters, KernelArgumentType::SHARED_DEVICE_MEMORY,
+                                          &ParameterInfo::kind) > 0))
+    kernel->hidden = entry.hidden;
+  if (entry.hidden && entry.hidden->failures)
+    device.hasKernelsThatReportFailures = true;
   setLimits(*kernel, entry.info, module->getHostCode() && module->getHostCode()->singleThread);
   for (std::uint32_t index = 0; index < parameters.size(); ++index) {
     if (parameters[index].kind == KernelArgumentType::GLOBAL_DEVICE_MEMORY)

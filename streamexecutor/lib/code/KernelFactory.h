@@ -35,7 +35,7 @@ Error checkLayouts(const LoadedModule &module, std::string_view name, const Sign
 
 /// Refuses a list that the device cannot pass. Shared memory counts only if `sharedIsPassed`.
 Error checkParameterBytes(const TimelineDevice &device, std::span<const ParameterInfo> parameters,
-                          bool sharedIsPassed);
+                          bool sharedIsPassed, std::size_t hiddenPointers = 0);
 
 /// Refuses a name that no code can have: an empty one, or one with a control character.
 Error checkName(std::string_view name);

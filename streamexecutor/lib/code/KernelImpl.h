@@ -8,6 +8,8 @@ namespace streamexecutor::detail {
 struct KernelImpl {
   TimelineDevice *device = nullptr;
   SeKernel *handle = nullptr;
+  /// Set if a launch's arguments are not those that the plugin's kernel takes.
+  std::shared_ptr<const HiddenArguments> hidden;
   /// The device's limits, narrowed to this kernel's. None is zero.
   std::array<std::uint32_t, 3> maxBlock{};
   std::array<std::uint32_t, 3> maxGrid{};
@@ -20,6 +22,7 @@ struct KernelImpl {
   std::vector<std::uint32_t> writtenParameters;
   std::vector<std::uint32_t> readParameters; ///< The rest of them.
   std::string name;
+  std::string blockLimitReason; ///< As in KernelEntry.
   /// Unloads through the Reaper, so queued launches need not hold the kernel.
   std::shared_ptr<LoadedModule> module;
 };

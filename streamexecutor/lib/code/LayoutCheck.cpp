@@ -168,7 +168,8 @@ std::multimap<Evidence, const TranslationUnit *> rankUnits(const LoadedModule &m
 } // namespace
 
 Error checkLayouts(const LoadedModule &module, std::string_view name, const SignatureCheck &check) {
-  if (check.structs.empty() || !module.device.api.compiler.measure)
+  if (check.structs.empty() ||
+      (!module.device.api.compiler.measure && module.device.cudaRoute == CudaRoute::Plugin))
     return check.error;
   Layouts layouts;
   for (auto use = check.structs.begin(); use != check.structs.end(); ++use) {

@@ -2,7 +2,7 @@
 
 #include "code/LoadedModule.h"
 #include "code/cache/CodeCache.h"
-#include "support/FileSizeLimit.h"
+#include "code/toolchain/Toolchain.h"
 
 #include <algorithm>
 #include <cstring>
@@ -16,8 +16,9 @@ using Indices = std::span<const std::size_t>;
 /// The compiler answers all queries or none, so finding one that it cannot answer takes a search.
 class Measurer {
 public:
-  Measurer(TimelineDevice &device, const TranslationUnit &unit, std::span<const FieldQuery> queries)
-      : device_(device), unit_(unit), queries_(queries), layouts_(queries.size()) {}
+  Measurer(const Toolchain &toolchain, const TranslationUnit &unit,
+           std::span<const FieldQuery> queries)
+      : toolchain_(toolchain), unit_(unit), queries_(queries), layouts_(queries.size()) {}
 
   Expected<std::vector<FieldLayout>> run() {
     std::vector<std::size_t> all(queries_.size());
@@ -86,36 +87,31 @@ private:
           query.numberBytes, query.numberBytes == 4 ? "0L" : "0.0f", asked.back().type);
     }
 
-    CStringList types, paths;
-    for (const FieldQuery &query : asked) {
-      types.add(query.type);
-      paths.add(query.path);
-    }
-    std::vector<std::uint64_t> offsets(asked.size()), sizes(asked.size());
-    const NonFatalFileSizeLimit nonFatal;
-    const SeStatus status = device_.api.compiler.measure(
-        device_.handle, SourceView(unit).get(), static_cast<std::uint32_t>(asked.size()),
-        types.get(), paths.get(), offsets.data(), sizes.data());
-    if (status != SE_OK) {
-      if (status != SE_COMPILE_FAILED)
-        fault_ = getPluginError(device_.api.plugin, status);
+    std::vector<plugin::FieldQuery> fields;
+    fields.reserve(asked.size());
+    for (const FieldQuery &query : asked)
+      fields.push_back({query.type, query.path});
+    const Expected<Toolchain::Layouts> answers = toolchain_.measure(unit, fields);
+    if (const Error error = answers.takeError()) {
+      if (error.getCode() != ErrorCode::CompileFailed)
+        fault_ = error;
       return false;
     }
 
     std::size_t probe = indices.size();
     for (std::size_t i = 0; i < indices.size(); ++i) {
       FieldLayout &layout = layouts_[indices[i]];
-      layout = {offsets[i], sizes[i], FieldLayout::State::Measured};
+      layout = {(*answers)[i].offset, (*answers)[i].bytes, FieldLayout::State::Measured};
       if (!aboutNumbers || asked[i].numberBytes == 0)
         continue;
-      if (const std::uint64_t sum = sizes[probe++]; sum != 1)
+      if (const std::uint64_t sum = (*answers)[probe++].bytes; sum != 1)
         layout.number =
             sum == asked[i].numberBytes ? FieldLayout::Number::Float : FieldLayout::Number::Integer;
     }
     return true;
   }
 
-  TimelineDevice &device_;
+  const Toolchain &toolchain_;
   const TranslationUnit &unit_;
   std::span<const FieldQuery> queries_;
   std::vector<FieldLayout> layouts_;
@@ -131,7 +127,10 @@ Expected<std::vector<FieldLayout>> measureFields(TimelineDevice &device,
   const std::size_t bytes = layouts.size() * sizeof(FieldLayout);
 
   BuildStep step{"the struct layouts of " + unit.name, unit.key, [&]() -> Expected<CompiledCode> {
-                   const auto measured = Measurer(device, unit, queries).run();
+                   const Toolchain::Result toolchain = Toolchain::find(device, unit.language);
+                   if (!toolchain)
+                     return toolchain.takeError();
+                   const auto measured = Measurer(**toolchain, unit, queries).run();
                    if (!measured)
                      return measured.takeError();
                    return CompiledCode{

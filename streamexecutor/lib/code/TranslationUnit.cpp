@@ -5,6 +5,7 @@
 #include "code/Options.h"
 #include "code/text/Decode.h"
 #include "code/text/Includes.h"
+#include "code/toolchain/Toolchain.h"
 #include "support/Text.h"
 
 namespace streamexecutor::detail {
@@ -38,16 +39,18 @@ Error checkExports(const TranslationUnit &unit) {
 
 } // namespace
 
-Expected<Hash> hashCompiler(const DriverDevice &device, const std::string &language) {
-  const char *identity = nullptr;
-  if (const SeStatus status =
-          device.api.compiler.getIdentity(device.handle, language.c_str(), &identity))
-    return getPluginError(device.api.plugin, status);
-  return Hash().with({SE_VERSION, device.info.platform, language, identity ? identity : ""});
+Expected<Hash> hashCompiler(const DriverDevice &device, const Toolchain &toolchain,
+                            const std::string &language) {
+  const Expected<std::string> identity = toolchain.getIdentity();
+  if (!identity)
+    return identity.takeError();
+  return Hash().with({SE_VERSION, device.info.platform, language, *identity});
 }
 
-Expected<std::shared_ptr<const TranslationUnit>>
-prepareUnit(const DriverDevice &device, const SourceData &source, std::uint32_t flags) {
+Expected<std::shared_ptr<const TranslationUnit>> prepareUnit(const DriverDevice &device,
+                                                             const Toolchain &toolchain,
+                                                             const SourceData &source,
+                                                             std::uint32_t flags) {
   Expected<BuildSettings> settings = getBuildSettings(source, device.info.platform);
   if (!settings)
     return settings.takeError();
@@ -55,13 +58,14 @@ prepareUnit(const DriverDevice &device, const SourceData &source, std::uint32_t 
       writeDeclarations(source.declarations, source.language);
   if (!declarations)
     return declarations.takeError();
-  // A device that runs host code compiles with the system's C++ compiler, which has ways of its own
-  // to find headers.
-  const bool isHost = device.runsHostCode;
+  // se-compile and the system's C++ compiler have ways of their own to find headers.
+  const bool findsOwnHeaders = device.runsHostCode || Toolchain::isInCore(device, source.language);
   const auto compilerDirectories =
-      isHost ? splitAt(getEnvironment("CPATH") + ":" + getEnvironment("CPLUS_INCLUDE_PATH"), ":")
-             : std::vector<std::string>();
-  const bool hasUnseenHeaders = isHost && std::ranges::any_of(settings->options, passesHeaders);
+      findsOwnHeaders
+          ? splitAt(getEnvironment("CPATH") + ":" + getEnvironment("CPLUS_INCLUDE_PATH"), ":")
+          : std::vector<std::string>();
+  const bool hasUnseenHeaders =
+      findsOwnHeaders && std::ranges::any_of(settings->options, passesHeaders);
   // Declarations come first, so that no macro of the user's can rename a field.
   Expected<ExpandedSource> expanded =
       expandIncludes({*declarations + settings->directives, *source.text, source.path, source.name,
@@ -86,8 +90,8 @@ prepareUnit(const DriverDevice &device, const SourceData &source, std::uint32_t 
     for (const std::string &directory : settings->includeDirectories)
       unit.options.push_back("-I" + directory);
   }
-  if (expanded->isComplete && !hasUnseenHeaders && device.info.has(Capability::Compile)) {
-    const Expected<Hash> compiler = hashCompiler(device, unit.language);
+  if (expanded->isComplete && !hasUnseenHeaders) {
+    const Expected<Hash> compiler = hashCompiler(device, toolchain, unit.language);
     if (!compiler)
       return compiler.takeError();
     unit.key = compiler->with({"compile", std::to_string(flags), unit.name, unit.text})

@@ -8,8 +8,12 @@
 
 namespace streamexecutor::detail {
 
+class Toolchain;
+
 /// A source made whole for one device's compiler. See SeSource.
 struct TranslationUnit {
+  bool isObject() const noexcept { return (flags & SE_COMPILE_OBJECT) != 0; }
+
   std::uint32_t flags = 0;
   std::string language;
   std::string name;
@@ -22,11 +26,14 @@ struct TranslationUnit {
   std::optional<Hash> key;
 };
 
-Expected<std::shared_ptr<const TranslationUnit>>
-prepareUnit(const DriverDevice &device, const SourceData &source, std::uint32_t flags);
+Expected<std::shared_ptr<const TranslationUnit>> prepareUnit(const DriverDevice &device,
+                                                             const Toolchain &toolchain,
+                                                             const SourceData &source,
+                                                             std::uint32_t flags);
 
 /// The start of every key for this device's compiler of `language`.
-Expected<Hash> hashCompiler(const DriverDevice &device, const std::string &language);
+Expected<Hash> hashCompiler(const DriverDevice &device, const Toolchain &toolchain,
+                            const std::string &language);
 
 /// C strings, then a null. They point into the strings that were added.
 class CStringList {

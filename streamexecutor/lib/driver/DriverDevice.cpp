@@ -48,6 +48,46 @@ std::uint64_t getCapabilities(const PluginTables &api, std::uint64_t claimed) {
   return claimed & ((std::uint64_t{1} << capabilityNames.size()) - 1);
 }
 
+std::vector<std::string> listFormats(const SeDeviceInfo &raw) {
+  std::vector<std::string> formats;
+  for (const char *const *format = raw.formats; format && *format; ++format)
+    formats.emplace_back(*format);
+  return formats;
+}
+
+CudaRoute chooseCudaRoute(const SeDeviceInfo &raw) {
+  const std::vector<std::string> formats = listFormats(raw);
+  const auto lists = [&](const char *format) { return std::ranges::count(formats, format) != 0; };
+  if (lists("cuda-c++"))
+    return lists("host-function") && (raw.capabilities & SE_CAN_COMPILE_AS_FALLBACK)
+               ? CudaRoute::Cpu
+               : CudaRoute::Plugin;
+  for (const std::string &format : formats) {
+    if (format == "host-function")
+      return CudaRoute::Cpu;
+    if (format == "opencl-c")
+      return CudaRoute::OpenCl;
+    if (format == "llvm-bitcode")
+      return CudaRoute::Bitcode;
+  }
+  return CudaRoute::Plugin;
+}
+
+/// Adds what the core gives a device by compiling CUDA source for it.
+void addCudaRoute(DeviceInfo &info, CudaRoute route) {
+  if (route == CudaRoute::Plugin)
+    return;
+  if (std::ranges::count(info.formats, "cuda-c++") == 0)
+    info.formats.emplace_back("cuda-c++");
+  info.capabilities |= SE_CAN_COMPILE | SE_CAN_LINK;
+  if (route == CudaRoute::Bitcode)
+    return;
+  info.capabilities |= SE_CAN_GIVE_FUNCTIONS;
+  // The variables of code for the CPU lie in its own image, which only an address can name.
+  if (route == CudaRoute::OpenCl || info.has(Capability::HostAddressable))
+    info.capabilities |= SE_CAN_GIVE_GLOBALS;
+}
+
 DeviceInfo describe(const PluginTables &api, std::size_t index, const SeDeviceInfo &raw) {
   DeviceInfo info;
   info.id = fmt::format("{}:{}", api.plugin.name, index);
@@ -57,8 +97,7 @@ DeviceInfo describe(const PluginTables &api, std::size_t index, const SeDeviceIn
   info.kind = raw.kind == SE_DEVICE_CPU   ? DeviceKind::CPU
               : raw.kind == SE_DEVICE_GPU ? DeviceKind::GPU
                                           : DeviceKind::Other;
-  for (const char *const *format = raw.formats; format && *format; ++format)
-    info.formats.emplace_back(*format);
+  info.formats = listFormats(raw);
   info.totalMemoryBytes = raw.totalMemoryBytes;
   info.maxAllocationBytes = raw.maxAllocationBytes ? raw.maxAllocationBytes : raw.totalMemoryBytes;
   info.maxSharedBytes = raw.maxSharedBytes;
@@ -73,15 +112,20 @@ DeviceInfo describe(const PluginTables &api, std::size_t index, const SeDeviceIn
   info.architectureMinor = raw.architectureMinor;
   info.capabilities = getCapabilities(api, raw.capabilities);
   info.maxStreamPriority = info.has(Capability::StreamPriorities) ? raw.maxStreamPriority : 0;
+  addCudaRoute(info, chooseCudaRoute(raw));
   return info;
 }
 
 } // namespace
 
 DriverDevice::DriverDevice(const OpenedDevice &opened)
-    : api(opened.api), handle(opened.handle), info(describe(api, opened.index, opened.info)),
+    : api(opened.api), handle(opened.handle),
+      pluginCapabilities(getCapabilities(api, opened.info.capabilities)),
+      cudaRoute(chooseCudaRoute(opened.info)), info(describe(api, opened.index, opened.info)),
       fillPatternSizes(api.memory.fill ? opened.info.fillPatternSizes : 0),
-      runsHostCode(std::ranges::count(info.formats, "host-function") != 0) {}
+      runsHostCode(std::ranges::count(info.formats, "host-function") != 0),
+      hasFallbackCompiler(pluginHas(Capability::Compile) &&
+                          (opened.info.capabilities & SE_CAN_COMPILE_AS_FALLBACK)) {}
 
 Error DriverDevice::describeFailure(SeStatus status, std::string_view operation) const noexcept {
   const Error cause = getPluginError(api.plugin, status);
@@ -93,6 +137,13 @@ Error DriverDevice::require(Capability capability, std::string_view operation) c
   if (info.has(capability))
     return Error::success();
   return fail(ErrorCode::Unsupported, "{} on {}: this device does not support {}", operation, id(),
+              capabilityNames[static_cast<std::size_t>(capability)]);
+}
+
+Error DriverDevice::requireOfPlugin(Capability capability) const noexcept {
+  if (pluginHas(capability))
+    return Error::success();
+  return fail(ErrorCode::Unsupported, "this device supports {} only for CUDA source",
               capabilityNames[static_cast<std::size_t>(capability)]);
 }
 

@@ -37,6 +37,14 @@ struct OpenedDevice {
   SeDeviceInfo info;
 };
 
+/// Who compiles CUDA source for a device, and into what.
+enum class CudaRoute {
+  Plugin,  ///< The plugin, if it lists the language.
+  Cpu,     ///< The core, into host functions.
+  OpenCl,  ///< The core, into OpenCL C.
+  Bitcode, ///< The core, into LLVM bitcode.
+};
+
 /// A device as its plugin offers it. The layers above each derive from it and add their own part:
 /// TimelineDevice, MemoryDevice, DeviceImpl. A device is never destroyed.
 class DriverDevice {
@@ -53,21 +61,34 @@ public:
   Error call(std::string_view operation, Function function, Arguments... arguments) const noexcept {
     return check(function(handle, arguments...), operation);
   }
-  /// Unsupported, unless the device has the capability. Its functions are then not null.
+  /// Unsupported, unless the device has the capability.
   Error require(Capability capability, std::string_view operation) const noexcept;
+  /// The same, without what the core adds for the CUDA source that it compiles. The plugin's
+  /// functions for a capability of its own are not null.
+  Error requireOfPlugin(Capability capability) const noexcept;
+  bool pluginHas(Capability capability) const noexcept {
+    return (pluginCapabilities >> static_cast<unsigned>(capability) & 1) != 0;
+  }
 
-  /// A fault of a GPU's kernel takes the whole device down. Elsewhere it fails one stream.
-  bool faultsStopAllStreams() const noexcept { return info.kind == DeviceKind::GPU; }
+  /// A fault of a GPU's kernel takes the whole device down. Elsewhere it fails one stream, as does
+  /// a failure that the kernel itself reports.
+  bool faultsStopAllStreams() const noexcept {
+    return info.kind == DeviceKind::GPU && !hasKernelsThatReportFailures;
+  }
 
   const PluginTables api;
   SeDevice *const handle;
+  const std::uint64_t pluginCapabilities;
+  const CudaRoute cudaRoute;
   const DeviceInfo info;
   const std::uint32_t fillPatternSizes;
-  const bool runsHostCode; ///< Its kernels may be the user's C++, which may call us.
+  const bool runsHostCode;        ///< Its kernels may be the user's C++, which may call us.
+  const bool hasFallbackCompiler; ///< SE_CAN_COMPILE_AS_FALLBACK
   EventPool events{*this};
   Holds holds{*this};
   Reporter *reporter = nullptr; ///< Set as the device opens, if the user asks for a log or a trace.
 
+  std::atomic<bool> hasKernelsThatReportFailures{false};
   std::atomic<std::uint64_t> bytesH2D{0};
   std::atomic<std::uint64_t> bytesD2H{0};
   std::atomic<std::uint64_t> compilations{0};

@@ -11,9 +11,8 @@
 
 namespace streamexecutor::detail {
 namespace fs = std::filesystem;
-namespace {
 
-/// Worked out at load time, since the loader's path may be relative to the working directory.
+// Worked out at load time, since the loader's path may be relative to the working directory.
 const fs::path &getLibraryFolder() {
   static const fs::path *const folder = [] {
     Dl_info self{};
@@ -24,6 +23,8 @@ const fs::path &getLibraryFolder() {
   }();
   return *folder;
 }
+
+namespace {
 
 [[gnu::constructor]] void rememberLibraryFolder() { getLibraryFolder(); }
 

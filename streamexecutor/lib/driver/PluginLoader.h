@@ -22,6 +22,9 @@ struct PluginTables {
   SeInteropTable interop{};
 };
 
+/// Where this library's file is. Empty if that is not known.
+const std::filesystem::path &getLibraryFolder();
+
 /// The folders of SE_PLUGIN_PATH, then the one beside this library.
 std::vector<std::string> getPluginFolders();
 

@@ -104,6 +104,9 @@ GraphSegment::make(MemoryDevice &device, const Recording &recording, std::size_t
   bool native = device.info.has(Capability::NativeGraphs) && !self->operations.empty();
   for (const Operation &operation : self->operations) {
     self->launchCount += std::holds_alternative<LaunchOp>(operation);
+    // A failure record belongs to the stream, so hidden arguments are added at each replay.
+    if (const auto *op = std::get_if<LaunchOp>(&operation))
+      native = native && !op->kernel->hidden;
     if (const auto *op = std::get_if<CopyOp>(&operation))
       native = native && isNative(device, op->copy);
   }

@@ -26,7 +26,7 @@ Error EventRecord::issueWait(SeStream *waiter, PassesError passesError) const no
 
 bool EventRecord::canWaitOnDevice(const MemoryDevice &device) const noexcept {
   return &device == &stream.device && stream.isIssued(ticket) && event_ &&
-         stream.isComplete(lastDownload_);
+         stream.isComplete(lastDownload_) && !stream.failureWatch.hasUnread(ticket);
 }
 
 Error EventRecord::finish(const Error &outcome) const noexcept {

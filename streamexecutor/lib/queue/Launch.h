@@ -3,6 +3,7 @@
 /// Stream::launch.
 #pragma once
 
+#include "queue/HiddenLaunch.h"
 #include "queue/LaunchCheck.h"
 #include "queue/StreamImpl.h"
 
@@ -109,7 +110,13 @@ Submitter::tryLaunch(StreamImpl &stream, const KernelImpl &kernel, const BlockAn
       stampWrite(*slot, part, ticket, completed);
     slot->ticket.store(ticket, std::memory_order_release);
   }
-  const SeStatus status = owner.api.device.launch(owner.handle, stream.getHandle(), &launch);
+  SeStatus status = SE_OK;
+  if (!kernel.hidden) [[likely]] {
+    status = owner.api.device.launch(owner.handle, stream.getHandle(), &launch);
+  } else if (const Error error = launchWithHiddenArguments(stream, kernel, launch)) {
+    stream.failAfter(error, ticket - 1);
+    isUnusual = true;
+  }
   if (status != SE_OK || isUnusual) [[unlikely]]
     finishUnusualLaunch(stream, kernel, status, arguments, parts);
   countLaunches(1);

@@ -22,8 +22,8 @@ Error checkBlock(const KernelImpl &kernel, const Dimensions &block) {
   if (!__builtin_mul_overflow(block.X, block.Y, &threads) &&
       !__builtin_mul_overflow(threads, block.Z, &threads) &&
       static_cast<std::size_t>(threads) > allowed)
-    return invalid("a block of {} is {} threads; this kernel allows {}", toText(block), threads,
-                   allowed);
+    return invalid("a block of {} is {} threads; this kernel allows {}{}", toText(block), threads,
+                   allowed, kernel.blockLimitReason);
   return invalid("a block of {} is past the limit of {}", toText(block), toText(kernel.maxBlock));
 }
 

@@ -2,6 +2,7 @@
 
 #include "memory/CopyShape.h"
 #include "queue/EventRecord.h"
+#include "queue/HiddenLaunch.h"
 #include "queue/StreamImpl.h"
 
 #include <cstring>
@@ -84,6 +85,8 @@ Error issueToPlugin(StreamImpl &stream, const Operation &operation) noexcept {
   return std::visit(
       Match{[&](const LaunchOp &op) {
               op.kernel->module->users.add(stream);
+              if (op.kernel->hidden)
+                return launchWithHiddenArguments(stream, *op.kernel, op.launch);
               const SeStatus status = device.api.device.launch(device.handle, queue, &op.launch);
               return status == SE_OK ? Error::success() : launchFailure(*op.kernel, status);
             },

@@ -6,6 +6,7 @@ void Progress::complete(Ticket ticket, const Error &outcome) noexcept {
   Lock lock(mutex_);
   if (stream_.isComplete(ticket))
     return; // Old news, perhaps from before a reset.
+  stream_.failureWatch.check(ticket);
   // Which downloads came before a fault is not known, so all that are still staged fail too.
   if (outcome) {
     stream_.failAfter(outcome, std::min(ticket, stream_.staging.getFirstDownload() - 1));

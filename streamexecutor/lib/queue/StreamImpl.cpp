@@ -15,6 +15,7 @@ void StreamImpl::open(SeStream *handle, bool foreign) {
 /// That includes what was noted for an operation that the heap then had no room for.
 void StreamImpl::forgetWork() noexcept {
   staging.clear();
+  failureWatch.clear();
   dependencies.removeUpTo(~Ticket{0});
 }
 

@@ -5,6 +5,7 @@
 ///     Backlog      keeps host tasks and the work behind them, and runs them on a worker thread
 ///     Progress     learns what is complete, by asking the plugin or by waiting
 ///     ErrorState   keeps the first error, and so decides what is skipped
+///     FailureWatch finds the failed assertions of kernels that cannot stop the stream themselves
 ///     Dependencies lists its waits for other streams, so that a cycle can be found
 ///     HostStaging  passes copies of plain host memory through a ring
 ///
@@ -13,6 +14,7 @@
 
 #include "queue/Backlog.h"
 #include "queue/ErrorState.h"
+#include "queue/FailureWatch.h"
 #include "queue/HostStaging.h"
 #include "queue/Interfaces.h"
 #include "queue/Progress.h"
@@ -77,6 +79,7 @@ public:
   Progress progress{*this};
   Dependencies dependencies;
   HostStaging staging{*this};
+  FailureWatch failureWatch{*this};
   Mutex borrowMutex; ///< Held to use a wrapped stream without a handle. Its drop waits for that.
   const AllocationRef nullMemory = allocateEmpty(device); ///< What a `nullptr` argument names.
   StreamImpl *nextUnused = nullptr;                       ///< For the StreamRegistry.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host/runtime/Mapping.h"
 #include "host/runtime/Sanitizers.h"
+#include <streamexecutor/kit/detail/Mapping.h>
 
 #include <streamexecutor/detail/HostScheduler.h>
 
@@ -87,7 +87,7 @@ private:
   void *tsanFiber_ = nullptr;
   Entry entry_ = nullptr;
   void *argument_ = nullptr;
-  std::optional<Mapping> stack_;
+  std::optional<kit::Mapping> stack_;
 };
 
 } // namespace streamexecutor::host

@@ -1,6 +1,6 @@
 #include "host/runtime/fibers/Team.h"
 
-#include "host/runtime/Deadlock.h"
+#include <streamexecutor/kit/detail/Deadlock.h>
 
 namespace streamexecutor::host {
 
@@ -98,8 +98,8 @@ void Team::abandon(SeStatus status) noexcept {
 
 void Team::reportDeadlock() noexcept {
   const auto [thread, other] = rendezvous_.findConflict();
-  host::reportDeadlock(*call_, block_->index, thread, rendezvous_.getWait(thread), other,
-                       rendezvous_.getWait(other));
+  kit::reportDeadlock(*call_, block_->index, thread, rendezvous_.getWait(thread), other,
+                      rendezvous_.getWait(other));
   abandon(SE_DEVICE_FAULT);
 }
 

@@ -81,11 +81,18 @@ enum {
   SE_CAN_PRIORITIZE_STREAMS = 1 << 13,
   SE_CAN_GIVE_OCCUPANCY = 1 << 14,
   SE_CAN_USE_DOUBLE = 1 << 15,
-  SE_CAN_SYNC_THREADS = 1 << 16,     /* Kernels may use barriers. */
-  SE_CAN_SHARE_HOST_MEMORY = 1 << 17 /* Every SeMemory * is an address that the CPU can use. */
+  SE_CAN_SYNC_THREADS = 1 << 16,      /* Kernels may use barriers. */
+  SE_CAN_SHARE_HOST_MEMORY = 1 << 17, /* Every SeMemory * is an address that the CPU can use. */
+  /* For a device that lists both "host-function" and "cuda-c++": its own compiler is to get only
+   * the CUDA source that the core's does not serve. */
+  SE_CAN_COMPILE_AS_FALLBACK = 1 << 18
 };
 
-/* The strings live as long as the device. */
+/* The strings live as long as the device.
+ *
+ * If `formats` lacks "cuda-c++", the core compiles CUDA source itself, into the first of these that
+ * is listed: "host-function", "opencl-c" or "llvm-bitcode". The last two go through the plugin's
+ * `compile` if it has one, and otherwise straight to loadModule. */
 typedef struct SeDeviceInfo {
   uint32_t size;
   uint32_t kind; /* SE_DEVICE_... */
@@ -379,9 +386,10 @@ typedef struct SeModuleTable {
 
 enum { SE_COMPILE_OBJECT = 1 << 0 /* For `link`, instead of loadModule. */ };
 
-/* `text` is UTF-8, terminated, and whole: definitions, declarations and the user's includes are in
- * it, with #line directives. An #include that remains is for the compiler's own headers. Each list
- * ends with a null. */
+/* In the language "llvm-bitcode", `text` is a packed kit::CodeBundle. Otherwise it is UTF-8,
+ * terminated, and whole: definitions, declarations and the user's includes are in it, with #line
+ * directives. An #include that remains is for the compiler's own headers. Each list ends with a
+ * null. */
 typedef struct SeSource {
   uint32_t size;
   uint32_t flags;       /* SE_COMPILE_... */

@@ -1,0 +1,19 @@
+#include "code/toolchain/PluginToolchain.h"
+
+namespace streamexecutor::detail {
+
+Toolchain::Result Toolchain::find(const DriverDevice &device, const std::string &language) {
+  switch (isInCore(device, language) ? device.cudaRoute : CudaRoute::Plugin) {
+  case CudaRoute::Cpu:
+    return findCpuToolchain(device);
+  case CudaRoute::OpenCl:
+    return findOpenClToolchain(device);
+  case CudaRoute::Bitcode:
+    return findBitcodeToolchain(device);
+  case CudaRoute::Plugin:
+    break;
+  }
+  return std::make_unique<PluginToolchain>(device, language);
+}
+
+} // namespace streamexecutor::detail

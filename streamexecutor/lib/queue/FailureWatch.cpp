@@ -1,0 +1,138 @@
+#include "queue/StreamImpl.h"
+
+namespace streamexecutor::detail {
+namespace {
+
+constexpr std::size_t copiesInBlock = 1024;
+constexpr std::string_view watching = "watching a kernel's assertions";
+
+} // namespace
+
+Error FailureWatch::prepare() {
+  const MemoryDevice &device = stream_.device;
+  isUsed_.store(true, std::memory_order_release);
+  const auto hasSpare = [&] {
+    const Lock lock(lock_);
+    return !spareCopies_.empty();
+  };
+  if (!hasSpare())
+    if (Error error = dropPassedReports(); error || (!hasSpare() && (error = addCopies())))
+      return error;
+  if (isZeroed_)
+    return Error::success();
+  if (SeMemory *made = nullptr; !record_) {
+    if (Error error = device.call(watching, device.api.device.allocate, sizeof(Record), &made))
+      return error;
+    record_ = made;
+  }
+  Error error = device.call(watching, device.api.device.copyH2D, stream_.getHandle(), zero_,
+                            record_, 0U, sizeof(Record));
+  isZeroed_ = !error;
+  return error;
+}
+
+/// They are pinned where the device pins, since a copy of other memory may wait for the stream.
+Error FailureWatch::addCopies() {
+  const MemoryDevice &device = stream_.device;
+  blocks_.reserve(blocks_.size() + 1);
+  Lock lock(lock_);
+  spareCopies_.reserve((blocks_.size() + 1) * copiesInBlock);
+  lock.unlock();
+  constexpr std::size_t bytes = copiesInBlock * sizeof(Record);
+  void *memory = nullptr;
+  if (!device.info.has(Capability::PinnedAllocation))
+    memory = ::operator new(bytes);
+  else if (Error error = device.call(watching, device.api.memory.allocatePinned, bytes, &memory))
+    return error;
+  Record *const block = blocks_.emplace_back(static_cast<Record *>(memory));
+  std::uninitialized_value_construct_n(block, copiesInBlock);
+  zero_ = block;
+  lock.lock();
+  for (std::size_t i = 1; i < copiesInBlock; ++i)
+    spareCopies_.push_back(block + i);
+  return Error::success();
+}
+
+/// Bounds the reports of a caller that never waits for the stream.
+Error FailureWatch::dropPassedReports() {
+  if (blocks_.empty())
+    return Error::success();
+  if (checkpoint_) {
+    const Expected<bool> hasPassed = checkpoint_.query();
+    if (!hasPassed || !*hasPassed)
+      return hasPassed.takeError();
+    const Lock lock(lock_);
+    while (!reports_.empty() && reports_.front().ticket < checkpointTicket_ &&
+           reports_.front().copy->failure == 0)
+      dropFirst();
+  }
+  Expected<PooledEvent> event = stream_.device.events.record(stream_.getHandle(), /*timed=*/false);
+  if (event) {
+    checkpoint_ = std::move(*event);
+    checkpointTicket_ = stream_.getIssued() + 1;
+  }
+  return event.takeError();
+}
+
+Error FailureWatch::fetchReport(std::shared_ptr<const HiddenArguments> kernel) {
+  Lock lock(lock_);
+  Record *const copy = spareCopies_.back();
+  reports_.push_back({stream_.getIssued() + 1, std::move(kernel), copy});
+  spareCopies_.pop_back();
+  lock.unlock();
+  *copy = {};
+  const MemoryDevice &device = stream_.device;
+  return device.call(watching, device.api.device.copyD2H, stream_.getHandle(), record_, 0U, copy,
+                     sizeof(Record));
+}
+
+void FailureWatch::dropFirst() noexcept {
+  spareCopies_.push_back(reports_.front().copy);
+  reports_.pop_front();
+}
+
+Error FailureWatch::describe(const Report &report) const {
+  const Record &record = *report.copy;
+  const std::vector<FailureSite> &sites = *report.kernel->failures;
+  // A kernel with a wild pointer may have written the record.
+  const FailureSite site = record.failure <= sites.size() ? sites[record.failure - 1]
+                                                          : FailureSite{"?", "an unknown failure"};
+  return fail(ErrorCode::DeviceFault,
+              "queued work on {}: kernel '{}': {}: block ({}, {}, {}), thread ({}, {}, {}): {}",
+              stream_.device.id(), report.kernel->kernelName, site.place, record.block[0],
+              record.block[1], record.block[2], record.thread[0], record.thread[1],
+              record.thread[2], site.what);
+}
+
+void FailureWatch::checkReports(Ticket ticket) noexcept {
+  Lock lock(lock_);
+  while (!reports_.empty() && reports_.front().ticket <= ticket &&
+         reports_.front().copy->failure == 0)
+    dropFirst();
+  if (reports_.empty() || reports_.front().ticket > ticket)
+    return;
+  // The report stays until the stream has failed, so that hasUnread leaves no gap. Later reports
+  // repeat it, and the stream keeps the error that is first in its order.
+  const Report failed = reports_.front();
+  lock.unlock();
+  stream_.failAfter(guard([&] { return describe(failed); }), failed.ticket - 1);
+  noteFault(stream_, failed.ticket - 1);
+  lock.lock();
+  while (!reports_.empty() && reports_.front().ticket <= ticket)
+    dropFirst();
+}
+
+bool FailureWatch::hasUnread(Ticket ticket) const noexcept {
+  if (!isUsed_.load(std::memory_order_acquire))
+    return false;
+  const Lock lock(lock_);
+  return !reports_.empty() && reports_.front().ticket <= ticket;
+}
+
+void FailureWatch::clear() noexcept {
+  isZeroed_ = false;
+  checkpoint_ = {};
+  isUsed_.store(false, std::memory_order_release);
+}
+
+} // namespace streamexecutor::detail

@@ -1,0 +1,69 @@
+/// \file
+/// Finds the failed assertions of kernels that cannot stop their stream, as OpenCL's cannot.
+///
+/// Such a kernel writes the stream's FailureRecord, unless an earlier one has. A copy of the record
+/// is queued behind each launch, and read when the stream is known to have passed it. So nothing
+/// waits, and the first copy that is not zero shows which launch failed.
+#pragma once
+
+#include "code/opencl/HiddenArguments.h"
+#include "compiler/OpenClAbi.h"
+#include "driver/EventPool.h"
+#include "timeline/Stamps.h"
+
+#include <deque>
+
+namespace streamexecutor::detail {
+
+class StreamImpl;
+
+class FailureWatch {
+public:
+  explicit FailureWatch(StreamImpl &stream) noexcept : stream_(stream) {}
+
+  /// These three are for the thread that issues a launch: before it, as its argument, and after it.
+  Error prepare();
+  SeMemory *const &getRecord() const noexcept { return record_; }
+  Error fetchReport(std::shared_ptr<const HiddenArguments> kernel);
+
+  /// The plugin has finished `ticket`. Fails the stream if a launch up to there has failed.
+  void check(Ticket ticket) noexcept {
+    if (isUsed_.load(std::memory_order_acquire)) [[unlikely]]
+      checkReports(ticket);
+  }
+  /// Whether a launch up to `ticket` may have failed without the stream knowing.
+  bool hasUnread(Ticket ticket) const noexcept;
+  /// Forgets any failure. All work is complete.
+  void clear() noexcept;
+
+private:
+  using Record = compiler::FailureRecord;
+  struct Report {
+    Ticket ticket;
+    std::shared_ptr<const HiddenArguments> kernel;
+    Record *copy;
+  };
+
+  Error addCopies();
+  Error dropPassedReports();
+  void checkReports(Ticket ticket) noexcept;
+  void dropFirst() noexcept SE_REQUIRES(lock_);
+  Error describe(const Report &report) const;
+
+  StreamImpl &stream_;
+  std::atomic<bool> isUsed_{false};
+
+  // The issuing thread's. Streams are recycled, so the memory is never freed.
+  SeMemory *record_ = nullptr;
+  bool isZeroed_ = false;
+  const Record *zero_ = nullptr;
+  std::vector<Record *> blocks_;
+  PooledEvent checkpoint_;
+  Ticket checkpointTicket_ = 0; ///< All before it is complete once the checkpoint is.
+
+  mutable Mutex lock_;
+  std::deque<Report> reports_ SE_GUARDED_BY(lock_);
+  std::vector<Record *> spareCopies_ SE_GUARDED_BY(lock_); ///< It has room for all.
+};
+
+} // namespace streamexecutor::detail

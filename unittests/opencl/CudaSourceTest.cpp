@@ -1,0 +1,181 @@
+// CUDA source, which the core has se-compile turn into OpenCL C.
+#include "OpenCLTest.h"
+#include "host/HostTest.h"
+
+namespace streamexecutor::test {
+namespace {
+
+SE_OPENCL_SUITE(OpenCLCudaSource);
+
+std::string inKernel(const std::string &body) {
+  return "__global__ void k(float *g, int n) { __shared__ float s[8];\n" + body + "\n}";
+}
+
+TEST_P(OpenCLCudaSource, WhatCannotRunIsRefusedWithItsLine) {
+  const std::pair<std::string, const char *> cases[] = {
+      {"\n#include <cuda_fp16.h>", "<cuda_fp16.h>"},
+      {"\n__global__ void k(cudaTextureObject_t t) {}", "texture"},
+      {inKernel("asm(\"exit;\");"), "PTX"},
+      {inKernel("k<<<1, 1>>>(g, n);"), "<<<"},
+      {"\n__device__ int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 2) + 1; } "
+       "__global__ void k(int *x) { *x = f(*x); }",
+       "recurs"}};
+  for (const auto &[text, construct] : cases)
+    SE_EXPECT_ERROR(device.compile(Source::cuda(text, "k.cu")), Unsupported, "k.cu:2", construct);
+}
+
+TEST_P(OpenCLCudaSource, MalformedSourceIsACompileErrorInTheIncludedFile) {
+  const auto build = [&](const std::string &text) {
+    return device.compile(Source::cuda(text, "k.cu"));
+  };
+  SE_EXPECT_ERROR(build("#line 30 \"util.h\"\n" + inKernel("n = (1;")), CompileFailed,
+                  "util.h:31:", "expected ')'");
+  SE_EXPECT_ERROR(build(inKernel("n = get_global_id(0);")), CompileFailed,
+                  "k.cu:2:", "get_global_id");
+  SE_EXPECT_ERROR(build("\n__device__ void f(double long x);"), CompileFailed,
+                  "k.cu:2:", "long double");
+}
+
+TEST_P(OpenCLCudaSource, UnusedMacrosSkippedBranchesAndTheUsersOwnNamesAreSpared) {
+  SE_EXPECT_OK(device.compile(Source::cuda(
+      "#define PTX asm(\"exit;\")\n#ifndef __OPENCL_VERSION__\ntemplate\n#endif\n#define NDEBUG\n" +
+      inKernel("int clock = 0, warpSize = 32; assert(clock < warpSize);"))));
+}
+
+TEST_P(OpenCLCudaSource, PointersReachEveryKindOfMemory) {
+  const Module module = take(device.compile(Source::cuda(R"(
+    enum { A = 2 };
+    const int B = A + 1;
+    struct S { int a[2]; struct { int length[3]; } inner; };
+    __device__ float *at(float *p) { return p + 1; }
+    __global__ void k(float *g, S *structs, int n) {
+      __shared__ float s[8];
+      __shared__ float *kept;
+      float a[B], *p = g + 1, *q = 2 + s, *r = &a[n];
+      *p = 1, *q = 2, *r = 3, *at(s) = 4;
+      float *rows[] = {g, g + n};
+      kept = rows[n];
+      const int *b = &B;
+      int A = 5, *field = structs->a;
+      field[1] = structs->inner.length[2] = A + *b;
+      g[0] = *(float *)(char *)(n ? s + 2 : s + (g - g)) + 10 * a[1] + 100 * s[1] + 1000 * *kept;
+    })")));
+  struct S {
+    int a[2], length[3];
+  };
+  const auto g = allocate<float>(2);
+  const auto structs = upload(std::vector{S{}});
+  stream.thenLaunch(1, 1, take(module.getKernel<Kernel<Memory<float>, Memory<S>, int>>("k")), g,
+                    structs, 1);
+  EXPECT_EQ(download(g), (std::vector{1432.0F, 1.0F}));
+  const S written = download(structs)[0];
+  EXPECT_EQ(written.a[1], 8);
+  EXPECT_EQ(written.length[2], 8);
+}
+
+TEST_P(OpenCLCudaSource, HiddenArgumentsFollowAnySharedArgumentAlsoInAGraph) {
+  const Module module = take(device.compile(Source::cuda(R"(
+    __device__ int total[1 << 21] = {100};
+    __constant__ int step;
+    __global__ void add(int *x, int n) {
+      extern __shared__ int room[];
+      room[threadIdx.x] = x[threadIdx.x] * step + n;
+      __syncthreads();
+      assert(n > 0);
+      if (threadIdx.x == 0)
+        total[0] += room[1];
+    }
+    __global__ void plain(int *x, int n) { *x = n; })")));
+  using Shared = SharedDeviceMemory<int>;
+  using Typed = Kernel<Shared, Memory<int>, int>;
+  const Typed add = take(module.getKernel<Typed>("add"));
+  const auto x = upload(std::vector{1, 2});
+  const Shared room = Shared::makeFromElementCount(2);
+  stream.thenCopyH2D(std::vector{10}, take(module.getGlobal<int>("step")));
+  const Graph graph =
+      take(device.createGraph([&](Stream &s) { s.thenLaunch(2, 1, add, room, x, 3); }));
+  stream.thenLaunch(2, 1, add, room, x, 1).thenLaunchGraph(graph).thenLaunchGraph(graph);
+  stream.thenLaunch(1, 1, take(module.getKernel<Typed>("plain")), room, x, 7);
+  std::vector<int> total = download(take(module.getGlobal<int>("total")));
+  EXPECT_EQ(std::exchange(total[0], 0), 100 + 21 + 2 * 23);
+  EXPECT_TRUE(total == std::vector<int>(1 << 21));
+  EXPECT_EQ(download(x), (std::vector{7, 2}));
+}
+
+TEST_P(OpenCLCudaSource, ABlockWhoseArraysWouldOverflowTheStackIsRefused) {
+  if (info().kind != DeviceKind::CPU)
+    GTEST_SKIP() << info().id << " does not keep them on a stack";
+  const auto kernel = take(take(device.compile(Source::cuda(R"(
+    __global__ void large(int *x) {
+      int a[16384];
+      for (int i = 0; i < 16384; ++i)
+        a[i] = i + threadIdx.x;
+      __syncthreads();
+      x[threadIdx.x] = a[x[threadIdx.x]];
+    })")))
+                               .getKernel<Kernel<Memory<int>>>("large"));
+  const auto x = upload(std::vector<int>(256, 5));
+  SE_EXPECT_ERROR(stream.thenLaunch(256, 1, kernel, x).reset(), InvalidArgument, "'large'",
+                  "local arrays", "stack");
+  const std::size_t most = isSimulator() ? 2 : kernel.getAttributes().maxThreadsPerBlock;
+  stream.thenLaunch(most, 1, kernel, x);
+  EXPECT_EQ(download(x)[most - 1], 5 + most - 1);
+}
+
+TEST_P(OpenCLCudaSource, IsNotLinkedWithOpenCLC) {
+  const Object cuda = take(device.compileObject(Source::cuda("__global__ void k() {}", "a.cu")));
+  const Object own = take(device.compileObject(Source::openCL("kernel void l() {}", "b.cl")));
+  SE_EXPECT_ERROR(device.link({cuda, own}), Unsupported, "a.cu", "b.cl");
+}
+
+TEST_P(OpenCLCudaSource, AloneNeedsSeCompile) {
+  const ScopedVariable chosen("SE_COMPILER", "/nonexistent");
+  SE_EXPECT_ERROR(device.compile(Source::cuda("__global__ void k() {}")), Unavailable,
+                  "se-compile");
+  SE_EXPECT_OK(compile("kernel void k() {}").getKernel<Kernel<>>("k"));
+}
+
+TEST_P(OpenCLCudaSource, OverloadsAndUniformReturnsRun) {
+  const Module module = take(device.compile(Source::cuda(R"(
+    enum Mode { Fast };
+    __device__ int f(Mode, int x) { return x; }
+    __device__ int f(int x) { return f(Fast, x); }
+    __device__ int g(const int *p) { return *p; }
+    __device__ int g(int *p) { return g((const int *)p) + 1; }
+    __device__ int remquo(int x) { return x; }
+    __device__ void wait(int n) { if (n == 0) return; __syncthreads(); }
+    __global__ void k(int *x) {
+      wait(blockDim.x);
+      x[0] = f(5) + g(x) + remquo(10);
+      x[1] = sizeof("?)"
+                                                         R"(?!");
+    })")));
+  auto x = upload(std::vector{100, 0});
+  stream.thenLaunch(1, 1, take(module.getKernel<Kernel<Memory<int>>>("k")), x);
+  EXPECT_EQ(download(x), (std::vector{116, 4}));
+}
+
+TEST_P(OpenCLCudaSource, AnOptionsValueMayBeTheNextWord) {
+  const Source source = Source::cuda("__global__ void k(float *x) { x[0] = x[0] * x[1] - x[2]; }")
+                            .addOption("-fmad false");
+  const auto x = upload(std::vector{4097.f, 4097.f, 16785408.f});
+  stream.thenLaunch(1, 1, take(take(device.compile(source)).getKernel<Kernel<Memory<float>>>("k")),
+                    x);
+  EXPECT_EQ(download(x)[0], 0); // Fused, it is 1.
+}
+
+TEST_P(OpenCLCudaSource, FunctionValuesWorkInASourceThatCastsPointers) {
+  using Step = unsigned(unsigned, long long);
+  const Module module = take(device.compile(Source::cuda(R"(
+    SE_FUNCTION_TYPE(Step, unsigned int, unsigned int, long long);
+    __device__ unsigned add(unsigned a, long long b) { return a + b; }
+    __global__ void k(Step step, int *x) { *(unsigned *)x = SE_CALL(Step, step, *x, 2); })")
+                                                .exportFunction<Step>("add")));
+  auto x = upload(std::vector{5});
+  stream.thenLaunch(1, 1, take(module.getKernel<Kernel<DeviceFunction<Step>, Memory<int>>>("k")),
+                    take(module.getFunction<Step>("add")), x);
+  EXPECT_EQ(download(x), std::vector{7});
+}
+
+} // namespace
+} // namespace streamexecutor::test
