@@ -71,12 +71,16 @@ TEST_F(Faults, EachFailedCallOfThePluginIsReportedOrWorkedAround) {
 }
 
 TEST_F(Faults, EachFailedHostAllocationIsReportedOrWorkedAround) {
-  for (const auto run : {&Workload::runStreams, &Workload::runSource}) {
-    SE_ASSERT_OK((workload.*run)());
+  // On the host itself, the core compiles and loads the source.
+  Workload onHost{take(PlatformManager::getDevice("host"))};
+  for (const auto &[work, run] : {std::pair{&workload, &Workload::runStreams},
+                                  {&workload, &Workload::runSource},
+                                  {&onHost, &Workload::runSource}}) {
+    SE_ASSERT_OK((work->*run)());
     int reported = 0;
     for (long count = 1;; ++count) {
       failAllocation(count);
-      const Error error = (workload.*run)();
+      const Error error = (work->*run)();
       const bool fired = stopFailingAllocations();
       SCOPED_TRACE("allocation " + std::to_string(count));
       reported += static_cast<bool>(error);

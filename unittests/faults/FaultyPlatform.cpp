@@ -81,7 +81,8 @@ void poseAsPinning(SeDeviceTable &device, SeMemoryTable &memory) {
   device.getInfo = [](SeDevice *handle, SeDeviceInfo *info) {
     const SeStatus status = host().device->getInfo(handle, info);
     info->capabilities |= SE_CAN_ALLOCATE_PINNED | SE_CAN_REGISTER_PINNED;
-    info->capabilities &= ~std::uint64_t{SE_CAN_SHARE_HOST_MEMORY};
+    // All CUDA source is to reach the plugin's own compiler.
+    info->capabilities &= ~std::uint64_t{SE_CAN_SHARE_HOST_MEMORY | SE_CAN_COMPILE_AS_FALLBACK};
     return status;
   };
   memory.allocatePinned = [](SeDevice *, std::uint64_t bytes, void **pointer) -> SeStatus {

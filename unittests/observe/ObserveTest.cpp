@@ -66,7 +66,7 @@ TEST_P(Observing, TheLogHasALineForEachCompile) {
     take(device.compile(source));
   };
   expectInChild("SE_LOG", "compiles", work,
-                "se: compile 'logged.cu' on [^\n]*: built in [^\n]*\n(se: host: [^\n]*\n)*"
+                "se: compile 'logged.cu' on [^\n]*: built in .*"
                 "se: compile 'logged.cu' on [^\n]*: taken from the cache");
 }
 

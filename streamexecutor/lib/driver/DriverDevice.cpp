@@ -86,6 +86,8 @@ void addCudaRoute(DeviceInfo &info, CudaRoute route) {
   // The variables of code for the CPU lie in its own image, which only an address can name.
   if (route == CudaRoute::OpenCl || info.has(Capability::HostAddressable))
     info.capabilities |= SE_CAN_GIVE_GLOBALS;
+  else
+    info.capabilities &= ~std::uint64_t{SE_CAN_GIVE_GLOBALS};
 }
 
 DeviceInfo describe(const PluginTables &api, std::size_t index, const SeDeviceInfo &raw) {

@@ -62,14 +62,13 @@ Error FailureWatch::dropPassedReports() {
     if (!hasPassed || !*hasPassed)
       return hasPassed.takeError();
     const Lock lock(lock_);
-    while (!reports_.empty() && reports_.front().ticket < checkpointTicket_ &&
-           reports_.front().copy->failure == 0)
-      dropFirst();
+    if (!findFailure(checkpointTicket_))
+      dropUpTo(checkpointTicket_);
   }
   Expected<PooledEvent> event = stream_.device.events.record(stream_.getHandle(), /*timed=*/false);
   if (event) {
     checkpoint_ = std::move(*event);
-    checkpointTicket_ = stream_.getIssued() + 1;
+    checkpointTicket_ = stream_.getIssued();
   }
   return event.takeError();
 }
@@ -77,7 +76,7 @@ Error FailureWatch::dropPassedReports() {
 Error FailureWatch::fetchReport(std::shared_ptr<const HiddenArguments> kernel) {
   Lock lock(lock_);
   Record *const copy = spareCopies_.back();
-  reports_.push_back({stream_.getIssued() + 1, std::move(kernel), copy});
+  reports_.add({stream_.getIssued() + 1, std::move(kernel), copy});
   spareCopies_.pop_back();
   lock.unlock();
   *copy = {};
@@ -86,9 +85,23 @@ Error FailureWatch::fetchReport(std::shared_ptr<const HiddenArguments> kernel) {
                      sizeof(Record));
 }
 
-void FailureWatch::dropFirst() noexcept {
-  spareCopies_.push_back(reports_.front().copy);
-  reports_.pop_front();
+const FailureWatch::Report *FailureWatch::findFailure(Ticket ticket) const noexcept {
+  for (const Report &report : reports_.get()) {
+    if (report.ticket > ticket)
+      break;
+    if (report.copy->failure != 0)
+      return &report;
+  }
+  return nullptr;
+}
+
+void FailureWatch::dropUpTo(Ticket ticket) noexcept {
+  for (const Report &report : reports_.get()) {
+    if (report.ticket > ticket)
+      break;
+    spareCopies_.push_back(report.copy);
+  }
+  reports_.removeUpTo(ticket);
 }
 
 Error FailureWatch::describe(const Report &report) const {
@@ -106,27 +119,24 @@ Error FailureWatch::describe(const Report &report) const {
 
 void FailureWatch::checkReports(Ticket ticket) noexcept {
   Lock lock(lock_);
-  while (!reports_.empty() && reports_.front().ticket <= ticket &&
-         reports_.front().copy->failure == 0)
-    dropFirst();
-  if (reports_.empty() || reports_.front().ticket > ticket)
-    return;
-  // The report stays until the stream has failed, so that hasUnread leaves no gap. Later reports
-  // repeat it, and the stream keeps the error that is first in its order.
-  const Report failed = reports_.front();
-  lock.unlock();
-  stream_.failAfter(guard([&] { return describe(failed); }), failed.ticket - 1);
-  noteFault(stream_, failed.ticket - 1);
-  lock.lock();
-  while (!reports_.empty() && reports_.front().ticket <= ticket)
-    dropFirst();
+  if (const Report *found = findFailure(ticket)) {
+    // The report stays until the stream has failed, so that hasUnread leaves no gap. Later reports
+    // repeat it, and the stream keeps the error that is first in its order.
+    const Ticket lastGood = found->ticket - 1;
+    const Error error = guard([&] { return describe(*found); });
+    lock.unlock();
+    stream_.failAfter(error, lastGood);
+    noteFault(stream_, lastGood);
+    lock.lock();
+  }
+  dropUpTo(ticket);
 }
 
 bool FailureWatch::hasUnread(Ticket ticket) const noexcept {
   if (!isUsed_.load(std::memory_order_acquire))
     return false;
   const Lock lock(lock_);
-  return !reports_.empty() && reports_.front().ticket <= ticket;
+  return !reports_.empty() && reports_.get().front().ticket <= ticket;
 }
 
 void FailureWatch::clear() noexcept {

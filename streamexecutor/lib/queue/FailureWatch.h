@@ -9,9 +9,7 @@
 #include "code/opencl/HiddenArguments.h"
 #include "compiler/OpenClAbi.h"
 #include "driver/EventPool.h"
-#include "timeline/Stamps.h"
-
-#include <deque>
+#include "timeline/TicketQueue.h"
 
 namespace streamexecutor::detail {
 
@@ -47,7 +45,9 @@ private:
   Error addCopies();
   Error dropPassedReports();
   void checkReports(Ticket ticket) noexcept;
-  void dropFirst() noexcept SE_REQUIRES(lock_);
+  /// The first up to `ticket` that shows a failure, or null. The plugin has finished `ticket`.
+  const Report *findFailure(Ticket ticket) const noexcept SE_REQUIRES(lock_);
+  void dropUpTo(Ticket ticket) noexcept SE_REQUIRES(lock_);
   Error describe(const Report &report) const;
 
   StreamImpl &stream_;
@@ -59,10 +59,10 @@ private:
   const Record *zero_ = nullptr;
   std::vector<Record *> blocks_;
   PooledEvent checkpoint_;
-  Ticket checkpointTicket_ = 0; ///< All before it is complete once the checkpoint is.
+  Ticket checkpointTicket_ = 0; ///< It is complete once the checkpoint is.
 
   mutable Mutex lock_;
-  std::deque<Report> reports_ SE_GUARDED_BY(lock_);
+  TicketQueue<Report> reports_ SE_GUARDED_BY(lock_);
   std::vector<Record *> spareCopies_ SE_GUARDED_BY(lock_); ///< It has room for all.
 };
 
