@@ -2,6 +2,8 @@
 
 #include "host/runtime/Limits.h"
 
+#include <sys/mman.h>
+
 namespace streamexecutor::host {
 namespace {
 
