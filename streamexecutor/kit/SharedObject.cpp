@@ -5,9 +5,9 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <filesystem>
 
 namespace streamexecutor::kit {
@@ -18,13 +18,14 @@ Error describeFailure(std::string_view reason) {
 }
 
 /// A path to the file that a debugger can open too, which /proc/self is not. The loader takes two
-/// objects with one path to be the same, and descriptors are reused, so the path also spells a
-/// serial number in "/" and "./".
+/// objects with one path to be the same, and descriptors are reused, so the path also spells the
+/// file's inode number in "/" and "./". A counter would not do: each plugin has its own copy of this.
 std::string makeUniquePath(int file) {
-  static std::atomic<std::uint64_t> count{0};
+  struct stat status {};
+  fstat(file, &status);
   std::error_code ignored;
   std::string path = "/proc" / std::filesystem::read_symlink("/proc/self", ignored) / "fd/";
-  for (std::uint64_t bits = count++; bits != 0; bits /= 2)
+  for (std::uint64_t bits = status.st_ino; bits != 0; bits /= 2)
     path += bits % 2 != 0 ? "./" : "/";
   return path + std::to_string(file);
 }
