@@ -13,7 +13,7 @@ namespace streamexecutor::opencl {
 namespace {
 
 /// Raise this when the generated code or the meaning of a bundle's fields changes.
-constexpr int bundleVersion = 4;
+constexpr int bundleVersion = 5;
 
 Expected<plugin::Code> pack(const Program &program, kit::CodeBundle bundle,
                             std::string_view format) {
@@ -90,7 +90,9 @@ Expected<plugin::Code> Device::link(std::span<const std::string_view> objects) {
   if (!dispatchers)
     return dispatchers.takeError();
   if (!dispatchers->empty()) {
-    auto program = Program::compile(*context_, *dispatchers, "-w", Program::Kind::Object);
+    auto program =
+        Program::compile(*context_, *dispatchers + writeFiller(context_->workarounds, "se_"), "-w",
+                         Program::Kind::Object);
     if (!program)
       return program.takeError();
     programs.push_back(std::move(*program));

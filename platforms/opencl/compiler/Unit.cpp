@@ -23,8 +23,10 @@ std::string quoteFileName(std::string_view name) {
 
 /// The macros that turn parts of the prelude on.
 std::string selectWorkarounds(const Workarounds &workarounds) {
-  return fmt::format("#define SE_INLINE_KERNELS {:d}\n#define SE_CONSTANT_DIMENSIONS {:d}\n",
-                     workarounds.misplacesAlignedArguments, workarounds.needsConstantDimensions);
+  return fmt::format("#define SE_INLINE_KERNELS {:d}\n#define SE_CONSTANT_DIMENSIONS {:d}\n"
+                     "#define SE_REPEATS_LOADS {:d}\n#define SE_MISSES_LOCAL_ALIASES {:d}\n",
+                     workarounds.misplacesAlignedArguments, workarounds.needsConstantDimensions,
+                     workarounds.repeatsLoads, workarounds.missesLocalAliases);
 }
 
 /// Differs between any two objects that can be linked together.
@@ -43,9 +45,16 @@ std::string_view getPrelude() {
       ;
 }
 
+std::string writeFiller(const Workarounds &workarounds, std::string_view prefix) {
+  return workarounds.needsFillerFunction
+             ? fmt::format("int {}filler(int x) {{ return x + 1; }}\n", prefix)
+             : "";
+}
+
 Unit::Unit(const Context &context, const SeSource &source, std::string_view text)
     : context_(context), folders_(source.options),
-      options_(getDriverOptions(source.options) + folders_.getOptions()),
+      options_(getDriverOptions(source.options) + folders_.getOptions() +
+               (context.workarounds.cannotRunOptimizedCode ? " -cl-opt-disable" : "")),
       declarations_(findDeclarations(text, getPredefinedMacros(context, options_))),
       types_(declarations_.functionTypes), prefix_(makePrefix(source, text, options_)),
       text_(fmt::format(
@@ -54,6 +63,7 @@ Unit::Unit(const Context &context, const SeSource &source, std::string_view text
           quoteFileName(source.name), regroupFunctionMacros(text))) {
   for (const Declaration &type : declarations_.functionTypes)
     text_ += writeCaller(type);
+  text_ += writeFiller(context.workarounds, prefix_);
 }
 
 Expected<Unit> Unit::read(const Context &context, const SeSource &source) {

@@ -20,6 +20,8 @@ enum KernelFlags : std::uint64_t {
 };
 
 std::string_view getPrelude();
+/// See Workarounds::needsFillerFunction.
+std::string writeFiller(const Workarounds &workarounds, std::string_view prefix);
 
 /// A program with what is known of it. The bundle's `code` is still empty.
 struct Compiled {

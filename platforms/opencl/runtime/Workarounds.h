@@ -7,7 +7,8 @@
 namespace streamexecutor::opencl {
 
 class Workarounds {
-  bool nvidia_ = false, pocl_ = false, oclgrind_ = false, cpu_ = false;
+  bool nvidia_ = false, pocl_ = false, oclgrind_ = false, intel_ = false, rusticl_ = false,
+       cpu_ = false;
   long version_ = 0;
 
 public:
@@ -16,7 +17,8 @@ public:
   /// `platform` is CL_PLATFORM_NAME, and `version` the first number of CL_DRIVER_VERSION.
   Workarounds(std::string_view platform, long version, bool isCpu)
       : nvidia_(platform == "NVIDIA CUDA"), pocl_(platform == "Portable Computing Language"),
-        oclgrind_(platform == "Oclgrind"), cpu_(isCpu), version_(version) {}
+        oclgrind_(platform == "Oclgrind"), intel_(platform.starts_with("Intel")),
+        rusticl_(platform == "rusticl"), cpu_(isCpu), version_(version) {}
 
   /// Calls from two threads at once corrupt the driver's state.
   bool isNotThreadSafe = oclgrind_;
@@ -54,10 +56,21 @@ public:
   bool abortsOnWiderGrid = pocl_ && cpu_ && version_ < 6;
   /// The compiler writes bad PTX for the argument information of a kernel with no parameters.
   bool breaksKernelsWithoutParameters = nvidia_;
+  /// Each object needs a function with a signed sum. NVIDIA's compiler crashes on one that has no
+  /// function. rusticl gives one with no such sum another version of SPIR-V, and then cannot link
+  /// it.
+  bool needsFillerFunction = nvidia_ || rusticl_;
   /// An over-aligned struct argument is misplaced, unless the kernel is inlined into its launcher.
   bool misplacesAlignedArguments = pocl_;
   /// A kernel that gives get_group_id or its like a variable dimension may fail to launch.
   bool needsConstantDimensions = pocl_ && version_ >= 7;
+  /// A value that is needed after a barrier may be loaded again there, when the memory has changed.
+  /// se-compile's code avoids this and the next.
+  bool repeatsLoads = pocl_ && version_ >= 7;
+  /// A write to local memory through a pointer may be missed by a read through the array's name.
+  bool missesLocalAliases = intel_ && cpu_;
+  /// The optimiser makes instructions, such as llvm.abs, that the rest of the driver cannot run.
+  bool cannotRunOptimizedCode = oclgrind_;
   /// A missing symbol is noticed only when it is called.
   bool linksLazily = oclgrind_;
 };
