@@ -30,6 +30,8 @@ foreach(name float limits stdarg stdbool stddef stdint)
   list(APPEND freestanding "${SE_CLANG_HEADERS}/${name}.h")
 endforeach()
 se_embed_headers(se-compile DeviceHeaders.inc ${SE_DEVICE_LIBRARY} ${prelude} ${freestanding})
+file(GLOB helpers CONFIGURE_DEPENDS device/opencl/*.cl)
+se_embed_headers(se-compile OpenClHelpers.inc ${helpers})
 se_embed_text(se-compile Usage.txt)
 
 if(NOT CMAKE_CROSSCOMPILING)

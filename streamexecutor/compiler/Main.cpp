@@ -2,9 +2,13 @@
 /// se-compile: reads the inputs, runs the stages that the action needs and writes the product.
 #include "compiler/CpuAbi.h"
 #include "compiler/Limits.h"
+#include "compiler/OpenClAbi.h"
 #include "compiler/Unit.h"
+#include "compiler/bitcode/BackEnd.h"
 #include "compiler/cpu/BackEnd.h"
 #include "compiler/frontend/FrontEnd.h"
+#include "compiler/opencl/BackEnd.h"
+#include "compiler/opencl/Refusals.h"
 
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
@@ -78,7 +82,10 @@ llvm::Error run(const Options &options) {
     return writeProduct(options, unit->bundle);
   }
   enterPhase(Phase::BackEnd, options, name);
-  if (llvm::Error error = runCpuBackEnd(options, module, unit->bundle))
+  const auto runBackEnd = options.target == Options::Target::Cpu      ? runCpuBackEnd
+                          : options.target == Options::Target::OpenCl ? opencl::runBackEnd
+                                                                      : runBitcodeBackEnd;
+  if (llvm::Error error = runBackEnd(options, module, unit->bundle))
     return error;
   return writeProduct(options, unit->bundle);
 }
@@ -91,6 +98,8 @@ int main(int count, char **arguments) {
   const auto report = [](llvm::Error error, int status) {
     if (!error)
       return 0;
+    if (error.isA<opencl::UnsupportedError>())
+      status = unsupportedStatus;
     llvm::errs() << llvm::StringRef(llvm::toString(std::move(error))).rtrim() << '\n';
     return status;
   };

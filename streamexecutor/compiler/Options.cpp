@@ -28,6 +28,15 @@ llvm::Error parseBlock(StringRef text, BlockShape &block) {
   return llvm::Error::success();
 }
 
+llvm::Error parseTarget(StringRef name, Options::Target &target) {
+  constexpr StringRef names[] = {"cpu", "opencl", "bitcode"};
+  const auto *found = llvm::find(names, name);
+  if (found == std::end(names))
+    return makeError("--target takes cpu, opencl or bitcode, not '" + name + "'");
+  target = static_cast<Options::Target>(found - names);
+  return llvm::Error::success();
+}
+
 /// An option of the form --name=value.
 llvm::Error parseSetting(StringRef name, StringRef value, Options &options) {
   const std::pair<StringRef, std::vector<std::string> *> lists[] = {
@@ -44,6 +53,8 @@ llvm::Error parseSetting(StringRef name, StringRef value, Options &options) {
       list->emplace_back(value);
       return llvm::Error::success();
     }
+  if (name == "--target")
+    return parseTarget(value, options.target);
   if (name == "--block")
     return parseBlock(value, options.block.emplace(BlockShape{1, 1, 1}));
   if (name == "--time-limit")
@@ -93,6 +104,10 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
       options.action = action->second;
     } else if (argument == "--explain") {
       options.explain = true;
+    } else if (argument == "--no-doubles") {
+      options.hasDoubles = false;
+    } else if (argument == "--fast-math") {
+      options.fastMath = true;
     } else if (llvm::is_contained({"-o", "-D", "-U", "-I", "-isystem", "-include"}, argument)) {
       if (++i == arguments.size())
         return makeError(argument + " needs a value");
@@ -118,6 +133,8 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
     return makeError("give one file, or with --link several; see --help");
   if (options.action == Action::Specialize && !options.block)
     return makeError("--specialize needs --block");
+  if (options.block && options.target != Options::Target::Cpu)
+    return makeError("--block is only for the CPU");
   return options;
 }
 

@@ -15,7 +15,9 @@ using BlockShape = std::array<unsigned, 3>;
 
 struct Options {
   enum class Action { Compile, Object, Link, Specialize, Describe, Precompile, Help };
+  enum class Target { Cpu, OpenCl, Bitcode };
 
+  Target target = Target::Cpu;
   Action action = Action::Compile;
   std::vector<std::string> inputs; ///< "-" is the standard input.
   std::string output;              ///< Empty for none.
@@ -30,6 +32,8 @@ struct Options {
   std::string symbol; ///< The kernel to specialize.
   std::vector<std::string> printAfter;
   bool explain = false;
+  bool hasDoubles = true;
+  bool fastMath = false;
   unsigned timeLimitSeconds = 10;
   unsigned memoryLimitMiB = 2048;
 };

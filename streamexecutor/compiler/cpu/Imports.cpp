@@ -1,7 +1,7 @@
 #include "compiler/cpu/Imports.h"
 
-#include "compiler/cpu/Retarget.h"
 #include "compiler/cpu/Runtime.h"
+#include "compiler/passes/AddressSpaces.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Transforms/Utils/Cloning.h>

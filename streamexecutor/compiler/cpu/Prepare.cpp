@@ -7,41 +7,15 @@
 #include "compiler/cpu/SharedMemory.h"
 #include "compiler/passes/GpuArithmetic.h"
 #include "compiler/passes/Inlining.h"
+#include "compiler/passes/Kernels.h"
 #include "compiler/passes/Lockstep.h"
 #include "compiler/passes/Parameters.h"
 #include "compiler/passes/Primitives.h"
 #include "compiler/passes/Rounding.h"
 #include "compiler/passes/ThreadIndices.h"
 
-#include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/ModuleUtils.h>
-
 namespace streamexecutor::compiler {
 namespace {
-
-/// Leaves only the bundle's symbols visible, and gives each kernel's to a copy of its function.
-SmallVector<Function *> takeKernels(Module &module, const kit::CodeBundle &bundle) {
-  removeFromUsedLists(module, [](Constant *) { return true; });
-  for (GlobalObject &global : module.global_objects()) {
-    global.setComdat(nullptr);
-    if (!global.isDeclaration() && !global.hasPrivateLinkage())
-      global.setLinkage(GlobalValue::InternalLinkage);
-  }
-  for (const auto *symbols : {&bundle.functions, &bundle.globals})
-    for (const kit::Symbol &symbol : *symbols)
-      module.getNamedGlobal(symbol.symbol)->setLinkage(GlobalValue::ExternalLinkage);
-  SmallVector<Function *> kernels;
-  for (const kit::Symbol &symbol : bundle.kernels) {
-    GlobalVariable *holder = module.getNamedGlobal(symbol.symbol);
-    ValueToValueMapTy copies;
-    Function *kernel = CloneFunction(cast<Function>(holder->getInitializer()), copies);
-    kernel->takeName(holder);
-    kernel->setLinkage(GlobalValue::ExternalLinkage);
-    holder->eraseFromParent();
-    kernels.push_back(kernel);
-  }
-  return kernels;
-}
 
 void finishFunction(Function &function) {
   placeSharedMemory(function, false);
@@ -59,11 +33,6 @@ llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Mo
                                                       const Target &target,
                                                       kit::CodeBundle &bundle) {
   TargetMachine &machine = target.getMachine();
-  const auto forEachDefinition = [&](function_ref<void(Function &)> visit) {
-    for (Function &function : module)
-      if (!function.isDeclaration())
-        visit(function);
-  };
   // Even a function that nothing calls is checked, as the system's compiler has it checked.
   if (llvm::Error error = checkRunsOnCpu(module))
     return error;
@@ -71,12 +40,12 @@ llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Mo
   retarget(module, target);
   runPasses(machine, module, "globaldce");
   describePrimitives(module);
-  forEachDefinition(defineGpuArithmetic);
+  forEachDefinition(module, defineGpuArithmetic);
   endStage(options, "arithmetic", module);
 
   for (Function *kernel : kernels)
     copyStructParameters(*kernel);
-  forEachDefinition(markSteps);
+  forEachDefinition(module, markSteps);
   markWaitingCalls(module);
   dropRestrictAroundWaits(module);
   runPasses(machine, module, "function(lower-expect,sroa,simplifycfg)");
@@ -84,10 +53,10 @@ llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Mo
   if (llvm::Error error = copyTablesOfSharedAddresses(module))
     return error;
   markWaitingCalls(module);
-  forEachDefinition(lowerThreadIndices);
+  forEachDefinition(module, lowerThreadIndices);
   endStage(options, "inline", module);
 
-  forEachDefinition([&](Function &function) {
+  forEachDefinition(module, [&](Function &function) {
     optimizeThread(machine, function);
     markSpinLoops(function);
   });
@@ -97,12 +66,12 @@ llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Mo
 
   for (std::size_t i = 0; i < kernels.size(); ++i)
     bundle.kernels[i].flags = measureSharedMemory(*kernels[i]);
-  forEachDefinition([&](Function &function) {
-    settleRounding(function, target.hasFma());
+  forEachDefinition(module, [&](Function &function) {
+    settleRounding(function, target.hasFma() ? Intrinsic::fma : Intrinsic::not_intrinsic);
     useMathLibrary(function, target);
   });
   passContext(module, kernels);
-  forEachDefinition([&](Function &function) {
+  forEachDefinition(module, [&](Function &function) {
     if (is_contained(kernels, &function))
       return;
     finishFunction(function);

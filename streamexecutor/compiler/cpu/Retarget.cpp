@@ -1,49 +1,13 @@
 #include "compiler/cpu/Retarget.h"
 
 #include "compiler/Options.h"
+#include "compiler/passes/AddressSpaces.h"
+#include "compiler/passes/Assembly.h"
 
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace streamexecutor::compiler {
 namespace {
-
-constexpr unsigned sharedAddressSpace = 3;
-
-/// Clang casts a variable to a generic pointer wherever it is used.
-void replaceVariable(GlobalVariable &old, GlobalVariable &generic) {
-  for (User *user : make_early_inc_range(old.users()))
-    if (auto *cast = dyn_cast<ConstantExpr>(user); cast && cast->getType() == generic.getType())
-      cast->replaceAllUsesWith(&generic);
-  old.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(&generic, old.getType()));
-  old.eraseFromParent();
-}
-
-void removeAddressSpaces(Module &module) {
-  GlobalVariable *dynamic = nullptr;
-  for (GlobalVariable &old : make_early_inc_range(module.globals())) {
-    if (old.getAddressSpace() == 0)
-      continue;
-    const bool isShared = old.getAddressSpace() == sharedAddressSpace;
-    // All `extern __shared__` arrays must be one, or LLVM would take it that they do not overlap.
-    const bool isDynamic = isShared && old.isDeclaration();
-    if (isDynamic && dynamic) {
-      replaceVariable(old, *dynamic);
-      continue;
-    }
-    auto *generic =
-        new GlobalVariable(module, old.getValueType(), old.isConstant(), old.getLinkage(),
-                           old.hasInitializer() ? old.getInitializer() : nullptr, "", &old,
-                           GlobalValue::NotThreadLocal, 0);
-    generic->copyAttributesFrom(&old);
-    generic->takeName(&old);
-    if (isShared)
-      generic->addAttribute(sharedAttribute);
-    if (isDynamic)
-      dynamic = generic;
-    replaceVariable(old, *generic);
-  }
-}
 
 /// As for cexpf. A GPU passes it in memory, and the C library would look in registers. A C++
 /// function that is only declared is left for the linker to report.
@@ -85,10 +49,8 @@ llvm::Error checkRunsOnCpu(Module &module) {
   std::string messages;
   for (Function &function : module)
     for (CallInst *call : collect<CallInst>(function)) {
-      const auto *assembly = dyn_cast<InlineAsm>(call->getCalledOperand());
       const StringRef callee = call->getCalledOperand()->getName();
-      const bool hasInstructions = assembly && !StringRef(assembly->getAsmString()).trim().empty();
-      if (hasInstructions || (assembly && (call->arg_size() != 0 || !call->getType()->isVoidTy())))
+      if (isInlinePtx(*call))
         messages += describePlace(*call) + ": error: the host cannot run inline PTX (asm)\n";
       else if (callee.starts_with("llvm.nvvm."))
         messages += describePlace(*call) + ": error: the host cannot run " + callee.str() + "\n";
@@ -102,8 +64,6 @@ llvm::Error checkRunsOnCpu(Module &module) {
 void retarget(Module &module, const Target &target) {
   module.setTargetTriple(target.getMachine().getTargetTriple().str());
   module.setDataLayout(target.getMachine().createDataLayout());
-  if (NamedMDNode *annotations = module.getNamedMetadata("nvvm.annotations"))
-    annotations->eraseFromParent();
   removeAddressSpaces(module);
   widenComplexCalls(module);
   for (Function &function : module) {
@@ -115,12 +75,7 @@ void retarget(Module &module, const Target &target) {
       function.setDSOLocal(false);
     function.removeFnAttr(Attribute::OptimizeNone);
     target.configure(function);
-    // An empty asm statement only keeps the compiler from moving accesses across it.
-    for (CallInst *call : collect<CallInst>(function))
-      if (call->isInlineAsm()) {
-        Builder(call).CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
-        call->eraseFromParent();
-      }
+    replaceEmptyAssembly(function);
   }
 }
 

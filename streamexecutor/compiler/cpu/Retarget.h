@@ -13,7 +13,4 @@ llvm::Error checkRunsOnCpu(Module &module);
 
 void retarget(Module &module, const Target &target);
 
-/// Marks a __shared__ variable. One that is only declared is the dynamic shared memory.
-inline constexpr StringRef sharedAttribute = "se-shared";
-
 } // namespace streamexecutor::compiler

@@ -1,8 +1,9 @@
 #include "compiler/cpu/SharedMemory.h"
 
 #include "compiler/Options.h"
-#include "compiler/cpu/Retarget.h"
+#include "compiler/passes/AddressSpaces.h"
 #include "compiler/passes/Primitives.h"
+#include "compiler/passes/Tables.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Demangle/Demangle.h>
@@ -45,30 +46,15 @@ SmallVector<GlobalVariable *> findTables(Module &module) {
 
 llvm::Error copyTablesOfSharedAddresses(Module &module) {
   const SmallVector<GlobalVariable *> tables = findTables(module);
-  if (tables.empty())
-    return llvm::Error::success();
-  for (Function &function : module) {
-    // Filling one table may name another.
-    SetVector<GlobalVariable *> used;
-    for (bool changed = true; std::exchange(changed, false);)
-      for (GlobalObject *global : findReferences(function)) {
-        auto *table = dyn_cast<GlobalVariable>(global);
-        if (!is_contained(tables, table) || !used.insert(table))
-          continue;
-        if (!table->isConstant())
-          return makeError("error: the static variable '" + demangle(table->getName()) +
-                           "' starts with an address in __shared__ memory, so it must be const\n");
-        Builder(&function.getEntryBlock().front())
-            .CreateAlignedStore(table->getInitializer(), table, table->getAlign());
-        changed = true;
-      }
-    for (GlobalVariable *table : used)
-      replaceIn(function, *table, [&](Builder &ir) {
-        AllocaInst *copy = ir.CreateAlloca(table->getValueType());
-        copy->setAlignment(std::max(copy->getAlign(), table->getAlign().valueOrOne()));
-        return copy;
-      });
-  }
+  for (const GlobalVariable *table : tables)
+    if (!table->isConstant())
+      return makeError("error: the static variable '" + demangle(table->getName()) +
+                       "' starts with an address in __shared__ memory, so it must be const\n");
+  if (!tables.empty())
+    forEachDefinition(module, [&](Function &function) {
+      copyTables(function,
+                 [&](const GlobalVariable &table) { return is_contained(tables, &table); });
+    });
   return llvm::Error::success();
 }
 

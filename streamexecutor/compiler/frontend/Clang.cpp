@@ -43,13 +43,17 @@ std::vector<const char *> makeArguments(const Options &options, Prelude prelude,
                                       "-Wno-register",
                                       "-Wno-pass-failed",
                                       "-D__CUDACC__",
-                                      "-D__SE_HOST__",
                                       "-isystem",
                                       builtInFolder.data()};
   if (prelude != Prelude::System)
     arguments.push_back("-nostdinc");
   else
     arguments.push_back("-D__SE_SYSTEM_HEADERS");
+  // The prelude is the same for every target.
+  if (options.action != Options::Action::Precompile && options.target == Options::Target::Cpu)
+    arguments.push_back("-D__SE_HOST__");
+  if (options.target == Options::Target::OpenCl)
+    arguments.push_back("-D__OPENCL_VERSION__=120");
   // Objects call each other's functions and use each other's variables.
   if (options.action == Options::Action::Object)
     arguments.push_back("-fgpu-rdc");

@@ -21,6 +21,12 @@ template <typename Kind = Instruction> SmallVector<Kind *> collect(Function &fun
   return found;
 }
 
+inline void forEachDefinition(Module &module, function_ref<void(Function &)> visit) {
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      visit(function);
+}
+
 /// `value` may be null if the instruction has no uses.
 inline void replace(Instruction *instruction, Value *value) {
   if (!instruction->use_empty())

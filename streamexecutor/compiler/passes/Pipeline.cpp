@@ -1,6 +1,9 @@
 #include "compiler/passes/Pipeline.h"
 
+#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
 
 namespace streamexecutor::compiler {
 namespace {
@@ -29,6 +32,16 @@ template <typename Code> void runOn(TargetMachine &machine, Code &code, StringRe
 
 } // namespace
 
+std::unique_ptr<TargetMachine> createGpuMachine() {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  constexpr StringRef triple = "nvptx64-nvidia-cuda";
+  std::string problem;
+  return std::unique_ptr<TargetMachine>(TargetRegistry::lookupTarget(triple, problem)
+                                            ->createTargetMachine(triple, "sm_70", "", {}, {}));
+}
+
 void runPasses(TargetMachine &machine, Module &module, StringRef passes) {
   runOn(machine, module, passes);
 }
@@ -42,7 +55,7 @@ void optimizeThread(TargetMachine &machine, Function &function) {
             "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
             "loop-mssa(loop-rotate,licm<allowspeculation>),simplifycfg,"
             "loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,"
-            "instcombine<no-verify-fixpoint>,sroa,gvn,correlated-propagation,"
+            "instcombine<no-verify-fixpoint>,sroa,gvn<no-pre>,correlated-propagation,"
             "instcombine<no-verify-fixpoint>,loop-mssa(licm<allowspeculation>),dse,adce,"
             "simplifycfg");
 }

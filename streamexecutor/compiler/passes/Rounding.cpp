@@ -3,7 +3,7 @@
 namespace streamexecutor::compiler {
 namespace {
 
-void fuse(BinaryOperator &sum) {
+void fuse(BinaryOperator &sum, Intrinsic::ID fused) {
   const bool subtracts = sum.getOpcode() == Instruction::FSub;
   if ((!subtracts && sum.getOpcode() != Instruction::FAdd) || !sum.hasAllowContract())
     return;
@@ -16,7 +16,7 @@ void fuse(BinaryOperator &sum) {
     Value *operands[] = {product->getOperand(0), product->getOperand(1), sum.getOperand(1 - side)};
     if (Value *&negated = operands[side == 0 ? 2 : 0]; subtracts)
       negated = ir.CreateFNeg(negated);
-    replace(&sum, ir.CreateIntrinsic(sum.getType(), Intrinsic::fma, operands));
+    replace(&sum, ir.CreateIntrinsic(sum.getType(), fused, operands));
     product->eraseFromParent();
     return;
   }
@@ -24,20 +24,23 @@ void fuse(BinaryOperator &sum) {
 
 } // namespace
 
-void settleRounding(Function &function, bool hasFma) {
-  if (hasFma)
+void settleRounding(Function &function, Intrinsic::ID fused) {
+  if (fused != Intrinsic::not_intrinsic)
     for (BasicBlock &block : function)
       for (Instruction &instruction : make_early_inc_range(block))
         if (auto *sum = dyn_cast<BinaryOperator>(&instruction))
-          fuse(*sum);
+          fuse(*sum, fused);
   for (Instruction *instruction : collect(function)) {
     if (isa<FPMathOperator>(instruction))
       instruction->copyFastMathFlags(FastMathFlags());
-    // The device library puts these around what must not be fused.
-    if (auto *call = dyn_cast<CallInst>(instruction);
-        call && call->getCalledOperand()->getName().starts_with("__se_rounded_"))
-      replace(call, call->getArgOperand(0));
+    if (keepsRounding(instruction))
+      replace(instruction, instruction->getOperand(0));
   }
+}
+
+bool keepsRounding(const Value *value) {
+  const auto *call = dyn_cast<CallInst>(value);
+  return call && call->getCalledOperand()->getName().starts_with("__se_rounded_");
 }
 
 } // namespace streamexecutor::compiler

@@ -10,6 +10,10 @@
 
 namespace streamexecutor::compiler {
 
-void settleRounding(Function &function, bool hasFma);
+/// `fused` is the intrinsic for a product and its sum, or not_intrinsic to keep them apart.
+void settleRounding(Function &function, Intrinsic::ID fused);
+
+/// Whether it is what the device library puts around a value that must not be fused.
+bool keepsRounding(const Value *value);
 
 } // namespace streamexecutor::compiler

@@ -65,16 +65,6 @@ void simplify(Instruction *instruction) {
   }
 }
 
-void unifyExits(Function &function) {
-  BasicBlock *exit = BasicBlock::Create(function.getContext(), "exit", &function);
-  for (BasicBlock &block : function)
-    if (Instruction *end = block.getTerminator(); end && isa<ReturnInst, UnreachableInst>(end)) {
-      Builder(end).CreateBr(exit);
-      end->eraseFromParent();
-    }
-  Builder(exit).CreateRetVoid();
-}
-
 } // namespace
 
 void expandMemoryCalls(Function &function) {
@@ -89,25 +79,10 @@ void expandMemoryCalls(Function &function) {
 void normalize(Function &function, TargetMachine &machine) {
   for (Instruction *instruction : collect(function))
     simplify(instruction);
-  runPasses(machine, function, "lower-switch");
-  EliminateUnreachableBlocks(function);
-  runPasses(machine, function, "fix-irreducible,loop-simplify");
   for (CallInst *call : collect<CallInst>(function))
     if (getPrimitive(call) == Primitive::Barrier)
       call->getParent()->splitBasicBlock(call->getNextNode(), "resume");
-  for (BranchInst *branch : collect<BranchInst>(function))
-    if (branch->isConditional() && branch->getSuccessor(0) == branch->getSuccessor(1)) {
-      branch->getSuccessor(0)->removePredecessor(branch->getParent(), true);
-      Builder(branch).CreateBr(branch->getSuccessor(0));
-      branch->eraseFromParent();
-    }
-  unifyExits(function);
-  runPasses(machine, function, "lcssa");
-}
-
-const CallInst *getBarrier(const BasicBlock &block) {
-  const Instruction *last = block.getTerminator()->getPrevNode();
-  return last && getPrimitive(last) == Primitive::Barrier ? cast<CallInst>(last) : nullptr;
+  structure(machine, function);
 }
 
 } // namespace streamexecutor::compiler

@@ -8,7 +8,8 @@
 namespace streamexecutor::compiler {
 
 WarpAnalysis::WarpAnalysis(Function &function)
-    : dominators(function), loops(dominators), frontiers(function, loops) {
+    : dominators(function), loops(dominators),
+      frontiers(function, loops, Frontiers::AtBarrier::StepAside) {
   // It starts from the best case. Phis and branches only ever get worse, so it ends.
   for (bool changed = true; std::exchange(changed, false); frontiers.update())
     for (const BasicBlock *block : frontiers.getBlocks()) {

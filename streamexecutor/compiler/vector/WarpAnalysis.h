@@ -3,7 +3,7 @@
 /// on a varying value makes lanes wait, and a phi varies if lanes reach it at different times.
 #pragma once
 
-#include "compiler/vector/Frontiers.h"
+#include "compiler/passes/Frontiers.h"
 #include "compiler/vector/LanePattern.h"
 
 #include <llvm/IR/Dominators.h>

@@ -67,6 +67,13 @@ template <class To, class From> To saturate(From x, To lowest, To highest) {
   const To ofNan = sizeof(To) == 8 || sizeof(From) == 8 ? (To)(1ULL << (8 * sizeof(To) - 1)) : 0;
   return x >= (From)highest ? highest : x <= (From)lowest ? lowest : x == x ? (To)x : ofNan;
 }
+// Rounds towards `direction`, which is 0 or an infinity. `Exact` holds both x and what it becomes.
+template <class To, class Exact, class From> To roundTowards(From x, float direction) {
+  const To nearest = x;
+  const bool isAbove = (Exact)nearest > (Exact)x, isBelow = (Exact)nearest < (Exact)x;
+  const bool goesDown = direction == 0 ? x > 0 : direction < 0;
+  return (goesDown ? isAbove : isBelow) ? nextafter(nearest, (To)direction) : nearest;
+}
 // Keeps a result from being fused with the next operation.
 #ifdef __SE_COMPILER
 extern "C" __attribute__((const)) float __se_rounded_float(float);
@@ -96,6 +103,14 @@ __SE_CONVERSIONS(uint, unsigned, 0, UINT_MAX)
 __SE_CONVERSIONS(ll, long long, LLONG_MIN, LLONG_MAX)
 __SE_CONVERSIONS(ull, unsigned long long, 0, ULLONG_MAX)
 inline float __double2float_rn(double x) { return x; }
+
+#define __SE_DIRECTED(name, From, Exact)                                                           \
+  inline float name##_rz(From x) { return __se::roundTowards<float, Exact>(x, 0); }                \
+  inline float name##_ru(From x) { return __se::roundTowards<float, Exact>(x, INFINITY); }         \
+  inline float name##_rd(From x) { return __se::roundTowards<float, Exact>(x, -INFINITY); }
+__SE_DIRECTED(__int2float, int, long long)
+__SE_DIRECTED(__uint2float, unsigned, long long)
+__SE_DIRECTED(__double2float, double, double)
 
 #define __SE_ROUNDED(prefix, T)                                                                    \
   inline T prefix##add_rn(T a, T b) { return __se::keepRounded(a) + __se::keepRounded(b); }        \

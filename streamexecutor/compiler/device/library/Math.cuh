@@ -50,14 +50,13 @@ inline double cospi(double x) { return sin(M_PI * (0.5 - fabs(remainder(x, 2.0))
 
 // Newton's method on log erfc, which is concave, so it closes in from one side.
 inline double erfcinv(double y) {
-  if (y > 1)
-    return -erfcinv(2 - y);
-  if (!(y > 0))
-    return y == 0 ? HUGE_VAL : NAN;
-  double x = sqrt(-log(y));
+  const double tail = y > 1 ? 2 - y : y;
+  if (!(tail > 0))
+    return tail == 0 ? copysign(HUGE_VAL, 1 - y) : NAN;
+  double x = sqrt(-log(tail));
   for (int step = 0; step < 8; ++step)
-    x += log(erfc(x) / y) * erfc(x) / (M_2_SQRTPI * exp(-x * x));
-  return x;
+    x += log(erfc(x) / tail) * erfc(x) / (M_2_SQRTPI * exp(-x * x));
+  return y > 1 ? -x : x;
 }
 inline double erfinv(double y) {
   if (!(fabs(y) < 0.5))
@@ -100,15 +99,27 @@ inline float fdividef(float a, float b) { return a / b; }
 inline float __fdividef(float a, float b) { return a / b; }
 inline float __saturatef(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }
 
+// A back end may put something quicker in the place of these.
+#define __SE_FAST(name)                                                                            \
+  inline float __se_fast_##name(float x) { return name##f(x); }
+// clang-format off
+__SE_FAST(cos) __SE_FAST(exp) __SE_FAST(exp10) __SE_FAST(log) __SE_FAST(log10) __SE_FAST(log2)
+__SE_FAST(sin) __SE_FAST(tan)
+inline float __se_fast_pow(float x, float y) { return powf(x, y); }
+// clang-format on
+inline void __se_fast_sincos(float x, float *sine, float *cosine) {
+  *sine = __se_fast_sin(x), *cosine = __se_fast_cos(x);
+}
+
 // Macros, because the C library declares these names for itself.
-#define __cosf cosf
-#define __exp10f exp10f
-#define __expf expf
-#define __log10f log10f
-#define __log2f log2f
-#define __logf logf
-#define __powf powf
-#define __sincosf sincosf
-#define __sinf sinf
-#define __tanf tanf
+#define __cosf __se_fast_cos
+#define __exp10f __se_fast_exp10
+#define __expf __se_fast_exp
+#define __log10f __se_fast_log10
+#define __log2f __se_fast_log2
+#define __logf __se_fast_log
+#define __powf __se_fast_pow
+#define __sincosf __se_fast_sincos
+#define __sinf __se_fast_sin
+#define __tanf __se_fast_tan
 #define __tanhf tanhf

@@ -1,10 +1,11 @@
-#include "compiler/vector/Frontiers.h"
+#include "compiler/passes/Frontiers.h"
 
-#include "compiler/vector/Normalize.h"
+#include "compiler/passes/Structure.h"
 
 namespace streamexecutor::compiler {
 
-Frontiers::Frontiers(Function &function, const LoopInfo &loops) {
+Frontiers::Frontiers(Function &function, const LoopInfo &loops, AtBarrier atBarrier)
+    : atBarrier_(atBarrier) {
   DenseMap<const BasicBlock *, unsigned> layout;
   for (const BasicBlock &block : function)
     layout.try_emplace(&block, layout.size());
@@ -95,7 +96,7 @@ void Frontiers::update() {
   for (bool grew = true; std::exchange(grew, false);)
     for (BasicBlock *block : blocks_) {
       const SmallVector<BasicBlock *, 2> targets(successors(block));
-      if (getBarrier(*block) && !isEmpty(block)) {
+      if (atBarrier_ == AtBarrier::StepAside && getBarrier(*block) && !isEmpty(block)) {
         // The lanes at the barrier are set aside while the others go on. To each side, the other's
         // lanes are as good as returned.
         grew |= spread(block, getExit()) || !mayWaitAt(targets[0], getExit());

@@ -18,8 +18,11 @@ namespace streamexecutor::compiler {
 
 class Frontiers {
 public:
-  /// For a normalised function. At first no branch parts the lanes.
-  Frontiers(Function &function, const LoopInfo &loops);
+  /// What lanes do at a barrier while others wait at later blocks.
+  enum class AtBarrier { GoOn, StepAside };
+
+  /// For a function in the form of Structure.h. At first no branch parts the lanes.
+  Frontiers(Function &function, const LoopInfo &loops, AtBarrier atBarrier);
 
   ArrayRef<BasicBlock *> getBlocks() const { return blocks_; }
   unsigned getPlace(const BasicBlock *block) const { return places_.at(block); }
@@ -51,6 +54,7 @@ private:
   bool spread(const BasicBlock *block, ArrayRef<BasicBlock *> targets);
   BitVector getWaiting(const BasicBlock *block, ArrayRef<BasicBlock *> targets) const;
 
+  AtBarrier atBarrier_;
   SmallVector<BasicBlock *> blocks_;
   DenseMap<const BasicBlock *, unsigned> places_;
   BitVector divergent_;

@@ -1,0 +1,132 @@
+#include "compiler/opencl/BackEnd.h"
+
+#include "compiler/OpenClAbi.h"
+#include "compiler/Stages.h"
+#include "compiler/opencl/legalize/Legalize.h"
+#include "compiler/opencl/text/Body.h"
+#include "compiler/opencl/text/Helpers.h"
+#include "compiler/opencl/text/ProgramWriter.h"
+#include "compiler/opencl/waits/Ptx.h"
+#include "compiler/opencl/waits/Waits.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace streamexecutor::compiler::opencl {
+namespace {
+
+/// Profilers show it, so it keeps what it can of the source's.
+std::string nameKernel(StringRef sourceName, std::size_t place) {
+  std::string name = sourceName.take_front(40).str();
+  std::ranges::replace_if(
+      name, [](char c) { return !isAlnum(c); }, '_');
+  return "k" + std::to_string(place) + "_" + name;
+}
+
+std::string toValidText(StringRef text) {
+  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
+}
+
+std::string writeManifest(json::Array kernels, const Program &program) {
+  json::Array variables, failures;
+  std::string values;
+  for (const Variable &variable : program.variables.allocations) {
+    const StringRef given = StringRef(variable.bytes).rtrim('\0');
+    variables.push_back(json::Object{
+        {"bytes", variable.bytes.size()}, {"start", values.size()}, {"given", given.size()}});
+    values += given;
+  }
+  for (const FailureSite &site : program.failures)
+    failures.push_back(
+        json::Object{{"place", toValidText(site.place)}, {"what", toValidText(site.what)}});
+  const json::Value all = json::Object{{"kernels", std::move(kernels)},
+                                       {"variables", std::move(variables)},
+                                       {"failures", std::move(failures)}};
+  return formatv("{0}", all).str() + '\0' + values;
+}
+
+class ProgramFinisher {
+public:
+  ProgramFinisher(const Options &options, TargetMachine &machine, Program &program)
+      : options_(options), machine_(machine), program_(program), writer_(program) {}
+
+  void addFunctions(Module &module) {
+    SmallVector<Function *> functions;
+    forEachDefinition(module, [&](Function &function) {
+      if (is_contained(program_.kernels, &function))
+        return;
+      finish(function);
+      functions.push_back(&function);
+      functionsPrivateBytes_ += countPrivateBytes(function);
+    });
+    writer_.addFunctions(functions);
+  }
+
+  /// Gives the kernel's entry in the manifest.
+  json::Object addKernel(Function &kernel, const kit::Symbol &symbol) {
+    ValueToValueMapTy copies;
+    Function *forNvidia = CloneFunction(&kernel, copies);
+    const WaitPlan plan = lowerWaits(machine_, kernel, symbol.value, program_.failures);
+    if (options_.explain)
+      outs() << "kernel '" << symbol.name << "' " << plan.explanation << '\n';
+    endStage(options_, "barriers", kernel);
+    finish(kernel);
+    if (plan.isPlain) {
+      std::exchange(forNvidia, nullptr)->eraseFromParent();
+    } else {
+      lowerWaitsToPtx(*forNvidia);
+      finish(*forNvidia);
+    }
+    const HiddenParameters hidden = writer_.addKernel(symbol, kernel, forNvidia);
+    return json::Object{{"variables", hidden.variables},
+                        {"mayFail", hidden.mayFail},
+                        {"dynamicShared", hidden.hasDynamicShared},
+                        {"maxThreads", symbol.value != 0 ? symbol.value : plan.maxThreads},
+                        {"privateBytes", countPrivateBytes(kernel) + functionsPrivateBytes_}};
+  }
+
+  const std::string &getText() const { return writer_.getText(); }
+
+private:
+  void finish(Function &function) {
+    if (verifyFunction(function, &errs()))
+      report_fatal_error("se-compile made invalid code, which is a fault of its own");
+    finishForWriting(machine_, function);
+  }
+
+  const Options &options_;
+  TargetMachine &machine_;
+  Program &program_;
+  ProgramWriter writer_;
+  std::uint64_t functionsPrivateBytes_ = 0;
+};
+
+} // namespace
+
+llvm::Error runBackEnd(const Options &options, Module &module, kit::CodeBundle &bundle) {
+  const std::unique_ptr<TargetMachine> machine = createGpuMachine();
+  llvm::Expected<Program> program = prepareProgram(options, *machine, module, bundle);
+  if (!program)
+    return program.takeError();
+  ProgramFinisher finisher(options, *machine, *program);
+  finisher.addFunctions(module);
+  json::Array kernels;
+  for (const auto &[place, kernel, symbol] : enumerate(program->kernels, bundle.kernels)) {
+    symbol.symbol = nameKernel(symbol.name, place);
+    kernels.push_back(finisher.addKernel(*kernel, symbol));
+  }
+  if (llvm::Error error = program->refusals.toError())
+    return error;
+
+  bundle.format = openClFormat;
+  bundle.code = selectHelpers(finisher.getText(), options.hasDoubles) + finisher.getText();
+  bundle.extra = writeManifest(std::move(kernels), *program);
+  endStage(options, "final", bundle.code);
+  return llvm::Error::success();
+}
+
+} // namespace streamexecutor::compiler::opencl

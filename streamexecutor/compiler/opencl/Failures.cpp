@@ -1,0 +1,53 @@
+#include "compiler/opencl/Failures.h"
+
+#include "compiler/opencl/Builtins.h"
+#include "compiler/passes/Primitives.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace streamexecutor::compiler::opencl {
+namespace {
+
+constexpr StringRef failurePattern = "se_fail(se_failure, $0)";
+
+FailureSite describeFailure(const CallInst &call) {
+  if (getPrimitive(&call) != Primitive::Fail)
+    return {describePlace(call), "the kernel reached a trap"};
+  const auto read = [&](unsigned argument) {
+    StringRef text;
+    getConstantStringInfo(call.getArgOperand(argument), text);
+    return text.str();
+  };
+  const auto *line = dyn_cast<ConstantInt>(call.getArgOperand(1));
+  return {line ? read(0) + ":" + std::to_string(line->getZExtValue()) : describePlace(call),
+          read(2) + read(3)};
+}
+
+} // namespace
+
+void lowerFailures(Function &kernel, FailureSites &sites) {
+  for (CallInst *call : collect<CallInst>(kernel)) {
+    if (getPrimitive(call) != Primitive::Fail && call->getIntrinsicID() != Intrinsic::trap)
+      continue;
+    sites.push_back(describeFailure(*call));
+    BasicBlock *block = call->getParent();
+    block->splitBasicBlock(call);
+    block->getTerminator()->eraseFromParent();
+    Builder ir(block);
+    emitFailure(ir, ir.getInt32(sites.size()));
+    ir.CreateRetVoid();
+  }
+  EliminateUnreachableBlocks(kernel);
+}
+
+void emitFailure(Builder &ir, Value *siteNumber) {
+  emitBuiltin(ir, failurePattern, ir.getVoidTy(), siteNumber, Effects::Memory);
+}
+
+bool mayFail(Function &kernel) {
+  return any_of(collect<CallInst>(kernel),
+                [](const CallInst *call) { return getPattern(*call) == failurePattern; });
+}
+
+} // namespace streamexecutor::compiler::opencl

@@ -1,0 +1,35 @@
+/// \file
+/// Gathers what OpenCL cannot run, so that one error lists every place.
+#pragma once
+
+#include "compiler/passes/Ir.h"
+
+#include <llvm/Support/Error.h>
+
+#include <set>
+
+namespace streamexecutor::compiler::opencl {
+
+/// The source is right, but not for this target.
+class UnsupportedError final : public ErrorInfo<UnsupportedError, StringError> {
+public:
+  using ErrorInfo::ErrorInfo;
+  static inline char ID; // NOLINT(readability-identifier-naming): LLVM's name
+};
+
+class Refusals {
+public:
+  /// The message is "file:line: error: OpenCL cannot run <what>".
+  void add(const Instruction &where, const Twine &what);
+  /// Also removes the instruction, so that later passes can look for more.
+  void remove(Instruction &where, const Twine &what);
+  llvm::Error toError() const;
+
+private:
+  struct InSourceOrder {
+    bool operator()(StringRef a, StringRef b) const { return a.compare_numeric(b) < 0; }
+  };
+  std::set<std::string, InSourceOrder> messages_;
+};
+
+} // namespace streamexecutor::compiler::opencl

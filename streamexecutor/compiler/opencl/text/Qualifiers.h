@@ -1,0 +1,33 @@
+/// \file
+/// Marks the accesses that some driver gets wrong unless they are volatile. Each mark is a macro
+/// that is empty on the other drivers.
+///
+/// SE_KEPT is for a load whose value must outlive a barrier or a loop. Rather than keep the value,
+/// PoCL 7 may load it again afterwards, when the memory has changed.
+///
+///     x = s[t]; barrier(); s[t] = 0; y = x;
+///
+/// SE_ALIASED is for an access to a shared array by its name, in a kernel that also has pointers
+/// into shared memory. If the block's width is not a multiple of its vector's, Intel's driver may
+/// miss that the two are the same memory.
+///
+///     for (...) { *p += 1; p += n; barrier(); } y = s[0];
+#pragma once
+
+#include "compiler/opencl/Pointers.h"
+
+namespace streamexecutor::compiler::opencl {
+
+class Qualifiers {
+public:
+  Qualifiers(Function &function, const Pointers &pointers);
+
+  /// What goes before the type of a load or a store.
+  StringRef get(const Instruction &access, Space space) const;
+
+private:
+  const DenseSet<const Instruction *> keptLoads_;
+  const bool hasLocalAliases_;
+};
+
+} // namespace streamexecutor::compiler::opencl

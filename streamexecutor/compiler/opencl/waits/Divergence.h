@@ -1,0 +1,29 @@
+/// \file
+/// Finds the branches that the threads of one block may take differently, and from them where other
+/// threads may be while some run a block of code. It errs towards divergence.
+#pragma once
+
+#include "compiler/passes/Frontiers.h"
+
+#include <llvm/IR/Dominators.h>
+
+namespace streamexecutor::compiler::opencl {
+
+class Divergence {
+public:
+  /// For a kernel in the form of Structure.h.
+  explicit Divergence(Function &kernel);
+
+  const DominatorTree dominators;
+  const LoopInfo loops;
+  Frontiers frontiers;
+
+private:
+  bool varies(const Instruction &instruction);
+  bool isUnchanging(const Value *address);
+
+  DenseSet<const Value *> varying_;
+  DenseMap<const Value *, bool> onlyRead_;
+};
+
+} // namespace streamexecutor::compiler::opencl
