@@ -1,1 +1,1 @@
-se_add_example(constant-filter filter.cpp PLATFORMS host cuda)
+se_add_example(constant-filter filter.cpp)

@@ -1,1 +1,1 @@
-se_add_example(fill-template fill.cpp PLATFORMS host cuda)
+se_add_example(fill-template fill.cpp)

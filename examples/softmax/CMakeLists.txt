@@ -1,2 +1,2 @@
-se_add_example(softmax Softmax.cpp PLATFORMS host cuda)
+se_add_example(softmax Softmax.cpp)
 se_embed_text(softmax Softmax.cu)

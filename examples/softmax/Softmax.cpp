@@ -1,4 +1,4 @@
-// Runs a kernel with shared memory and shuffles, unchanged, on a GPU or the CPU. To see how the CPU
+// Runs a kernel with shared memory and shuffles, unchanged, on any platform. To see how the CPU
 // runs it:
 //
 //     SE_DEVICE=host SE_LOG=compiles softmax

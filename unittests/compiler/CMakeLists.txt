@@ -6,7 +6,7 @@ if(TARGET se-compile AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   find_program(SE_FILECHECK FileCheck HINTS "${folder}")
   if(SE_FILECHECK)
     file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-      frontend/*.cu passes/*.cu vector/*.cu cpu/*.cu)
+      frontend/*.cu passes/*.cu vector/*.cu cpu/*.cu opencl/*.cu bitcode/*.cu)
   else()
     set(files)
     message(STATUS "Leaving out the tests of se-compile's passes: they need LLVM's FileCheck")
@@ -42,3 +42,4 @@ foreach(platform IN LISTS platforms)
   set_tests_properties(compiler_tests.${platform} PROPERTIES LABELS "${platform};compiler"
     TIMEOUT 600)
 endforeach()
+se_test_on_opencl_drivers(compiler_tests)

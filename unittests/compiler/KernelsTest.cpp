@@ -9,15 +9,17 @@
 #include <cmath>
 #include <map>
 #include <random>
+#include <set>
 
 namespace streamexecutor::test {
 namespace {
 
-/// The selected CUDA devices, and the host once for each kind of code that se-compile makes.
-std::vector<std::string> listTargets(bool withGpus) {
+/// The selected devices of the `others` platforms, and the host once for each kind of code that
+/// se-compile makes.
+std::vector<std::string> listTargets(const std::set<std::string> &others) {
   std::vector<std::string> targets;
   for (const std::string &name : getSelectedDevices()) {
-    if (withGpus && name.starts_with("cuda"))
+    if (others.contains(name.substr(0, name.find(':'))))
       targets.push_back(name);
     if (!name.starts_with("host"))
       continue;
@@ -86,11 +88,12 @@ private:
   const ScopedVariable shapes_{"SE_HOST_SHAPES",
                                GetParam().find("one shape") != std::string::npos ? "wait" : "0"};
 };
-INSTANTIATE_TEST_SUITE_P(, Kernels, testing::ValuesIn(listTargets(true)), nameAfterDevice);
+INSTANTIATE_TEST_SUITE_P(, Kernels, testing::ValuesIn(listTargets({"cuda", "opencl"})),
+                         nameAfterDevice);
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Kernels);
 
 class CpuKernels : public Kernels {};
-INSTANTIATE_TEST_SUITE_P(, CpuKernels, testing::ValuesIn(listTargets(false)), nameAfterDevice);
+INSTANTIATE_TEST_SUITE_P(, CpuKernels, testing::ValuesIn(listTargets({})), nameAfterDevice);
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(CpuKernels);
 
 using Ints = std::vector<int>;
@@ -248,7 +251,7 @@ protected:
     }
   }
 };
-INSTANTIATE_TEST_SUITE_P(, Math, testing::ValuesIn(listTargets(true)), nameAfterDevice);
+INSTANTIATE_TEST_SUITE_P(, Math, testing::ValuesIn(listTargets({"cuda"})), nameAfterDevice);
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Math);
 
 TEST_P(Math, OfFloatsIsWithinCudasBounds) { expectWithinBounds<float>("float"); }

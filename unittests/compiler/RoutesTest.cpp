@@ -160,7 +160,9 @@ TEST_P(Routes, WithNeitherCompilerTheErrorSaysWhatToInstall) {
   const fs::path folder = getScratchPath("alone/lib"), library = SE_LIBRARY;
   fs::create_directories(folder);
   fs::copy_file(library, folder / library.filename(), fs::copy_options::skip_existing);
-  const ScopedVariable libraries("LD_LIBRARY_PATH", folder), path("PATH", "/nonexistent"),
+  const char *others = std::getenv("LD_LIBRARY_PATH");
+  const ScopedVariable libraries("LD_LIBRARY_PATH", folder.string() + ':' + (others ? others : "")),
+      path("PATH", "/nonexistent"),
       plugins("SE_PLUGIN_PATH", library.parent_path() / "streamexecutor");
   const auto report = [&] {
     unsetenv("SE_COMPILER");

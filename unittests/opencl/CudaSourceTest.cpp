@@ -122,6 +122,79 @@ TEST_P(OpenCLCudaSource, ABlockWhoseArraysWouldOverflowTheStackIsRefused) {
   EXPECT_EQ(download(x)[most - 1], 5 + most - 1);
 }
 
+TEST_P(OpenCLCudaSource, AThreadsWritesToAStructParameterAreItsOwn) {
+  using Pair = std::array<int, 2>;
+  const Module module = take(device.compile(Source::cuda(R"(
+    struct Pair { int values[2]; };
+    __global__ void k(Pair pair, int *x) {
+      pair.values[x[threadIdx.x]] += threadIdx.x;
+      __syncthreads();
+      x[threadIdx.x] = pair.values[0] + pair.values[1];
+    })")));
+  const auto x = upload(std::vector{0, 1, 0, 1});
+  stream.thenLaunch(4, 1, take(module.getKernel<Kernel<Pair, Memory<int>>>("k")), Pair{10, 20}, x);
+  EXPECT_EQ(download(x), (std::vector{30, 31, 32, 33}));
+}
+
+TEST_P(OpenCLCudaSource, PrintfKeepsEveryDigit) {
+  const Module module = take(device.compile(Source::cuda(R"(
+    __global__ void k(double x, int n) {
+      printf("%.12f %lld %3u %s %s\n", x, (long long)n << 40, n, "is", n % 2 ? "odd" : "even");
+      const char word[] = {char('a' + n), 'y', 'e', 0};
+      printf(n % 2 ? "%4s %-3.2s|\n" : "never\n", word, word);
+    })")));
+  const auto kernel = take(module.getKernel<Kernel<double, int>>("k"));
+  testing::internal::CaptureStdout();
+  const Error error = stream.thenLaunch(1, 1, kernel, 1.0 / 3, 1).blockHostUntilDone();
+  EXPECT_EQ(testing::internal::GetCapturedStdout(),
+            "0.333333333333 1099511627776   1 is odd\n bye by |\n");
+  SE_EXPECT_OK(error);
+}
+
+TEST_P(OpenCLCudaSource, ALongSumAndALargeTableCompile) {
+  const Module module = take(device.compile(Source::cuda(R"(
+    #define TEN(x) x x x x x x x x x x
+    #define PAIR(...) __VA_ARGS__, __VA_ARGS__
+    #define EIGHT(...) PAIR(PAIR(PAIR(__VA_ARGS__)))
+    __device__ const int table[] = {EIGHT(EIGHT(EIGHT(EIGHT(EIGHT(1, 2, 3, 4, 5, 6, 7, 8, 9, 10)))))};
+    __global__ void k(int *x, int n) { *x = table[*x] TEN(TEN(TEN(TEN(+ n + n + n + n + n)))); })")));
+  const auto x = upload(std::vector{327679});
+  stream.thenLaunch(1, 1, take(module.getKernel<Kernel<Memory<int>, int>>("k")), x, 2);
+  EXPECT_EQ(download(x)[0], 10 + 2 * 50'000);
+}
+
+TEST_P(OpenCLCudaSource, ThreadsThatWaitForEachOtherInVainFailTheLaunch) {
+  if (info().kind == DeviceKind::GPU)
+    GTEST_SKIP() << info().id << " may hang, as CUDA does";
+  const Module module = take(device.compile(Source::cuda(R"(
+    __global__ void k(int *x) {
+      if (threadIdx.x == 0) x[0] = __shfl_sync(3, x[2], 1);
+      else if (threadIdx.x == 1) __syncthreads();
+      else x[1] = __shfl_sync(3 * x[3], x[2], 0);
+    })",
+                                                         "k.cu")));
+  stream.thenLaunch(2, 1, take(module.getKernel<Kernel<Memory<int>>>("k")), allocate<int>(4));
+  SE_EXPECT_ERROR(stream.reset(), DeviceFault, "k.cu:", "can never complete");
+}
+
+TEST_P(OpenCLCudaSource, OneKernelMayLeaveALiteralsAddressForAnother) {
+  if (!info().has(Capability::DevicePointers))
+    GTEST_SKIP() << info().id << " has no addresses";
+  const Module module = take(device.compile(Source::cuda(R"(
+    __device__ const char *message;
+    __global__ void leave(int *x) { message = *x ? "yes" : "no"; }
+    __global__ void read(int *x) { *x = message[*x]; })")));
+  const auto x = upload(std::vector{1});
+  for (const char *name : {"leave", "read"})
+    stream.thenLaunch(1, 1, take(module.getKernel<Kernel<Memory<int>>>(name)), x);
+  EXPECT_EQ(download(x)[0], 'e');
+}
+
+TEST_P(OpenCLCudaSource, MayHaveNoKernel) {
+  const Module module = take(device.compile(Source::cuda("__device__ int x = 3;")));
+  EXPECT_EQ(download(take(module.getGlobal<int>("x"))), std::vector{3});
+}
+
 TEST_P(OpenCLCudaSource, IsNotLinkedWithOpenCLC) {
   const Object cuda = take(device.compileObject(Source::cuda("__global__ void k() {}", "a.cu")));
   const Object own = take(device.compileObject(Source::openCL("kernel void l() {}", "b.cl")));

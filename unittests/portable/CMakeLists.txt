@@ -1,7 +1,7 @@
 include(../support/Tests.cmake)
 
 se_add_test(se-portable-tests PER_DEVICE AlgorithmsTest.cpp CppTest.cpp LanguageTest.cpp
-  MeaningTest.cpp)
+  MeaningTest.cpp SelfCheckingTest.cpp)
 se_merge_tests(se-portable-tests)
-se_embed_text(se-portable-tests kernels/Algorithms.cu kernels/Cpp.cu kernels/Language.cu
-  kernels/Meaning.cu)
+se_embed_text(se-portable-tests kernels/Algorithms.cu kernels/Check.cuh kernels/Cpp.cu
+  kernels/Flow.cu kernels/Language.cu kernels/Meaning.cu kernels/Objects.cu)

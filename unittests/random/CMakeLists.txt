@@ -16,6 +16,10 @@ se_add_test(random_kernels RandomKernelsTest.cpp)
 target_link_libraries(random_kernels PRIVATE se_random_support)
 set_tests_properties(random_kernels PROPERTIES LABELS host)
 
+se_add_test_program(random_kernels_on_opencl OnOpenClTest.cpp)
+target_link_libraries(random_kernels_on_opencl PRIVATE se_random_support)
+se_test_on_opencl_drivers(random_kernels_on_opencl)
+
 se_add_program(se-random-kernels Tool.cpp Workers.cpp)
 target_compile_options(se-random-kernels PRIVATE -O0)
 target_link_libraries(se-random-kernels PRIVATE se_random_support)

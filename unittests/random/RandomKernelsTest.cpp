@@ -85,7 +85,7 @@ TEST(Generator, GivesTheSameKernelsWithEveryCompiler) {
       hash = hash * 1099511628211 + letter;
     hash += kernel.in.back() + kernel.data.back() + kernel.p.d + kernel.q[3];
   }
-  EXPECT_EQ(hash, 6416532428544602159U);
+  EXPECT_EQ(hash, 15772191243107649928U);
 }
 
 TEST(Generator, CoversTheLanguageWithinTheTestedSeeds) {

@@ -64,6 +64,11 @@ function(se_test_on_devices target)
     add_test(NAME ${target}.${platform} COMMAND ${target} --device ${platform})
     set_tests_properties(${target}.${platform} PROPERTIES LABELS ${platform} TIMEOUT 600)
   endforeach()
+  se_test_on_opencl_drivers(${target})
+endfunction()
+
+# The last three of those alone.
+function(se_test_on_opencl_drivers target)
   if(NOT TARGET se_platform_opencl)
     return()
   endif()

@@ -15,9 +15,9 @@ constexpr unsigned helperTrips = 8;
 bool mayCall(const Context &c) { return c.function.getTrips() * 4 <= c.function.maxTrips; }
 
 void openHelper(Context &c, const std::string &result, const std::string &name,
-                const std::string &parameters, const char *attribute) {
-  openFunction(c,
-               fill("__device__ $0$1 $2(const u8 *in, $3)", {attribute, result, name, parameters}));
+                const std::string &parameters, const char *attribute, const char *head = "") {
+  openFunction(c, fill("$4__device__ $0$1 $2(const u8 *in, $3)",
+                       {attribute, result, name, parameters, head}));
   c.function.maxTrips = helperTrips;
   c.function.budget = static_cast<int>(c.random.between(1, 4));
 }
@@ -67,9 +67,11 @@ void defineCollective(Context &c, const Helper &helper, const char *attribute) {
 }
 
 void defineRecursive(Context &c, const Helper &helper) {
-  openHelper(c, "u32", helper.name, "u32 h, u32 depth", "");
+  openHelper(c, "u32", helper.name, "u32 h, u32 depth", "", "template <int Room = 3> ");
   c.function.maxTrips = 2;
-  c.function.line("if (depth > 0) h += mix($0(in, h + 1, depth - 1), depth);", {helper.name});
+  c.function.line("if constexpr (Room > 0) if (depth > 0) h += mix($0<INNER(Room)>(in, h + 1, "
+                  "depth - 1), depth);",
+                  {helper.name});
   finishHelper(c, "return h;");
 }
 

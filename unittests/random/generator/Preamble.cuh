@@ -24,6 +24,13 @@ struct Parameters {
   const u32 lane = tid % 32, warp = tid / 32;                                                      \
   const u32 lanes = n - warp * 32 >= 32 ? 0xffffffffu : (1u << n % 32) - 1
 
+// OpenCL has no recursion, so there each level is a function of its own.
+#ifdef __OPENCL_VERSION__
+#define INNER(room) (room - 1)
+#else
+#define INNER(room) room
+#endif
+
 // The sign and payload of a NaN differ among machines, so no NaN reaches an output.
 static __device__ inline float tidy(float x) { return x == x ? x : 0.5f; }
 static __device__ inline double tidy(double x) { return x == x ? x : 0.5; }

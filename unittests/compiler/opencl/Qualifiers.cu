@@ -1,0 +1,24 @@
+// RUN: --target=opencl --print-after=final
+
+// CHECK-LABEL: kernel void k0_keeps(
+// CHECK: = ((local SE_KEPT se_uint *)
+// CHECK: barrier(
+// CHECK: = ((local se_uint *)
+__global__ void keeps(int *x) {
+  extern __shared__ int room[];
+  const int kept = room[threadIdx.x];
+  __syncthreads();
+  x[threadIdx.x] = kept + room[0];
+}
+
+// CHECK-LABEL: kernel void k1_walks(
+// CHECK: ((local se_uint *)v{{[0-9]+}})[0l] =
+// CHECK: = ((local SE_ALIASED se_uint *)
+__global__ void walks(int *x, int count) {
+  extern __shared__ int room[];
+  for (int *next = room + threadIdx.x; count-- > 0; next += blockDim.x) {
+    *next = count;
+    __syncthreads();
+  }
+  *x = room[0];
+}

@@ -1,0 +1,97 @@
+// The kernels of kernels/Flow.cu and kernels/Objects.cu, which check themselves.
+#include "PortableTest.h"
+
+#include <numeric>
+
+namespace streamexecutor::test {
+namespace {
+
+class SelfChecking : public PortableTest {
+protected:
+  static Source addChecks(const std::string &text, const char *name) {
+    const std::string macros =
+#include "Check.cuh.inc"
+        ;
+    return Source::cuda(macros + "#line 1\n" + text, name);
+  }
+
+  /// Drivers for CPUs treat a width that is not a multiple of their vector's differently.
+  void expectChecksHold(const char *kernel) {
+    std::vector<int> numbers(128);
+    std::iota(numbers.begin(), numbers.end(), 1);
+    const auto in = upload(numbers);
+    for (const auto &[width, height] : {std::pair(33, 1), {16, 4}}) {
+      const std::size_t count = 2UL * width * height;
+      const auto out = upload(std::vector(count, 0));
+      launch(kernel, {width, height}, 2, out, in);
+      EXPECT_EQ(download(out), std::vector(count, 1)) << "in blocks of " << width << 'x' << height;
+    }
+  }
+};
+
+class Flow : public SelfChecking {
+  Source getSource() const override {
+    return addChecks(
+#include "Flow.cu.inc"
+        , "Flow.cu");
+  }
+};
+SE_INSTANTIATE_ON_DEVICES(Flow);
+
+TEST_P(Flow, WhatAThreadWroteBeforeReturningIsSeenAfterTheBarrier) {
+  expectChecksHold("returnBeforeABarrier");
+}
+TEST_P(Flow, ThreadsMayReturnFromALoopWithBarriers) {
+  expectChecksHold("returnFromALoopWithBarriers");
+}
+TEST_P(Flow, BarriersMayDependOnAFlagInSharedMemory) {
+  expectChecksHold("barriersUnderAFlagInSharedMemory");
+}
+TEST_P(Flow, OneWarpMayShuffleAlone) { expectChecksHold("shufflesInTheFirstWarp"); }
+TEST_P(Flow, WarpsMayGoRoundDifferentNumbersOfTimes) {
+  expectChecksHold("warpsGoRoundDifferentNumbersOfTimes");
+}
+TEST_P(Flow, LanesMayMeetAcrossABranch) {
+  if (GetParam().starts_with("example"))
+    GTEST_SKIP() << "this needs the host platform's fibers";
+  expectChecksHold("lanesMeetAcrossABranch");
+}
+TEST_P(Flow, LanesMayMeetInDifferentTurnsOfALoop) {
+  if (GetParam().starts_with("example"))
+    GTEST_SKIP() << "this needs the host platform's fibers";
+  expectChecksHold("lanesMeetInDifferentTurns");
+}
+TEST_P(Flow, SomeLanesMayVoteAlone) { expectChecksHold("votesOfSomeLanes"); }
+TEST_P(Flow, AValueOutlivesTheMemoryThatItCameFrom) { expectChecksHold("valueOutlivesItsMemory"); }
+TEST_P(Flow, BuffersMaySwapAtEachBarrier) { expectChecksHold("buffersSwapAtEachBarrier"); }
+
+class Objects : public SelfChecking {
+  Source getSource() const override {
+    return addChecks(
+#include "Objects.cu.inc"
+               , "Objects.cu")
+        .addOption("cuda", "--device-int128");
+  }
+};
+SE_INSTANTIATE_ON_DEVICES(Objects);
+
+TEST_P(Objects, OnePointerMayLeadIntoAnyMemory) { expectChecksHold("pointerIntoAnyMemory"); }
+TEST_P(Objects, TheStartOfSharedMemoryIsNotNull) { expectChecksHold("nullBesideSharedMemory"); }
+TEST_P(Objects, APointerIntoSharedMemoryMayHaveABias) {
+  expectChecksHold("biasedPointerIntoSharedMemory");
+}
+TEST_P(Objects, VirtualFunctionsAndFunctionPointersAreCalled) {
+  expectChecksHold("callsThroughPointers");
+}
+TEST_P(Objects, AFunctionMayHaveSharedMemory) { expectChecksHold("sharedMemoryOfFunctions"); }
+TEST_P(Objects, PackedStructsAndBitFieldsKeepTheirValues) {
+  expectChecksHold("packedStructsAndBitFields");
+}
+TEST_P(Objects, IntegersMayHave128Bits) { expectChecksHold("wideIntegers"); }
+TEST_P(Objects, CopiesMayHaveAnyLength) { expectChecksHold("copiesOfAnyLength"); }
+TEST_P(Objects, AtomicsSwapShortsAndWrapCounts) { expectChecksHold("atomicsThatOpenCLLacks"); }
+TEST_P(Objects, SharedMemoryHasTheAlignmentThatItAsksFor) { expectChecksHold("largeAlignments"); }
+TEST_P(Objects, FastMathIsAsExactAsCudas) { expectChecksHold("fastMathIsAsExactAsCudas"); }
+
+} // namespace
+} // namespace streamexecutor::test

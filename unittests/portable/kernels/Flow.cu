@@ -1,0 +1,120 @@
+// Barriers and warp operations that only some threads reach.
+
+CHECKED(returnBeforeABarrier) {
+  BEGIN;
+  __shared__ int values[64];
+  if (t % 3 == 2) {
+    values[t] = -t;
+    return;
+  }
+  values[t] = t;
+  __syncthreads();
+  const int other = count - 1 - t;
+  CHECK(values[other] == (other % 3 == 2 ? -other : other));
+}
+
+CHECKED(returnFromALoopWithBarriers) {
+  BEGIN;
+  __shared__ int turns[64];
+  for (int turn = 1;; ++turn) {
+    turns[t] = turn;
+    if (turn > t % 4 * in[0])
+      return;
+    __syncthreads();
+    CHECK(turns[t ^ 1] == min(turn, (t ^ 1) % 4 + 1) || (t ^ 1) >= count);
+    __syncthreads();
+  }
+}
+
+CHECKED(barriersUnderAFlagInSharedMemory) {
+  BEGIN;
+  __shared__ int flag, values[64];
+  if (t == 0)
+    flag = blockIdx.x % 2;
+  __syncthreads();
+  if (flag) {
+    values[t] = t;
+    __syncthreads();
+    CHECK(values[count - 1] == count - 1);
+  } else {
+    values[count - 1 - t] = t;
+    CHECK(__syncthreads_count(t % 2) == count / 2);
+    CHECK(values[0] == count - 1);
+  }
+}
+
+CHECKED(shufflesInTheFirstWarp) {
+  BEGIN;
+  if (t < 32) {
+    int sum = in[t];
+    for (int offset = 16; offset > 0; offset /= 2)
+      sum += __shfl_xor_sync(~0U, sum, offset);
+    CHECK(sum == 32 * 33 / 2);
+  }
+}
+
+CHECKED(warpsGoRoundDifferentNumbersOfTimes) {
+  BEGIN;
+  int sum = 0;
+  for (int turn = 0; turn < in[warp + 1]; ++turn)
+    sum += __shfl_sync(lanes, in[t + turn], 0);
+  CHECK(sum == (warp == 0 ? 1 + 2 : 33 + 34 + 35));
+}
+
+CHECKED(lanesMeetAcrossABranch) {
+  BEGIN;
+  if (t >= 32)
+    return;
+  if (lane % 2)
+    CHECK(__shfl_xor_sync(~0U, 100 + t, 1) == 200 + (t ^ 1));
+  else
+    CHECK(__shfl_xor_sync(~0U, 200 + t, 1) == 100 + (t ^ 1));
+}
+
+CHECKED(lanesMeetInDifferentTurns) {
+  BEGIN;
+  if (t >= 32)
+    return;
+  int met = 0;
+  for (int turn = 0; turn < in[3]; ++turn)
+    if ((turn + lane) % 2 == 0)
+      met += __popc(__ballot_sync(~0U, 1));
+  CHECK(met == 2 * 32);
+}
+
+CHECKED(votesOfSomeLanes) {
+  BEGIN;
+  const unsigned even = __ballot_sync(lanes, lane % 2 == 0);
+  CHECK(even == (lanes & 0x55555555));
+  if (lane % 2 == 0) {
+    CHECK(__all_sync(even, in[lane] % 2) && !__any_sync(even, lane > 31));
+    CHECK(__match_any_sync(even, (long long)(lane / 4) << 40) == (even & 0xfU << lane / 4 * 4));
+  }
+}
+
+CHECKED(valueOutlivesItsMemory) {
+  BEGIN;
+  __shared__ int values[64];
+  values[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  const int kept = values[threadIdx.x];
+  __syncthreads();
+  values[threadIdx.x] = 0;
+  __syncthreads();
+  CHECK(kept + values[0] == threadIdx.x + 1);
+}
+
+CHECKED(buffersSwapAtEachBarrier) {
+  BEGIN;
+  __shared__ int first[64], second[64];
+  int *from = first, *to = second;
+  from[t] = to[t] = 1;
+  __syncthreads();
+  for (int turn = 0; turn < in[2]; ++turn) {
+    to[t] = from[t] + from[count - 1 - t];
+    __syncthreads();
+    int *const written = to;
+    to = from, from = written;
+  }
+  CHECK(first[0] == 4 && second[1] == 8);
+}
