@@ -1,6 +1,7 @@
-// What the cache and the linker save on each device, and what a cold compile costs on the host. The
+// What the cache and the linker save on each device, and what a cold compile costs. The
 // drivers' own caches are off.
 #include "support/Comparison.h"
+#include "support/FindDevice.h"
 #include "support/ScopedHostCompiler.h"
 
 #include <streamexecutor/StreamExecutor.h>
@@ -41,19 +42,6 @@ private:
   std::string folder_ = fs::temp_directory_path() / "se-bench-XXXXXX";
 } const coldStart;
 
-/// The platform's first GPU, or else its first device.
-Expected<Device> findDevice(const std::string &name) {
-  const Expected<Platform *> platform = PlatformManager::getPlatformByName(name);
-  if (!platform)
-    return platform.takeError();
-  for (std::size_t index = 0; index < (*platform)->getDeviceCount(); ++index) {
-    if (auto device = (*platform)->getDevice(index);
-        device && device->getInfo().kind == DeviceKind::GPU)
-      return device;
-  }
-  return (*platform)->getDevice(0);
-}
-
 /// Runs se-time-compile on one device.
 class TimedProcess {
 public:
@@ -65,16 +53,16 @@ public:
   }
 
   /// The time that a new process takes from source to a ready kernel.
-  Seconds run() {
+  Seconds run(const std::string &arguments = "") {
     double seconds = 0;
-    FILE *output = popen("\"$SE_TIMED_PROGRAM\"", "r");
+    FILE *output = popen(("\"$SE_TIMED_PROGRAM\" " + arguments).c_str(), "r");
     worked_ = output && std::fscanf(output, "%lf", &seconds) == 1;
     worked_ = output && pclose(output) == 0 && worked_;
     return Seconds(seconds);
   }
-  Seconds runCold() {
+  Seconds runCold(const std::string &arguments = "") {
     coldStart.empty();
-    return run();
+    return run(arguments);
   }
   /// Whether the last process's kernel gave the right result.
   bool hasWorked() const { return worked_; }
@@ -103,6 +91,15 @@ void compareWithSystemCompiler(Comparison &c, const Device &device, Target targe
   c.ours([&] { return runWith(HostCompiler::Default); });
   c.baseline(
       "c++", [&] { return runWith(HostCompiler::System); }, target);
+  c.check([&] { return process.hasWorked(); });
+  c.run();
+}
+
+void compareWithOpenCLC(Comparison &c, const Device &device, Target target) {
+  TimedProcess process(device);
+  c.ours([&] { return process.runCold(); });
+  c.baseline(
+      "OpenCL C", [&] { return process.runCold("--opencl"); }, target);
   c.check([&] { return process.hasWorked(); });
   c.run();
 }
@@ -193,6 +190,7 @@ bool add(const std::string &platform, const std::string &name,
     add("opencl", "cache/new-process", compareWarmWithCold, speedAtLeast(10)),
     add("host", "cache/new-process", compareWarmWithCold),
     add("host", "cache/cold", compareWithSystemCompiler, speedAtLeast(3)),
+    add("opencl", "cache/cold", compareWithOpenCLC, timeAtMost(1.3)),
     add("cuda", "link/one-more-function", compareLinkWithRecompile, speedAtLeast(20)),
     add("opencl", "link/one-more-function", compareLinkWithRecompile),
     add("host", "link/one-more-function", compareLinkWithRecompile)};

@@ -1,5 +1,6 @@
 // Prints the seconds from source to a ready kernel on the default device, if the kernel then works.
-// se-bench-compile runs it, so that each sample is a new process.
+// se-bench-compile runs it, so that each sample is a new process. With --opencl, the source is
+// OpenCL C.
 #include <streamexecutor/StreamExecutor.h>
 
 #include <chrono>
@@ -19,7 +20,8 @@ constexpr char openCL[] = R"(
     y[get_global_id(0)] += a * x[get_global_id(0)];
   })";
 
-int main() {
+int main(int count, char **arguments) {
+  const bool isOpenCL = count > 1 && std::string_view(arguments[1]) == "--opencl";
   const se::Device device = se::getOrDie(se::PlatformManager::getDefaultDevice());
   se::Stream stream = se::getOrDie(device.createStream());
   std::vector<float> values(64, 2);
@@ -28,7 +30,7 @@ int main() {
 
   const auto start = std::chrono::steady_clock::now();
   se::MultiKernelLoaderSpec spec;
-  spec.addSource("saxpy", se::Source::cuda(cuda)).addOpenCLTextInMemory("saxpy", openCL);
+  spec.addSource("saxpy", isOpenCL ? se::Source::openCL(openCL) : se::Source::cuda(cuda));
   const Saxpy saxpy = se::getOrDie(device.createKernel<Saxpy>(spec));
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
 

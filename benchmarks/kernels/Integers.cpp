@@ -11,7 +11,7 @@ namespace {
 constexpr int block = 256;
 
 void scan(Launch &launch) {
-  constexpr int n = 2'000'000;
+  const int n = 2'000'000 * launch.getScale();
   const std::vector<int> in = Random().makeInts(n, 1, 1000);
   std::vector<int> out = in;
   for (int i = 0; i < n; ++i)
@@ -21,18 +21,18 @@ void scan(Launch &launch) {
 }
 
 void histogram(Launch &launch) {
-  constexpr int n = 2'000'000, binCount = 256;
+  const int n = 2'000'000 * launch.getScale(), binCount = 256;
   const std::vector<int> values = Random().makeInts(n, 0, binCount);
   const std::vector<unsigned char> in(values.begin(), values.end());
   std::vector<unsigned> bins(binCount);
   for (const unsigned char value : in)
     ++bins[value];
-  launch.bind(block, 128, launch.input(in), launch.update(std::vector<unsigned>(binCount), bins),
-              n);
+  launch.bind(block, 128 * launch.getScale(), launch.input(in),
+              launch.update(std::vector<unsigned>(binCount), bins), n);
 }
 
 void bitonicSort(Launch &launch) {
-  constexpr int run = 2 * block, runs = 512;
+  const int run = 2 * block, runs = 512 * launch.getScale();
   const std::vector<int> in = Random().makeInts(run * runs, 1, 1 << 24);
   std::vector<int> out = in;
   for (auto first = out.begin(); first != out.end(); first += run)
@@ -41,7 +41,7 @@ void bitonicSort(Launch &launch) {
 }
 
 void compact(Launch &launch) {
-  constexpr int n = 2'000'000, blocks = (n + block - 1) / block, unwritten = -1;
+  const int n = 2'000'000 * launch.getScale(), blocks = (n + block - 1) / block, unwritten = -1;
   const std::vector<int> in = Random().makeInts(n, -1000, 1000);
   std::vector<int> out(n, unwritten), counts(blocks);
   for (int i = 0; i < n; ++i)

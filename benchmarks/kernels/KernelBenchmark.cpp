@@ -1,8 +1,12 @@
-// Ordinary CUDA kernels on the host. kernels/opencl/* compares them with hand-written OpenCL C on
-// each CPU driver, and kernels/system/* with the same source built by the system's compiler. Each
-// group ends with the geometric means of those of its cases that ran.
+// Ordinary CUDA kernels. Each group ends with the geometric means of those of its cases that ran.
+//
+//   kernels/opencl/     on the host, against hand-written OpenCL C on each CPU driver
+//   kernels/system/     on the host, against the same source built by the system's compiler
+//   kernels/portable/   on an OpenCL device, against hand-written OpenCL C there
+//   kernels/cuda/       on NVIDIA's OpenCL, against the same source on CUDA
 #include "Case.h"
 #include "Launch.h"
+#include "support/FindDevice.h"
 #include "support/ScopedHostCompiler.h"
 
 #include <streamexecutor/PlatformManager.h>
@@ -15,7 +19,6 @@
 namespace streamexecutor::bench {
 namespace {
 
-/// What the host's default compiler is compared with.
 struct Baseline {
   std::string name;
   Device device;
@@ -48,15 +51,30 @@ Device getHost() { return getOrDie(PlatformManager::getDevice("host")); }
 
 std::vector<Baseline> findSystemCompiler() { return {{"c++", getHost(), speedAtLeast(0.91), {}}}; }
 
+std::vector<Baseline> findHandWritten() {
+  const Expected<Device> device = findDevice("opencl");
+  if (!device)
+    return {};
+  return {{"OpenCL C", *device, speedAtLeast(0.8), speedAtLeast(0.95)}};
+}
+
+std::vector<Baseline> findCuda() {
+  const Expected<Device> cuda = findDevice("cuda"), openCL = findDevice("opencl");
+  if (!cuda || !openCL || openCL->getInfo().name != cuda->getInfo().name)
+    return {};
+  return {{"CUDA", *cuda, speedAtLeast(0.9), {}}};
+}
+
 /// Cases that have the same baselines.
 class Group {
 public:
   enum class Language { Cuda, OpenCL };
 
-  /// Registers the comparisons. `language` is that of the baselines' kernels.
-  Group(const std::string &prefix, std::vector<Baseline> (*findBaselines)(), Language language,
-        std::initializer_list<const Family *> families)
-      : findBaselines_(findBaselines), language_(language) {
+  /// Registers the comparisons. `language` is that of the baselines' kernels, and `platform` is
+  /// ours.
+  Group(const std::string &prefix, const char *platform, std::vector<Baseline> (*findBaselines)(),
+        Language language, std::initializer_list<const Family *> families)
+      : platform_(platform), findBaselines_(findBaselines), language_(language) {
     for (const Family *family : families)
       for (const Case &kernel : family->cases)
         addComparison(prefix + kernel.kernel,
@@ -69,7 +87,7 @@ private:
   void compare(Comparison &c, const Family &family, const Case &kernel) {
     const std::vector<Baseline> baselines = findBaselines_();
     if (baselines.empty())
-      return c.skip("there is no OpenCL driver for the CPU");
+      return c.skip("this machine has no such driver");
 
     std::list<Launch> launches;
     const Launch *latest = nullptr;
@@ -87,7 +105,7 @@ private:
     for (const Baseline &baseline : baselines)
       c.baseline(baseline.name, makeSide(baseline.device, theirs, HostCompiler::System),
                  baseline.each);
-    c.ours(makeSide(getHost(), cuda, HostCompiler::Default));
+    c.ours(makeSide(getOrDie(findDevice(platform_)), cuda, HostCompiler::Default));
     c.check([&] { return latest->isRight(); });
     c.run();
 
@@ -111,16 +129,21 @@ private:
     }
   }
 
+  const char *platform_;
   std::vector<Baseline> (*findBaselines_)();
   Language language_;
   /// Our speed, by baseline and then by kernel.
   std::map<std::string, std::map<std::string, double>> speeds_;
 };
 
-Group againstOpenCL("kernels/opencl/", findOpenCLDrivers, Group::Language::OpenCL,
+Group againstOpenCL("kernels/opencl/", "host", findOpenCLDrivers, Group::Language::OpenCL,
                     {&tiles, &reductions, &integers});
-Group againstSystemCompiler("kernels/system/", findSystemCompiler, Group::Language::Cuda,
+Group againstSystemCompiler("kernels/system/", "host", findSystemCompiler, Group::Language::Cuda,
                             {&tiles, &reductions, &integers, &loops});
+Group againstHandWritten("kernels/portable/", "opencl", findHandWritten, Group::Language::OpenCL,
+                         {&tiles, &reductions, &integers});
+Group againstCuda("kernels/cuda/", "opencl", findCuda, Group::Language::Cuda,
+                  {&reductions, &integers});
 
 } // namespace
 } // namespace streamexecutor::bench

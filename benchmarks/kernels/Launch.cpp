@@ -15,16 +15,19 @@ Seconds Launch::sample() {
   constexpr std::chrono::milliseconds leastDuration(10);
   for (const auto &reset : beforeSample_)
     reset();
+  // On a GPU, several launches in a row hide the time that the wait takes.
+  const int launches = device_.getInfo().kind == DeviceKind::GPU && beforeLaunch_.empty() ? 20 : 1;
   Seconds last{};
   for (Seconds spent{}; spent < leastDuration; spent += last) {
     for (const auto &reset : beforeLaunch_)
       reset();
     last = measure([&] {
-      queue_();
+      for (int i = 0; i < launches; ++i)
+        queue_();
       dieIfError(stream_.blockHostUntilDone());
     });
   }
-  return last;
+  return last / launches;
 }
 
 bool Launch::isRight() const {

@@ -39,6 +39,9 @@ public:
   Launch(const Device &device, const Source &source, const char *kernel);
   Launch(const Launch &) = delete;
 
+  /// What sizes are multiplied by, so that a GPU has enough to do.
+  int getScale() const { return device_.getInfo().kind == DeviceKind::GPU ? 8 : 1; }
+
   /// A buffer that the kernel reads.
   template <typename T> GlobalDeviceMemorySlice<const T> input(const std::vector<T> &values) {
     return upload(values);

@@ -19,15 +19,17 @@ void setUpSums(Launch &launch, int n, int blocks) {
 }
 
 void treeReduce(Launch &launch) {
-  constexpr int n = 2'000'000;
+  const int n = 2'000'000 * launch.getScale();
   setUpSums(launch, n, (n + block - 1) / block);
 }
 
-void shuffleReduce(Launch &launch) { setUpSums(launch, 4'000'000, 4096); }
+void shuffleReduce(Launch &launch) {
+  setUpSums(launch, 4'000'000 * launch.getScale(), 4096 * launch.getScale());
+}
 
 void softmax(Launch &launch) {
-  constexpr int rows = 2048, columns = 1000;
-  const std::vector<float> in = Random().makeFloats(rows * columns, -4, 4);
+  const int rows = 2048 * launch.getScale(), columns = 1000;
+  const std::vector<float> in = Random().makeFloats(std::size_t(rows) * columns, -4, 4);
   std::vector<float> out(in.size());
   for (int row = 0; row < rows * columns; row += columns) {
     double sum = 0;
@@ -40,9 +42,9 @@ void softmax(Launch &launch) {
 }
 
 void layerNorm(Launch &launch) {
-  constexpr int rows = 2048, columns = 768;
+  const int rows = 2048 * launch.getScale(), columns = 768;
   Random random;
-  const std::vector<float> in = random.makeFloats(rows * columns, -1, 3);
+  const std::vector<float> in = random.makeFloats(std::size_t(rows) * columns, -1, 3);
   const std::vector<float> gain = random.makeFloats(columns, 0.5F, 1.5F);
   const std::vector<float> bias = random.makeFloats(columns, -1, 1);
   std::vector<float> out(in.size());
@@ -60,9 +62,9 @@ void layerNorm(Launch &launch) {
 }
 
 void matrixVector(Launch &launch) {
-  constexpr int rows = 8192, columns = 768;
+  const int rows = 8192 * launch.getScale(), columns = 768;
   Random random;
-  const std::vector<float> matrix = random.makeFloats(rows * columns, -1, 1);
+  const std::vector<float> matrix = random.makeFloats(std::size_t(rows) * columns, -1, 1);
   const std::vector<float> x = random.makeFloats(columns, -1, 1);
   std::vector<float> y(rows);
   for (int row = 0; row < rows; ++row)

@@ -12,7 +12,7 @@ namespace streamexecutor::bench {
 namespace {
 
 void transpose(Launch &launch) {
-  constexpr int width = 2048, height = 1024;
+  const int width = 2048, height = 1024 * launch.getScale();
   const std::vector<float> in = Random().makeFloats(width * height, 1, 2);
   std::vector<float> out(in.size());
   for (int y = 0; y < height; ++y)
@@ -22,9 +22,11 @@ void transpose(Launch &launch) {
               height);
 }
 
-void tiledProduct(Launch &launch) { setUpProduct(launch, 512, 16); }
+void tiledProduct(Launch &launch) { setUpProduct(launch, launch.getScale() > 1 ? 1024 : 512, 16); }
 
-void registerProduct(Launch &launch) { setUpProduct(launch, 512, 64); }
+void registerProduct(Launch &launch) {
+  setUpProduct(launch, launch.getScale() > 1 ? 1024 : 512, 64);
+}
 
 void nbody(Launch &launch) {
   constexpr int n = 4096;
@@ -44,7 +46,7 @@ void nbody(Launch &launch) {
 }
 
 void convolve(Launch &launch) {
-  constexpr int width = 1920, height = 1080, radius = 2, taps = 2 * radius + 1;
+  const int width = 1920, height = 1080 * launch.getScale(), radius = 2, taps = 2 * radius + 1;
   Random random;
   const std::vector<float> in = random.makeFloats(width * height, 0, 1);
   const std::vector<float> filter = random.makeFloats(taps * taps, -1, 1);

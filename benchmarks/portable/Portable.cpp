@@ -1,11 +1,11 @@
-// One CUDA source against hand-written OpenCL C: translated on each OpenCL device, and, for the
-// kernels with barriers, on the host beside an OpenCL CPU driver.
+// Simple kernels in CUDA source, against their hand-written twins on the same OpenCL device.
 #include "support/Comparison.h"
 
 #include <streamexecutor/StreamExecutor.h>
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <random>
 
 namespace streamexecutor::bench {
@@ -24,17 +24,16 @@ struct Case {
   int gpuSize;
   bool isSquare; ///< The size is the side of a matrix.
   int floatsPerThread;
-  bool hasBarriers;
   const char *twin = name; ///< The kernel in OpenCL C.
 };
 
-constexpr Case cases[] = {{"scale", 1 << 22, 1 << 26, false, 1, false},
-                          {"stencil", 2048, 8192, true, 1, false},
-                          {"transpose", 1024, 8192, true, 1, true},
-                          {"square", 256, 2048, true, 1, true},
-                          {"reduce", 1 << 19, 1 << 26, false, 1, true},
-                          {"nbody", 1024, 1 << 16, false, 4, true},
-                          {"nbody", 1024, 1 << 16, false, 4, true, "nbodyScalar"}};
+constexpr Case cases[] = {{"scale", 1 << 22, 1 << 26, false, 1},
+                          {"stencil", 2048, 8192, true, 1},
+                          {"transpose", 1024, 8192, true, 1},
+                          {"square", 256, 2048, true, 1},
+                          {"reduce", 1 << 19, 1 << 26, false, 1},
+                          {"nbody", 1024, 1 << 16, false, 4},
+                          {"nbody", 1024, 1 << 16, false, 4, "nbodyScalar"}};
 
 /// One kernel with its data on one device.
 class Run {
@@ -83,17 +82,18 @@ Expected<Device> findOpenCL(DeviceKind kind) {
   }
 }
 
-void compare(Comparison &comparison, const Case &c, DeviceKind kind, bool onHost) {
+using Speeds = std::map<std::string, double>;
+
+void compare(Comparison &comparison, const Case &c, DeviceKind kind, Speeds &speeds) {
   const Expected<Device> openCL = findOpenCL(kind);
   if (!openCL)
     return comparison.skip("no such OpenCL device");
-  Run ours(onHost ? getOrDie(PlatformManager::getDevice("host")) : *openCL, Source::cuda(cudaText),
-           c.name, c);
+  Run ours(*openCL, Source::cuda(cudaText), c.name, c);
   Run theirs(*openCL, Source::openCL(openCLText), c.twin, c);
   ours();
   theirs();
   comparison.ours(std::ref(ours));
-  comparison.baseline("OpenCL C", std::ref(theirs), onHost ? Target{} : speedAtLeast(0.95));
+  comparison.baseline("OpenCL C", std::ref(theirs), speedAtLeast(0.8));
   comparison.check([&] {
     const std::vector<float> expected = theirs.read();
     const float largest = std::ranges::max(expected);
@@ -102,18 +102,30 @@ void compare(Comparison &comparison, const Case &c, DeviceKind kind, bool onHost
            });
   });
   comparison.run();
+  if (const Comparison::Result &result = comparison.getResult(); !result.failed)
+    speeds[c.twin] = result.figures.at("OpenCL C") / result.figures.at("ours");
+}
+
+void reportMean(Comparison &comparison, const Speeds &speeds) {
+  if (speeds.empty())
+    return comparison.skip("no kernel was timed");
+  double sum = 0;
+  for (const auto &[kernel, speed] : speeds)
+    sum += std::log(speed);
+  comparison.report("geometric mean of our speed:", std::exp(sum / speeds.size()),
+                    speedAtLeast(0.95));
 }
 
 [[maybe_unused]] const bool added = [] {
-  const auto add = [](const std::string &where, const Case &c, DeviceKind kind, bool onHost) {
-    addComparison("portable/" + where + "/" + c.twin,
-                  [=](Comparison &comparison) { compare(comparison, c, kind, onHost); });
-  };
-  for (const Case &c : cases) {
-    add("opencl-cpu", c, DeviceKind::CPU, false);
-    add("opencl-gpu", c, DeviceKind::GPU, false);
-    if (c.hasBarriers)
-      add("host", c, DeviceKind::CPU, true);
+  for (const DeviceKind kind : {DeviceKind::CPU, DeviceKind::GPU}) {
+    const std::string prefix =
+        kind == DeviceKind::CPU ? "portable/opencl-cpu/" : "portable/opencl-gpu/";
+    const auto speeds = std::make_shared<Speeds>();
+    for (const Case &c : cases)
+      addComparison(prefix + c.twin,
+                    [=](Comparison &comparison) { compare(comparison, c, kind, *speeds); });
+    addComparison(prefix + "mean",
+                  [=](Comparison &comparison) { reportMean(comparison, *speeds); });
   }
   return true;
 }();

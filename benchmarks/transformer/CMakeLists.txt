@@ -10,7 +10,7 @@ if(NOT TARGET se_platform_host OR NOT TARGET OpenMP::OpenMP_CXX)
   return()
 endif()
 
-se_add_benchmark(transformer HostBenchmark.cpp OpenMpDecoder.cpp)
+se_add_benchmark(transformer TransformerBenchmark.cpp OpenMpDecoder.cpp)
 se_embed_text(se-bench-transformer Transformer.cu)
 target_link_libraries(se-bench-transformer PRIVATE se_transformer OpenMP::OpenMP_CXX)
 # Like the kernels, the baseline is built for this machine's CPU.

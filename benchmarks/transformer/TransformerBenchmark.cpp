@@ -1,5 +1,6 @@
-// Decodes tokens on the host with kernels that were written for a GPU, against OpenMP loops.
+// Decodes tokens on the host and on OpenCL, with kernels that were written for a GPU, against OpenMP loops.
 #include "support/Comparison.h"
+#include "support/FindDevice.h"
 #include "transformer/DeviceDecoder.h"
 #include "transformer/OpenMpDecoder.h"
 
@@ -16,13 +17,16 @@ constexpr std::string_view cudaText =
 
 enum class Queueing { Launches, Graph };
 
-void compareWithOpenMp(Comparison &c, Queueing queueing) {
+void compareWithOpenMp(Comparison &c, const char *platform, Queueing queueing, Target target) {
+  const Expected<Device> found = findDevice(platform);
+  if (!found)
+    return c.skip(found.takeError().getMessage());
   const Model model = Model::makeRandom();
   const Decoded expected = decodeWithOpenMp(model);
   if (!isVaried(expected.tokens))
     return c.fail("the model repeats itself, so equal tokens would prove little");
 
-  const Device device = getOrDie(PlatformManager::getDevice("host"));
+  const Device &device = *found;
   const DeviceDecoder decoder(device, model, [](const char *name) {
     return MultiKernelLoaderSpec().addSource(name, Source::cuda(cudaText, "Transformer.cu"));
   });
@@ -39,7 +43,7 @@ void compareWithOpenMp(Comparison &c, Queueing queueing) {
   c.prepare([] { std::this_thread::sleep_for(std::chrono::milliseconds(20)); });
   c.ours([&] { actual = {decoder.decode(stream, queueToken), decoder.readLogits()}; });
   c.baseline(
-      "OpenMP", [&] { actual = decodeWithOpenMp(model); }, speedAtLeast(0.8));
+      "OpenMP", [&] { actual = decodeWithOpenMp(model); }, target);
   c.check([&] {
     return actual.tokens == expected.tokens &&
            std::ranges::equal(actual.logits, expected.logits,
@@ -48,8 +52,9 @@ void compareWithOpenMp(Comparison &c, Queueing queueing) {
   c.run();
 }
 
-SE_COMPARISON("host/transformer/launches", c) { compareWithOpenMp(c, Queueing::Launches); }
-SE_COMPARISON("host/transformer/graph", c) { compareWithOpenMp(c, Queueing::Graph); }
+SE_COMPARISON("host/transformer/launches", c) { compareWithOpenMp(c, "host", Queueing::Launches, speedAtLeast(0.8)); }
+SE_COMPARISON("host/transformer/graph", c) { compareWithOpenMp(c, "host", Queueing::Graph, speedAtLeast(0.8)); }
+SE_COMPARISON("opencl/transformer/launches", c) { compareWithOpenMp(c, "opencl", Queueing::Launches, anySpeed()); }
 
 } // namespace
 } // namespace streamexecutor::bench
