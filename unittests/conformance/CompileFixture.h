@@ -26,9 +26,9 @@ protected:
     static std::map<std::string, bool> known;
     const auto [entry, isNew] = known.try_emplace(info().id);
     if (isNew && takes("opencl-c"))
-      entry->second =
-          device.compileObject(Source::openCL("typedef int T;")).takeError().getCode() !=
-          ErrorCode::Unsupported;
+      entry->second = device.compileObject(Source::openCL("int f(int x) { return x; }"))
+                          .takeError()
+                          .getCode() != ErrorCode::Unsupported;
     return entry->second;
   }
 

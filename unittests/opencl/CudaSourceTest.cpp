@@ -193,6 +193,8 @@ TEST_P(OpenCLCudaSource, OneKernelMayLeaveALiteralsAddressForAnother) {
 TEST_P(OpenCLCudaSource, MayHaveNoKernel) {
   const Module module = take(device.compile(Source::cuda("__device__ int x = 3;")));
   EXPECT_EQ(download(take(module.getGlobal<int>("x"))), std::vector{3});
+  const Object object = take(device.compileObject(Source::openCL("int f(int x) { return x; }")));
+  SE_EXPECT_ERROR(take(device.link({object})).getKernel<Kernel<>>("k"), NotFound, "'k'");
 }
 
 TEST_P(OpenCLCudaSource, IsNotLinkedWithOpenCLC) {

@@ -89,10 +89,11 @@ Expected<plugin::Code> Device::link(std::span<const std::string_view> objects) {
   const auto dispatchers = bindFunctions(linked);
   if (!dispatchers)
     return dispatchers.takeError();
-  if (!dispatchers->empty()) {
-    auto program =
-        Program::compile(*context_, *dispatchers + writeFiller(context_->workarounds, "se_"), "-w",
-                         Program::Kind::Object);
+  const std::string added =
+      *dispatchers + (linked.kernels.empty() ? writeSomeKernel(context_->workarounds) : "");
+  if (!added.empty()) {
+    auto program = Program::compile(*context_, added + writeSignedSum(context_->workarounds, "se_"),
+                                    "-w", Program::Kind::Object);
     if (!program)
       return program.takeError();
     programs.push_back(std::move(*program));

@@ -45,10 +45,13 @@ std::string_view getPrelude() {
       ;
 }
 
-std::string writeFiller(const Workarounds &workarounds, std::string_view prefix) {
-  return workarounds.needsFillerFunction
-             ? fmt::format("int {}filler(int x) {{ return x + 1; }}\n", prefix)
-             : "";
+std::string writeSignedSum(const Workarounds &workarounds, std::string_view prefix) {
+  return workarounds.needsSignedSum ? fmt::format("int {}sum(int x) {{ return x + 1; }}\n", prefix)
+                                    : "";
+}
+
+std::string writeSomeKernel(const Workarounds &workarounds) {
+  return workarounds.needsSomeKernel ? writeProbes(std::vector{ProbeQuestion{"0", "0"}}) : "";
 }
 
 Unit::Unit(const Context &context, const SeSource &source, std::string_view text)
@@ -63,7 +66,7 @@ Unit::Unit(const Context &context, const SeSource &source, std::string_view text
           quoteFileName(source.name), regroupFunctionMacros(text))) {
   for (const Declaration &type : declarations_.functionTypes)
     text_ += writeCaller(type);
-  text_ += writeFiller(context.workarounds, prefix_);
+  text_ += writeSignedSum(context.workarounds, prefix_);
 }
 
 Expected<Unit> Unit::read(const Context &context, const SeSource &source) {
@@ -173,7 +176,11 @@ Unit::measure(std::span<const plugin::FieldQuery> queries) {
 }
 
 Expected<Program> Unit::build(std::string_view generated, Kind kind) const {
-  auto program = Program::compile(context_, text_ + std::string(generated), options_, kind);
+  std::string text = text_ + std::string(generated);
+  if (kind == Kind::Executable && generated.find("__kernel") == std::string_view::npos &&
+      std::ranges::none_of(declarations_.symbols, &Declaration::isKernel))
+    text += writeSomeKernel(context_.workarounds);
+  auto program = Program::compile(context_, text, options_, kind);
   if (const Error error = program.takeError())
     return make_error(error.getCode(), folders_.restorePaths(error.getMessage()));
   return program;

@@ -20,8 +20,9 @@ enum KernelFlags : std::uint64_t {
 };
 
 std::string_view getPrelude();
-/// See Workarounds::needsFillerFunction.
-std::string writeFiller(const Workarounds &workarounds, std::string_view prefix);
+/// Each is empty unless the driver has the fault of that name.
+std::string writeSignedSum(const Workarounds &workarounds, std::string_view prefix);
+std::string writeSomeKernel(const Workarounds &workarounds);
 
 /// A program with what is known of it. The bundle's `code` is still empty.
 struct Compiled {

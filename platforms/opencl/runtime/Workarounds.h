@@ -56,10 +56,10 @@ public:
   bool abortsOnWiderGrid = pocl_ && cpu_ && version_ < 6;
   /// The compiler writes bad PTX for the argument information of a kernel with no parameters.
   bool breaksKernelsWithoutParameters = nvidia_;
-  /// Each object needs a function with a signed sum. NVIDIA's compiler crashes on one that has no
-  /// function. rusticl gives one with no such sum another version of SPIR-V, and then cannot link
-  /// it.
-  bool needsFillerFunction = nvidia_ || rusticl_;
+  /// The process crashes on a program that has no kernel.
+  bool needsSomeKernel = nvidia_;
+  /// An object with no signed sum gets another version of SPIR-V, and then cannot be linked.
+  bool needsSignedSum = rusticl_;
   /// An over-aligned struct argument is misplaced, unless the kernel is inlined into its launcher.
   bool misplacesAlignedArguments = pocl_;
   /// A kernel that gives get_group_id or its like a variable dimension may fail to launch.

@@ -47,6 +47,9 @@ static __device__ inline u32 mix(u32 h, double x) { return mix(h, __double_as_lo
 static __device__ inline i32 wrap(u32 sum) {
 #ifdef __CUDACC_RTC__
   asm("" : "+r"(sum));
+#elif defined(__OPENCL_VERSION__)
+  const volatile u32 hidden = sum;
+  sum = hidden;
 #endif
   return (i32)sum;
 }
