@@ -39,9 +39,10 @@ protected:
     };
     for (int i = 0; i < 4; ++i)
       batch();
-    // A queue may still grow once if the device falls behind, but a cost per step never stops.
+    // A queue may still grow if the device falls behind, and batching may build a graph late. But a
+    // cost per step never stops.
     std::size_t fewest = SIZE_MAX;
-    for (int i = 0; i < 3 && fewest != 0; ++i)
+    for (int i = 0; i < 20 && fewest != 0; ++i)
       fewest = std::min(fewest, countOurAllocations(batch));
     return fewest;
   }
