@@ -63,6 +63,7 @@ TEST_P(Flow, LanesMayMeetInDifferentTurnsOfALoop) {
 }
 TEST_P(Flow, SomeLanesMayVoteAlone) { expectChecksHold("votesOfSomeLanes"); }
 TEST_P(Flow, AValueOutlivesTheMemoryThatItCameFrom) { expectChecksHold("valueOutlivesItsMemory"); }
+TEST_P(Flow, EachThreadKeepsItsOwnNegatedValue) { expectChecksHold("negationOutlivesABarrier"); }
 TEST_P(Flow, BuffersMaySwapAtEachBarrier) { expectChecksHold("buffersSwapAtEachBarrier"); }
 
 class Objects : public SelfChecking {

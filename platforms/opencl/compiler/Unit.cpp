@@ -24,9 +24,11 @@ std::string quoteFileName(std::string_view name) {
 /// The macros that turn parts of the prelude on.
 std::string selectWorkarounds(const Workarounds &workarounds) {
   return fmt::format("#define SE_INLINE_KERNELS {:d}\n#define SE_CONSTANT_DIMENSIONS {:d}\n"
-                     "#define SE_REPEATS_LOADS {:d}\n#define SE_MISSES_LOCAL_ALIASES {:d}\n",
+                     "#define SE_REPEATS_LOADS {:d}\n#define SE_MISSES_LOCAL_ALIASES {:d}\n"
+                     "#define SE_SHARES_NEGATIONS {:d}\n",
                      workarounds.misplacesAlignedArguments, workarounds.needsConstantDimensions,
-                     workarounds.repeatsLoads, workarounds.missesLocalAliases);
+                     workarounds.repeatsLoads, workarounds.missesLocalAliases,
+                     workarounds.sharesNegations);
 }
 
 /// Differs between any two objects that can be linked together.

@@ -104,6 +104,16 @@ CHECKED(valueOutlivesItsMemory) {
   CHECK(kept + values[0] == threadIdx.x + 1);
 }
 
+CHECKED(negationOutlivesABarrier) {
+  BEGIN;
+  __shared__ float values[64];
+  const float negated = -(float)in[t];
+  __syncthreads();
+  values[t] = fmaf(negated, -2, in[0]);
+  __syncthreads();
+  CHECK(values[count - 1 - t] == 2 * (count - t) + 1);
+}
+
 CHECKED(buffersSwapAtEachBarrier) {
   BEGIN;
   __shared__ int first[64], second[64];

@@ -50,6 +50,15 @@ SE_ALIASES(double)
 #define SE_ALIASED
 #endif
 
+// A launch has no offset, but the driver cannot know that, so it does not see a negation here.
+#if SE_SHARES_NEGATIONS
+#define se_negate_float(x) as_float(as_uint(x) ^ ((uint)get_global_offset(0) | 1u << 31))
+#define se_negate_double(x) as_double(as_ulong(x) ^ (get_global_offset(0) | 1ul << 63))
+#else
+#define se_negate_float(x) (-x)
+#define se_negate_double(x) (-x)
+#endif
+
 // Pointers as numbers: see opencl/Pointers.h.
 #define SE_TAG_global 0ul
 #define SE_TAG_local 1ul

@@ -228,7 +228,9 @@ std::string spellExpression(const Instruction &instruction, const Operands &oper
     if (const auto *swap = dyn_cast<AtomicCmpXchgInst>(part->getAggregateOperand()))
       return get(0) +
              (part->getIndices()[0] == 0 ? "" : " == " + operands.get(swap->getCompareOperand()));
-  return instruction.getOpcode() == Instruction::FNeg ? "-" + get(0) : "";
+  return instruction.getOpcode() == Instruction::FNeg
+             ? fill("se_negate_$0($1)", {spellType(instruction.getType()), get(0)})
+             : "";
 }
 
 } // namespace streamexecutor::compiler::opencl
