@@ -4,11 +4,12 @@
 // CHECK: = ((local SE_KEPT se_uint *)
 // CHECK: barrier(
 // CHECK: = ((local se_uint *)
+// CHECK: = ((local SE_ALIASED se_uint *)
 __global__ void keeps(int *x) {
   extern __shared__ int room[];
   const int kept = room[threadIdx.x];
   __syncthreads();
-  x[threadIdx.x] = kept + room[0];
+  x[threadIdx.x] = kept + room[threadIdx.y] + room[3];
 }
 
 // CHECK-LABEL: kernel void k1_walks(

@@ -96,9 +96,12 @@ StringRef Qualifiers::get(const Instruction &access, Space space) const {
     return "volatile ";
   const bool isKept =
       keptLoads_.contains(&access) && (space == Space::Global || space == Space::Local);
-  const bool isAliased =
-      hasLocalAliases_ && space == Space::Local &&
-      isa<GlobalVariable>(getUnderlyingObject(getLoadStorePointerOperand(&access), 0));
+  const Value *pointer = getLoadStorePointerOperand(&access);
+  const Value *named = hasLocalAliases_ ? getUnderlyingObject(pointer, 0) : pointer;
+  for (const GEPOperator *step = nullptr;
+       (step = dyn_cast<GEPOperator>(named)) && step->hasAllConstantIndices();)
+    named = step->getPointerOperand();
+  const bool isAliased = space == Space::Local && isa<GlobalVariable>(named);
   return isKept && isAliased ? "SE_KEPT SE_ALIASED "
          : isKept            ? "SE_KEPT "
          : isAliased         ? "SE_ALIASED "

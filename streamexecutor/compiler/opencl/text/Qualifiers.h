@@ -7,9 +7,9 @@
 ///
 ///     x = s[t]; barrier(); s[t] = 0; y = x;
 ///
-/// SE_ALIASED is for an access to a shared array by its name, in a kernel that also has pointers
-/// into shared memory. If the block's width is not a multiple of its vector's, Intel's driver may
-/// miss that the two are the same memory.
+/// SE_ALIASED is for an access to a shared array at a constant index, or at any index in a kernel
+/// that also has pointers into shared memory. Intel's driver may miss that such an access is to the
+/// same memory as one through an address that it has kept across a barrier.
 ///
 ///     for (...) { *p += 1; p += n; barrier(); } y = s[0];
 #pragma once
