@@ -1,4 +1,5 @@
-// Decodes tokens on the host and on OpenCL, with kernels that were written for a GPU, against OpenMP loops.
+// Decodes tokens on the host and on OpenCL, with kernels that were written for a GPU, against
+// OpenMP loops.
 #include "support/Comparison.h"
 #include "support/FindDevice.h"
 #include "transformer/DeviceDecoder.h"
@@ -52,9 +53,15 @@ void compareWithOpenMp(Comparison &c, const char *platform, Queueing queueing, T
   c.run();
 }
 
-SE_COMPARISON("host/transformer/launches", c) { compareWithOpenMp(c, "host", Queueing::Launches, speedAtLeast(0.8)); }
-SE_COMPARISON("host/transformer/graph", c) { compareWithOpenMp(c, "host", Queueing::Graph, speedAtLeast(0.8)); }
-SE_COMPARISON("opencl/transformer/launches", c) { compareWithOpenMp(c, "opencl", Queueing::Launches, anySpeed()); }
+SE_COMPARISON("host/transformer/launches", c) {
+  compareWithOpenMp(c, "host", Queueing::Launches, speedAtLeast(0.8));
+}
+SE_COMPARISON("host/transformer/graph", c) {
+  compareWithOpenMp(c, "host", Queueing::Graph, speedAtLeast(0.8));
+}
+SE_COMPARISON("opencl/transformer/launches", c) {
+  compareWithOpenMp(c, "opencl", Queueing::Launches, anySpeed());
+}
 
 } // namespace
 } // namespace streamexecutor::bench

@@ -19,7 +19,8 @@ Error describeFailure(std::string_view reason) {
 
 /// A path to the file that a debugger can open too, which /proc/self is not. The loader takes two
 /// objects with one path to be the same, and descriptors are reused, so the path also spells the
-/// file's inode number in "/" and "./". A counter would not do: each plugin has its own copy of this.
+/// file's inode number in "/" and "./". A counter would not do: each plugin has its own copy of
+/// this.
 std::string makeUniquePath(int file) {
   struct stat status {};
   fstat(file, &status);
