@@ -21,14 +21,19 @@ std::string quoteFileName(std::string_view name) {
   return quoted + '"';
 }
 
-/// The macros that turn parts of the prelude on.
+/// The macros that turn on parts of the prelude, and of se-compile's code.
 std::string selectWorkarounds(const Workarounds &workarounds) {
-  return fmt::format("#define SE_INLINE_KERNELS {:d}\n#define SE_CONSTANT_DIMENSIONS {:d}\n"
-                     "#define SE_REPEATS_LOADS {:d}\n#define SE_MISSES_LOCAL_ALIASES {:d}\n"
-                     "#define SE_SHARES_NEGATIONS {:d}\n",
-                     workarounds.misplacesAlignedArguments, workarounds.needsConstantDimensions,
-                     workarounds.repeatsLoads, workarounds.missesLocalAliases,
-                     workarounds.sharesNegations);
+  const std::pair<std::string_view, bool> macros[] = {
+      {"SE_INLINE_KERNELS", workarounds.misplacesAlignedArguments},
+      {"SE_CONSTANT_DIMENSIONS", workarounds.needsConstantDimensions},
+      {"SE_REPEATS_LOADS", workarounds.repeatsLoads},
+      {"SE_MISCOMPILES_HARD_BARRIERS", workarounds.miscompilesHardBarriers},
+      {"SE_MISSES_LOCAL_ALIASES", workarounds.missesLocalAliases},
+      {"SE_SHARES_NEGATIONS", workarounds.sharesNegations}};
+  std::string text;
+  for (const auto &[name, isOn] : macros)
+    text += fmt::format("#define {} {:d}\n", name, isOn);
+  return text;
 }
 
 /// Differs between any two objects that can be linked together.

@@ -65,8 +65,11 @@ public:
   /// A kernel that gives get_group_id or its like a variable dimension may fail to launch.
   bool needsConstantDimensions = pocl_ && version_ >= 7;
   /// A value that is needed after a barrier may be loaded again there, when the memory has changed.
-  /// se-compile's code avoids this and the next two.
+  /// se-compile's code avoids this and the next three.
   bool repeatsLoads = pocl_ && version_ >= 7;
+  /// The usual way of compiling barriers aborts, or gives wrong results, if they are in tangled
+  /// loops.
+  bool miscompilesHardBarriers = pocl_ && version_ >= 7;
   /// A write to local memory through a pointer may be missed by a read through the array's name.
   bool missesLocalAliases = intel_ && cpu_;
   /// A negated float that is needed after a barrier is taken to be the same in all threads.

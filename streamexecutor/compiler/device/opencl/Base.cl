@@ -50,6 +50,20 @@ SE_ALIASES(double)
 #define SE_ALIASED
 #endif
 
+// For a kernel with more than plain barriers. A loop with barriers and two exits makes PoCL choose
+// its other method, which is slower but gets them right. This one never runs.
+#if SE_MISCOMPILES_HARD_BARRIERS
+#define SE_BEFORE_HARD_BARRIERS                                                                    \
+  for (uint i = get_work_dim(); i > 3; i += get_num_groups(0)) {                                   \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
+    if (i == get_num_groups(1))                                                                    \
+      break;                                                                                       \
+    barrier(CLK_GLOBAL_MEM_FENCE);                                                                 \
+  }
+#else
+#define SE_BEFORE_HARD_BARRIERS
+#endif
+
 // A launch has no offset, but the driver cannot know that, so it does not see a negation here.
 #if SE_SHARES_NEGATIONS
 #define se_negate_float(x) as_float(as_uint(x) ^ ((uint)get_global_offset(0) | 1u << 31))

@@ -105,8 +105,8 @@ HiddenParameters ProgramWriter::addKernel(const kit::Symbol &symbol, Function &k
   text_ += fill("\nkernel void $0($1) {\n",
                 {symbol.symbol, parameters.empty() ? "void" : join(parameters, ", ")});
   if (forNvidia)
-    text_ += "#if SE_HAS_PTX\n" + writeBodyOf(*forNvidia) + "#else\n" + writeBodyOf(kernel) +
-             "#endif\n}\n";
+    text_ += "#if SE_HAS_PTX\n" + writeBodyOf(*forNvidia) + "#else\n  SE_BEFORE_HARD_BARRIERS\n" +
+             writeBodyOf(kernel) + "#endif\n}\n";
   else
     text_ += writeBodyOf(kernel) + "}\n";
   return hidden;
