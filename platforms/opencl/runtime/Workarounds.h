@@ -65,7 +65,7 @@ public:
   /// A kernel that gives get_group_id or its like a variable dimension may fail to launch.
   bool needsConstantDimensions = pocl_ && version_ >= 7;
   /// A value that is needed after a barrier may be loaded again there, when the memory has changed.
-  /// se-compile's code avoids this and the next three.
+  /// se-compile's code works around this and the next three.
   bool repeatsLoads = pocl_ && version_ >= 7;
   /// The usual way of compiling barriers aborts, or gives wrong results, if they are in tangled
   /// loops.

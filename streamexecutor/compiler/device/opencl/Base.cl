@@ -51,7 +51,7 @@ SE_ALIASES(double)
 #endif
 
 // For a kernel with more than plain barriers. A loop with barriers and two exits makes PoCL choose
-// its other method, which is slower but gets them right. This one never runs.
+// its other method, which is slower but fails less. This one never runs.
 #if SE_MISCOMPILES_HARD_BARRIERS
 #define SE_BEFORE_HARD_BARRIERS                                                                    \
   for (uint i = get_work_dim(); i > 3; i += get_num_groups(0)) {                                   \
