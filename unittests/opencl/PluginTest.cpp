@@ -177,8 +177,6 @@ TEST_P(OpenCLPlugin, WrappedQueueAndBufferWorkAndSurviveTheirWrappers) {
 }
 
 TEST_P(OpenCLPlugin, SliceOfAWrappedSubBufferIsCutFromItsParent) {
-  if (isNvidia() && info().sliceAlignment == 1)
-    GTEST_SKIP() << "with SVM, this driver takes no slice of a cl_mem";
   cl_uint alignmentBits = 0;
   clGetDeviceInfo(take(interop::opencl::getDeviceId(device)), CL_DEVICE_MEM_BASE_ADDR_ALIGN,
                   sizeof alignmentBits, &alignmentBits, nullptr);

@@ -199,7 +199,7 @@ TEST_P(SubBuffersOnNvidia, AreNotMadeForFillsPast2GiB) {
   SE_EXPECT_OK(device.trimMemory());
 }
 
-TEST_P(SubBuffersOnNvidia, AreNotMadeForAKernelWithoutOffsets) {
+TEST_P(SubBuffersOnNvidia, AreMadeOnlyForAnOffsetThatTheKernelHasNoParameterFor) {
   if (hasOffsets())
     GTEST_SKIP() << "this kernel has offsets";
   cl_mem buffer = clCreateBuffer(take(interop::opencl::getContext(device)), CL_MEM_READ_WRITE,
@@ -208,8 +208,11 @@ TEST_P(SubBuffersOnNvidia, AreNotMadeForAKernelWithoutOffsets) {
   clReleaseMemObject(buffer);
   stream.thenFill(wrapped, 3).thenLaunch(1, 1, add, data, wrapped.asSlice().slice(0, 1));
   EXPECT_EQ(download(at(0)), std::vector<char>{3});
-  stream.thenLaunch(1, 1, add, data, wrapped.asSlice().slice(step));
-  SE_EXPECT_ERROR(stream.reset(), Unsupported, "argument 2", "as a number");
+  EXPECT_EQ(subBuffersMade, 0);
+  const auto later = wrapped.asSlice().slice(step);
+  stream.thenFill(later, 4).thenLaunch(1, 1, add, data, later);
+  EXPECT_EQ(download(at(0)), std::vector<char>{7});
+  EXPECT_EQ(subBuffersMade.exchange(0), 1);
 }
 
 class OffsetsOnNvidia : public SubBuffersOnNvidia {

@@ -11,19 +11,7 @@
 namespace streamexecutor::opencl {
 namespace {
 
-/// A status of our own: the slice needs an offset parameter, and the kernel has none for it.
-constexpr cl_int noOffsetParameter = 1;
-
-[[gnu::cold]] Error makeArgumentError(const Context &context, cl_int status, cl_uint index) {
-  if (status == noOffsetParameter)
-    return make_error(
-        ErrorCode::Unsupported,
-        fmt::format("argument {} is a slice past the start of a cl_mem, and this driver's "
-                    "sub-buffers can crash; {}",
-                    index + 1,
-                    context.svm ? "set SE_OPENCL_MEMORY=buffers, or pass the offset as a number"
-                                : "this kernel could not be given a parameter for the offset, so "
-                                  "pass that as a number"));
+[[gnu::cold]] Error makeArgumentError(cl_int status, cl_uint index) {
   return makeError(status, fmt::format("setting argument {}", index + 1));
 }
 
@@ -136,13 +124,16 @@ private:
   }
 
   bool needsSubBuffer(std::size_t offset, std::size_t bytes) const {
-    return !context_.workarounds.crashesOnSubBuffers && (offset != 0 || bytes != toTheEnd);
+    if (context_.workarounds
+            .crashesOnSubBuffers) // Then only where nothing else can say the offset.
+      return offset != 0 && std::ranges::find(offsetPointers_, index_) == offsetPointers_.end();
+    return offset != 0 || bytes != toTheEnd;
   }
 
   cl_int setOffset(cl_ulong offset) {
     const auto found = std::ranges::find(offsetPointers_, index_);
     if (found == offsetPointers_.end())
-      return offset == 0 ? CL_SUCCESS : noOffsetParameter;
+      return CL_SUCCESS;
     return clSetKernelArg(kernel_, instance_.arguments.size() + (found - offsetPointers_.begin()),
                           sizeof offset, &offset);
   }
@@ -193,7 +184,7 @@ private:
     else
       status = setter.addShared(launch.sizes[i]);
     if (status != CL_SUCCESS) [[unlikely]]
-      return makeArgumentError(context, status, i);
+      return makeArgumentError(status, i);
   }
   if (setter.needsNewKernel()) [[unlikely]] {
     const Error error = kernel.renew(instance);

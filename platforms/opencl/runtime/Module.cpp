@@ -27,7 +27,7 @@ bool needsOffsets(const Context &context) {
 }
 
 /// Null if no kernel gets an offset, or the driver refuses the result. The caller then loads the
-/// binary as it is, which serves for all but slices.
+/// binary as it is, and slices become sub-buffers.
 std::unique_ptr<Module> loadWithOffsets(const Context &context, std::string_view binary,
                                         const kit::CodeBundle &bundle) {
   PtxWithOffsets ptx =
