@@ -124,8 +124,8 @@ private:
   }
 
   bool needsSubBuffer(std::size_t offset, std::size_t bytes) const {
-    if (context_.workarounds
-            .crashesOnSubBuffers) // Then only where nothing else can say the offset.
+    // A driver that crashes on them gets one only where nothing else can say the offset.
+    if (context_.workarounds.crashesOnSubBuffers)
       return offset != 0 && std::ranges::find(offsetPointers_, index_) == offsetPointers_.end();
     return offset != 0 || bytes != toTheEnd;
   }

@@ -24,7 +24,7 @@ Value *loadArgument(Builder &ir, const Argument &parameter) {
   Value *addresses = emitContextLoad(ir, ir.getPtrTy(), offsetof(Context, arguments));
   Value *address = ir.CreateLoad(
       ir.getPtrTy(), ir.CreateConstGEP1_32(ir.getPtrTy(), addresses, parameter.getArgNo()));
-  if (parameter.getParent()->getAttributes().hasParamAttr(parameter.getArgNo(), byAddressAttribute))
+  if (isPassedByAddress(parameter))
     return address;
   if (parameter.getType()->isIntegerTy(1))
     return ir.CreateIsNotNull(ir.CreateLoad(ir.getInt8Ty(), address));

@@ -15,11 +15,6 @@ bool isPlainConstant(const GlobalValue *global) {
          !variable->getInitializer()->needsRelocation();
 }
 
-bool isSharedVariable(const GlobalValue *global) {
-  const auto *variable = dyn_cast<GlobalVariable>(global);
-  return variable && variable->hasAttribute(sharedAttribute);
-}
-
 } // namespace
 
 void addExportTable(Module &module, ArrayRef<Function *> kernels) {

@@ -17,8 +17,7 @@ constexpr StringRef depthAttribute = "se-shared-depth";
 constexpr StringRef commonBytesFlag = "se-shared-bytes";
 
 GlobalVariable *asShared(GlobalObject *global) {
-  auto *variable = dyn_cast<GlobalVariable>(global);
-  return variable && variable->hasAttribute(sharedAttribute) ? variable : nullptr;
+  return isSharedVariable(global) ? cast<GlobalVariable>(global) : nullptr;
 }
 
 std::uint64_t getBytes(const GlobalVariable &variable) {

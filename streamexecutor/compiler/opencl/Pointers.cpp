@@ -22,8 +22,7 @@ Space getRootSpace(const Value *root) {
            : variable->hasAttribute(constantAttribute) ? Space::Constant
                                                        : Space::Global;
   const auto *parameter = dyn_cast<Argument>(root);
-  const bool isStruct = parameter && parameter->getParent()->getAttributes().hasParamAttr(
-                                         parameter->getArgNo(), byAddressAttribute);
+  const bool isStruct = parameter && isPassedByAddress(*parameter);
   // Null is global even beside a local pointer, since shared memory may start at zero.
   return isStruct || isa<AllocaInst>(root) ? Space::Private : Space::Global;
 }

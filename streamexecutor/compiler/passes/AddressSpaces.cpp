@@ -42,4 +42,9 @@ void removeAddressSpaces(Module &module) {
   }
 }
 
+bool isSharedVariable(const Value *value) {
+  const auto *variable = dyn_cast<GlobalVariable>(value);
+  return variable && variable->hasAttribute(sharedAttribute);
+}
+
 } // namespace streamexecutor::compiler

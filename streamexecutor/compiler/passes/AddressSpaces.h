@@ -13,4 +13,6 @@ void removeAddressSpaces(Module &module);
 /// Marks a __shared__ variable. One that is only declared is the dynamic shared memory.
 inline constexpr StringRef sharedAttribute = "se-shared";
 
+bool isSharedVariable(const Value *value);
+
 } // namespace streamexecutor::compiler

@@ -3,6 +3,11 @@
 #include "compiler/passes/Primitives.h"
 
 namespace streamexecutor::compiler {
+namespace {
+
+constexpr StringRef byAddressAttribute = "se-by-address";
+
+} // namespace
 
 void copyStructParameters(Function &kernel) {
   for (Argument &parameter : kernel.args()) {
@@ -27,8 +32,13 @@ void dropRestrictAroundWaits(Module &module) {
   for (Function &function : module)
     if (function.hasFnAttribute(waitsAttribute))
       for (Argument &parameter : function.args())
-        if (!function.getAttributes().hasParamAttr(parameter.getArgNo(), byAddressAttribute))
+        if (!isPassedByAddress(parameter))
           parameter.removeAttr(Attribute::NoAlias);
+}
+
+bool isPassedByAddress(const Argument &parameter) {
+  return parameter.getParent()->getAttributes().hasParamAttr(parameter.getArgNo(),
+                                                             byAddressAttribute);
 }
 
 } // namespace streamexecutor::compiler

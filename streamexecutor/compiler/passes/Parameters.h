@@ -15,7 +15,7 @@ void copyStructParameters(Function &kernel);
 /// block's other threads do.
 void dropRestrictAroundWaits(Module &module);
 
-/// Marks such a pointer to a struct, which unlike other pointers is not the argument's value.
-inline constexpr StringRef byAddressAttribute = "se-by-address";
+/// Whether this is such a pointer to a struct, which unlike others is not the argument's value.
+bool isPassedByAddress(const Argument &parameter);
 
 } // namespace streamexecutor::compiler

@@ -47,8 +47,7 @@ void signIndices(Function &function) {
   const SimplifyQuery facts(function.getParent()->getDataLayout());
   SmallVector<GetElementPtrInst *> steps = collect<GetElementPtrInst>(function);
   erase_if(steps, [](const GetElementPtrInst *step) {
-    const auto *array = dyn_cast<GlobalVariable>(getUnderlyingObject(step));
-    return !array || !array->hasAttribute(sharedAttribute) || !hasOnlyNarrowSteps(*step);
+    return !isSharedVariable(getUnderlyingObject(step)) || !hasOnlyNarrowSteps(*step);
   });
   for (GetElementPtrInst *step : steps) {
     Builder ir(step);

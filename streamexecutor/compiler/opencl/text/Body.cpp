@@ -35,9 +35,9 @@ std::string declareArrays(Function &function, DenseMap<const Value *, std::strin
   };
   const DataLayout &layout = function.getParent()->getDataLayout();
   for (const GlobalObject *global : findReferences(function)) {
-    const auto *shared = dyn_cast<GlobalVariable>(global);
-    if (!shared || !shared->hasAttribute(sharedAttribute))
+    if (!isSharedVariable(global))
       continue;
+    const auto *shared = cast<GlobalVariable>(global);
     Type *type = shared->getValueType();
     if (shared->isDeclaration())
       names[shared] = dynamicSharedName.str();

@@ -14,11 +14,6 @@ std::string getParameterName(const Argument &parameter) {
   return "p" + std::to_string(parameter.getArgNo());
 }
 
-bool isStruct(const Argument &parameter) {
-  return parameter.getParent()->getAttributes().hasParamAttr(parameter.getArgNo(),
-                                                             byAddressAttribute);
-}
-
 } // namespace
 
 ProgramWriter::ProgramWriter(Program &program) : program_(program) {
@@ -37,7 +32,7 @@ std::string ProgramWriter::writeBodyOf(Function &function) {
     if (variableNames_.contains(global))
       names[global] = variableNames_[global];
   for (const Argument &parameter : function.args())
-    names[&parameter] = (isStruct(parameter) ? "&" : "") + getParameterName(parameter);
+    names[&parameter] = (isPassedByAddress(parameter) ? "&" : "") + getParameterName(parameter);
   return writeBody(function, std::move(names), program_.refusals);
 }
 
@@ -62,7 +57,8 @@ std::string ProgramWriter::declareParameter(const Argument &parameter,
   const std::string name = getParameterName(parameter);
   if (described.kind == SE_ARGUMENT_MEMORY)
     return (parameter.hasNoAliasAttr() ? "global char *restrict " : "global char *") + name;
-  if (!isStruct(parameter)) // A pointer is a function's number, and a kernel cannot take a bool.
+  // A pointer is a function's number, and a kernel cannot take a bool.
+  if (!isPassedByAddress(parameter))
     return (parameter.getType()->isPointerTy()    ? "ulong"
             : parameter.getType()->isIntegerTy(1) ? "uchar"
                                                   : spellType(parameter.getType())) +
@@ -88,9 +84,7 @@ HiddenParameters ProgramWriter::addKernel(const kit::Symbol &symbol, Function &k
   HiddenParameters hidden{{},
                           mayFail(kernel) || (forNvidia && mayFail(*forNvidia)),
                           any_of(used, [](const GlobalObject *global) {
-                            const auto *variable = dyn_cast<GlobalVariable>(global);
-                            return variable && variable->hasAttribute(sharedAttribute) &&
-                                   variable->isDeclaration();
+                            return isSharedVariable(global) && global->isDeclaration();
                           })};
   for (const auto &[place, variable] : enumerate(program_.variables.allocations))
     if (is_contained(used, variable.global)) {

@@ -52,8 +52,4 @@ GlobalVariable *addLocalArray(Function &kernel, unsigned bits, unsigned count) {
 
 Value *emitRank(Builder &ir) { return emitBuiltin(ir, "se_rank()", ir.getInt64Ty(), {}); }
 
-Value *emitThreadCount(Builder &ir) {
-  return emitBuiltin(ir, "se_thread_count()", ir.getInt32Ty(), {});
-}
-
 } // namespace streamexecutor::compiler::opencl

@@ -23,8 +23,7 @@ void demoteValues(Function &kernel);
 /// Declares an array of `count` integers in local memory.
 GlobalVariable *addLocalArray(Function &kernel, unsigned bits, unsigned count);
 
-/// The thread's number in its block, and the number of threads there.
+/// The thread's number in its block.
 Value *emitRank(Builder &ir);
-Value *emitThreadCount(Builder &ir);
 
 } // namespace streamexecutor::compiler::opencl
