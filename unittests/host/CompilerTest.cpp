@@ -46,7 +46,7 @@ TEST_P(HostCompiler, NamesWhatACpuCannotRunAndItsLine) {
       {"__global__ void k(cudaTextureObject_t t) {}", "textures"},
       {"__global__ void k(float *x) { *x = tex2D<float>(0, 0, 0); }", "tex2D"},
       {"__global__ void k() { k<<<1, 1>>>(); }", "<<<"},
-      {"#include <cuda_fp16.h>", "cuda_fp16.h"},
+      {"#include <mma.h>", "mma.h"},
       {"__global__ void __cluster_dims__(2) k() {}", "clusters"}};
   for (const auto &[text, construct] : cases)
     SE_EXPECT_ERROR(device.compile(Source::cuda(std::string("\n\n") + text + "\n", "mine.cu")),

@@ -13,7 +13,7 @@ std::string inKernel(const std::string &body) {
 
 TEST_P(OpenCLCudaSource, WhatCannotRunIsRefusedWithItsLine) {
   const std::pair<std::string, const char *> cases[] = {
-      {"\n#include <cuda_fp16.h>", "<cuda_fp16.h>"},
+      {"\n#include <mma.h>", "<mma.h>"},
       {"\n__global__ void k(cudaTextureObject_t t) {}", "texture"},
       {inKernel("asm(\"exit;\");"), "PTX"},
       {inKernel("k<<<1, 1>>>(g, n);"), "<<<"},

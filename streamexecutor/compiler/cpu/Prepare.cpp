@@ -6,6 +6,7 @@
 #include "compiler/cpu/Runtime.h"
 #include "compiler/cpu/SharedMemory.h"
 #include "compiler/passes/GpuArithmetic.h"
+#include "compiler/passes/HalfConversions.h"
 #include "compiler/passes/Inlining.h"
 #include "compiler/passes/Kernels.h"
 #include "compiler/passes/Lockstep.h"
@@ -40,6 +41,8 @@ llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Mo
   retarget(module, target);
   runPasses(machine, module, "globaldce");
   describePrimitives(module);
+  if (target.has("f16c") || target.has("neon"))
+    useHalfInstructions(module);
   forEachDefinition(module, defineGpuArithmetic);
   endStage(options, "arithmetic", module);
 
@@ -58,6 +61,7 @@ llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Mo
 
   forEachDefinition(module, [&](Function &function) {
     optimizeThread(machine, function);
+    skipUnseenNanFixes(function);
     markSpinLoops(function);
   });
   runPasses(machine, module, "globaldce");

@@ -17,6 +17,8 @@ inline constexpr Header toolkitHeaders[] = {
     {"cooperative_groups/reduce.h", "#include <CooperativeGroups.cuh>\n"},
     {"cooperative_groups/scan.h", "#include <CooperativeGroups.cuh>\n"},
     {"math_constants.h", "#include <MathConstants.cuh>\n"},
+    {"cuda_bf16.h", "#include <Bf16.cuh>\n"},
+    {"cuda_fp16.h", "#include <Fp16.cuh>\n"},
     {"cuda.h", ""},
     {"cuda_runtime.h", ""},
     {"cuda_runtime_api.h", ""},

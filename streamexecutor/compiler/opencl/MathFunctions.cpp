@@ -53,6 +53,8 @@ constexpr Rule libraryBodies[] = {
     {"__se_rsqrt(double)", "rsqrt($0)"},
     {"__se_sinpif(float)", "sinpi($0)"},
     {"__se_cospif(float)", "cospi($0)"},
+    {"__se::widenFp16(unsigned short)", "se_half_widen($0)"},
+    {"__se::narrowToFp16(float)", "se_half_narrow($0)"},
     {"rcbrtf(float)", "1 / cbrt($0)"},
     {"fmin(float, float)", "fmin($0, $1)"},
     {"fmax(float, float)", "fmax($0, $1)"},

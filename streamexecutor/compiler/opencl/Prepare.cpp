@@ -11,6 +11,7 @@
 #include "compiler/passes/AddressSpaces.h"
 #include "compiler/passes/Assembly.h"
 #include "compiler/passes/GpuArithmetic.h"
+#include "compiler/passes/HalfConversions.h"
 #include "compiler/passes/Inlining.h"
 #include "compiler/passes/Kernels.h"
 #include "compiler/passes/Lockstep.h"
@@ -115,6 +116,7 @@ llvm::Expected<Program> prepareProgram(const Options &options, TargetMachine &ma
   forEachDefinition(module, [&](Function &function) {
     leaveUnrollingToDriver(function);
     optimizeThread(machine, function);
+    skipUnseenNanFixes(function);
     markSpinLoops(function);
     settleRounding(function, Intrinsic::fmuladd);
     lowerPrintf(function, options.hasDoubles, program.refusals);
