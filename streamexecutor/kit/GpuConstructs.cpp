@@ -20,9 +20,9 @@ bool hasInstructions(Tokens tokens, std::size_t keyword) {
 std::string findGpuConstruct(Tokens tokens, std::size_t index) {
   const Token &token = tokens[index];
   const Token &next = tokenAt(tokens, index + 1);
-  if (const std::string header = getIncludedName(token); startsWithAny(
-          header, {"cuda_fp4", "cuda_fp6", "cuda_fp8", "cuda_pipeline", "cuda_awbarrier", "mma.h",
-                   "curand", "cub/", "thrust/", "cuda/", "cooperative_groups/memcpy"}))
+  if (const std::string header = getIncludedName(token);
+      startsWithAny(header, {"cuda_fp4", "cuda_fp6", "cuda_fp8", "cuda_pipeline", "cuda_awbarrier",
+                             "mma.h", "curand", "cub/", "thrust/", "cuda/"}))
     return fmt::format("the CUDA toolkit's <{}>", header);
   if (token.is("<<<") || (token.is("<<") && next.is("<") && !next.afterSpace &&
                           !tokenAt(tokens, index - 1).is("operator")))

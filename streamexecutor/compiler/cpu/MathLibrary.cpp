@@ -1,5 +1,7 @@
 #include "compiler/cpu/MathLibrary.h"
 
+#include "compiler/passes/GpuArithmetic.h"
+
 namespace streamexecutor::compiler {
 namespace {
 
@@ -51,6 +53,35 @@ Value *emitMathCall(Builder &ir, StringRef name, ArrayRef<Value *> arguments,
   return ir.CreateCall(scalar, arguments);
 }
 
+/// On a GPU a NaN loses to a number, and -0 is less than 0.
+Value *emitExtreme(Builder &ir, bool isLesser, Value *a, Value *b) {
+  if (isa<Constant>(a))
+    std::swap(a, b);
+  const auto *constant = dyn_cast<ConstantFP>(b);
+  Value *result =
+      ir.CreateSelect(ir.CreateFCmp(isLesser ? CmpInst::FCMP_OLT : CmpInst::FCMP_OGT, a, b), a, b);
+  // A tie has gone to b, which can be wrong only if that is the losing zero.
+  if (!constant || (constant->isZero() && constant->isNegative() != isLesser)) {
+    Type *bits = ir.getIntNTy(a->getType()->getScalarSizeInBits());
+    Value *tie = ir.CreateBinOp(isLesser ? Instruction::Or : Instruction::And,
+                                ir.CreateBitCast(a, bits), ir.CreateBitCast(b, bits));
+    result = ir.CreateSelect(ir.CreateFCmpOEQ(a, b), ir.CreateBitCast(tie, a->getType()), result);
+  }
+  return constant && !constant->isNaN() ? result
+                                        : ir.CreateSelect(ir.CreateFCmpUNO(b, b), a, result);
+}
+
+/// For the functions whose results C leaves open in places, and CUDA does not. Otherwise null.
+Value *emitGpuMeaning(Builder &ir, StringRef name, ArrayRef<Value *> arguments, Type *result) {
+  if (is_contained({"minnum", "fmin", "maxnum", "fmax"}, name))
+    return emitExtreme(ir, name.contains("min"), arguments[0], arguments[1]);
+  if (!is_contained({"lrint", "llrint", "lround", "llround"}, name))
+    return nullptr;
+  Value *whole = ir.CreateUnaryIntrinsic(
+      name.ends_with("rint") ? Intrinsic::rint : Intrinsic::round, arguments[0]);
+  return emitGpuConversion(ir, whole, result, true);
+}
+
 } // namespace
 
 void useMathLibrary(Function &function, const Target &target) {
@@ -73,6 +104,8 @@ void useMathLibrary(Function &function, const Target &target) {
       ir.CreateStore(emitMathCall(ir, "sin", arguments[0], target), arguments[1]);
       ir.CreateStore(emitMathCall(ir, "cos", arguments[0], target), arguments[2]);
       call->eraseFromParent();
+    } else if (Value *defined = emitGpuMeaning(ir, name, arguments, call->getType())) {
+      replace(call, defined);
     } else if (Value *result = emitMathCall(ir, name, arguments, target)) {
       replace(call, result);
     }

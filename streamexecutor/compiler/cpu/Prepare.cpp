@@ -13,6 +13,7 @@
 #include "compiler/passes/Parameters.h"
 #include "compiler/passes/Primitives.h"
 #include "compiler/passes/Rounding.h"
+#include "compiler/passes/SpaceTests.h"
 #include "compiler/passes/ThreadIndices.h"
 
 namespace streamexecutor::compiler {
@@ -63,8 +64,11 @@ llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Mo
     optimizeThread(machine, function);
     skipUnseenNanFixes(function);
     markSpinLoops(function);
+    answerSpaceTests(function, is_contained(kernels, &function));
   });
   runPasses(machine, module, "globaldce");
+  if (llvm::Error error = checkForRefusedCalls(module))
+    return error;
   markWaitingCalls(module);
   endStage(options, "optimize", module);
 

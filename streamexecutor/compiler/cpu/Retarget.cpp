@@ -61,6 +61,15 @@ llvm::Error checkRunsOnCpu(Module &module) {
   return messages.empty() ? llvm::Error::success() : makeError(messages);
 }
 
+llvm::Error checkForRefusedCalls(Module &module) {
+  std::string messages;
+  for (Function &function : module)
+    for (CallInst *call : collect<CallInst>(function))
+      if (const StringRef what = getRefusal(call->getCalledFunction()); !what.empty())
+        messages += describePlace(*call) + ": error: the host cannot run " + what.str() + "\n";
+  return messages.empty() ? llvm::Error::success() : makeError(messages);
+}
+
 void retarget(Module &module, const Target &target) {
   module.setTargetTriple(target.getMachine().getTargetTriple().str());
   module.setDataLayout(target.getMachine().createDataLayout());

@@ -11,6 +11,9 @@ namespace streamexecutor::compiler {
 /// Refuses what only a GPU can run, such as inline PTX.
 llvm::Error checkRunsOnCpu(Module &module);
 
+/// For optimised code: fails if a call is left to a function that the device library refuses.
+llvm::Error checkForRefusedCalls(Module &module);
+
 void retarget(Module &module, const Target &target);
 
 } // namespace streamexecutor::compiler

@@ -16,6 +16,8 @@ inline constexpr Header toolkitHeaders[] = {
     {"cooperative_groups.h", "#include <CooperativeGroups.cuh>\n"},
     {"cooperative_groups/reduce.h", "#include <CooperativeGroups.cuh>\n"},
     {"cooperative_groups/scan.h", "#include <CooperativeGroups.cuh>\n"},
+    {"cooperative_groups/memcpy_async.h", "#include <CooperativeGroups.cuh>\n"},
+    {"cuComplex.h", "#include <Complex.cuh>\n"},
     {"math_constants.h", "#include <MathConstants.cuh>\n"},
     {"cuda_bf16.h", "#include <Bf16.cuh>\n"},
     {"cuda_fp16.h", "#include <Fp16.cuh>\n"},
@@ -24,6 +26,9 @@ inline constexpr Header toolkitHeaders[] = {
     {"cuda_runtime_api.h", ""},
     {"device_functions.h", ""},
     {"device_launch_parameters.h", ""},
+    {"device_atomic_functions.h", ""},
+    {"device_double_functions.h", ""},
+    {"math_functions.h", ""},
     {"vector_functions.h", ""},
     {"vector_types.h", ""},
 };

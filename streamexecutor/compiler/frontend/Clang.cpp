@@ -45,6 +45,9 @@ std::vector<const char *> makeArguments(const Options &options, Prelude prelude,
                                       "-D__CUDACC__",
                                       "-isystem",
                                       builtInFolder.data()};
+  // Otherwise each source would instantiate the library's templates again.
+  if (options.action == Options::Action::Precompile)
+    arguments.push_back("-fpch-instantiate-templates");
   if (prelude != Prelude::System)
     arguments.push_back("-nostdinc");
   else

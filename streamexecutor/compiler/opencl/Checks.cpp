@@ -11,9 +11,7 @@ namespace {
 
 /// The device library declares these, but OpenCL has nothing for them.
 bool isMissingFromOpenCl(StringRef name) {
-  name.consume_back("f");
-  return is_contained({"malloc", "j0", "j1", "jn", "y0", "y1", "yn", "__mulsc3", "__muldc3",
-                       "__divsc3", "__divdc3"},
+  return is_contained({"malloc", "aligned_alloc", "__mulsc3", "__muldc3", "__divsc3", "__divdc3"},
                       name);
 }
 
@@ -22,8 +20,9 @@ bool isSupplied(const GlobalObject &global) {
   if (const auto *variable = dyn_cast<GlobalVariable>(&global))
     return variable->hasAttribute(sharedAttribute) ||
            is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"}, name);
-  return name.starts_with("llvm.") || name.starts_with("__se_") || name == "printf" ||
-         name == "free" || isMathFunction(name) || isMissingFromOpenCl(name);
+  return !getRefusal(dyn_cast<Function>(&global)).empty() || name.starts_with("llvm.") ||
+         name.starts_with("__se_") || name == "printf" || name == "free" || isMathFunction(name) ||
+         isMissingFromOpenCl(name);
 }
 
 bool touches(const Instruction &instruction, Type::TypeID kind) {
@@ -85,6 +84,12 @@ void refuseConstructs(Function &function, Refusals &refusals) {
     if (const std::string what = findObstacle(*instruction); !what.empty())
       isa<CallInst>(instruction) ? refusals.remove(*instruction, what)
                                  : refusals.add(*instruction, what);
+}
+
+void refuseCalls(Function &function, Refusals &refusals) {
+  for (CallInst *call : collect<CallInst>(function))
+    if (const StringRef what = getRefusal(call->getCalledFunction()); !what.empty())
+      refusals.remove(*call, what);
 }
 
 void refuseDoubles(Function &function, Refusals &refusals) {

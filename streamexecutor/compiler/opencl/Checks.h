@@ -12,6 +12,9 @@ llvm::Error checkDefinitions(Module &module);
 /// Removes inline PTX, the heap, arrays of variable size and their like.
 void refuseConstructs(Function &function, Refusals &refusals);
 
+/// For optimised code: the calls that are left to functions that the device library refuses.
+void refuseCalls(Function &function, Refusals &refusals);
+
 /// For a device with no doubles. It must run before LLVM narrows any arithmetic, or whether a
 /// source is refused would depend on the optimiser.
 void refuseDoubles(Function &function, Refusals &refusals);

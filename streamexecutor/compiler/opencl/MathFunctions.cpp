@@ -1,6 +1,7 @@
 #include "compiler/opencl/MathFunctions.h"
 
 #include "compiler/opencl/Builtins.h"
+#include "compiler/opencl/text/Spelling.h"
 
 #include <llvm/Demangle/Demangle.h>
 
@@ -11,11 +12,11 @@ using Rule = std::pair<StringRef, StringRef>;
 
 /// OpenCL has these under the same names.
 constexpr StringRef sameFunctions[] = {
-    "acos",     "acosh", "asin",  "asinh", "atan", "atan2",     "atanh",  "cbrt",      "ceil",
-    "copysign", "cos",   "cosh",  "erf",   "erfc", "exp",       "exp10",  "exp2",      "expm1",
-    "fabs",     "fdim",  "floor", "fma",   "fmax", "fmin",      "fmod",   "hypot",     "lgamma",
-    "log",      "log10", "log1p", "log2",  "logb", "nextafter", "pow",    "remainder", "rint",
-    "round",    "sin",   "sinh",  "sqrt",  "tan",  "tanh",      "tgamma", "trunc"};
+    "acos",     "acosh", "asin",  "asinh",     "atan",   "atan2",     "atanh",  "cbrt",  "ceil",
+    "copysign", "cos",   "cosh",  "erf",       "erfc",   "exp",       "exp10",  "exp2",  "expm1",
+    "fabs",     "fdim",  "floor", "fma",       "fmod",   "hypot",     "lgamma", "log",   "log10",
+    "log1p",    "log2",  "logb",  "nextafter", "pow",    "remainder", "rint",   "round", "sin",
+    "sinh",     "sqrt",  "tan",   "tanh",      "tgamma", "trunc"};
 
 /// Those of device/opencl/Math.cl that have a quick form.
 constexpr StringRef fastFunctions[] = {"cos",  "exp", "exp10", "log", "log10",
@@ -24,8 +25,10 @@ constexpr StringRef fastFunctions[] = {"cos",  "exp", "exp10", "log", "log10",
 constexpr Rule otherFunctions[] = {
     {"nearbyint", "rint($0)"},
     {"roundeven", "rint($0)"},
-    {"minnum", "fmin($0, $1)"},
-    {"maxnum", "fmax($0, $1)"},
+    {"fmin", "se_math_min($0, $1)"},
+    {"fmax", "se_math_max($0, $1)"},
+    {"minnum", "se_math_min($0, $1)"},
+    {"maxnum", "se_math_max($0, $1)"},
     {"fmuladd", "se_multiply_add($0, $1, $2)"},
     {"ilogb", "isnan($0) || $0 == 0 ? INT_MIN : ilogb($0)"},
     {"nan", "NAN"},
@@ -49,17 +52,9 @@ constexpr Rule secondResults[] = {{"frexp", "se_math_exponent($0)"},
                                   {"sincos", "cos($0)"}};
 
 constexpr Rule libraryBodies[] = {
-    {"__se_rsqrt(float)", "rsqrt($0)"},
-    {"__se_rsqrt(double)", "rsqrt($0)"},
-    {"__se_sinpif(float)", "sinpi($0)"},
-    {"__se_cospif(float)", "cospi($0)"},
+    {"float __se::invertRoot<float>(float)", "rsqrt($0)"},
     {"__se::widenFp16(unsigned short)", "se_half_widen($0)"},
     {"__se::narrowToFp16(float)", "se_half_narrow($0)"},
-    {"rcbrtf(float)", "1 / cbrt($0)"},
-    {"fmin(float, float)", "fmin($0, $1)"},
-    {"fmax(float, float)", "fmax($0, $1)"},
-    {"min(float, float)", "fmin($0, $1)"},
-    {"max(float, float)", "fmax($0, $1)"},
     {"__fdividef(float, float)", "se_math_fast_divide($0, $1)"},
     {"__mul64hi(long long, long long)", "mul_hi((long)$0, (long)$1)"},
     {"__umul64hi(unsigned long long, unsigned long long)", "mul_hi($0, $1)"}};
@@ -117,6 +112,15 @@ void lowerMathCall(CallInst &call, StringRef name, bool fastMath) {
   replace(&call, result);
 }
 
+void lowerClock(CallInst &call) {
+  Builder ir(&call);
+  emitBuiltin(ir,
+              "#ifndef se_math_clock\n  #error " +
+                  quote(describePlace(call) + ": this device has no clock") + "\n  #endif\n  ",
+              ir.getVoidTy(), {}, Effects::Memory);
+  replace(&call, emitBuiltin(ir, "se_math_clock()", call.getType(), {}, Effects::Memory));
+}
+
 } // namespace
 
 bool isMathFunction(StringRef name) { return !getPlainName(name).empty(); }
@@ -139,9 +143,12 @@ void replaceLibraryBodies(Module &module) {
 
 void useMathBuiltins(Function &function, bool fastMath) {
   for (CallInst *call : collect<CallInst>(function))
-    if (const Function *callee = call->getCalledFunction(); callee && callee->isDeclaration())
-      if (const StringRef name = getPlainName(callee->getName()); !name.empty())
+    if (const Function *callee = call->getCalledFunction(); callee && callee->isDeclaration()) {
+      if (callee->getIntrinsicID() == Intrinsic::readcyclecounter)
+        lowerClock(*call);
+      else if (const StringRef name = getPlainName(callee->getName()); !name.empty())
         lowerMathCall(*call, name, fastMath);
+    }
 }
 
 } // namespace streamexecutor::compiler::opencl

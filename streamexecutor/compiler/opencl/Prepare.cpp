@@ -18,6 +18,7 @@
 #include "compiler/passes/Parameters.h"
 #include "compiler/passes/Primitives.h"
 #include "compiler/passes/Rounding.h"
+#include "compiler/passes/SpaceTests.h"
 #include "compiler/passes/ThreadIndices.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -118,6 +119,8 @@ llvm::Expected<Program> prepareProgram(const Options &options, TargetMachine &ma
     optimizeThread(machine, function);
     skipUnseenNanFixes(function);
     markSpinLoops(function);
+    answerSpaceTests(function, is_contained(program.kernels, &function));
+    refuseCalls(function, program.refusals);
     settleRounding(function, Intrinsic::fmuladd);
     lowerPrintf(function, options.hasDoubles, program.refusals);
   });

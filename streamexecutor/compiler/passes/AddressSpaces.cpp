@@ -3,7 +3,7 @@
 namespace streamexecutor::compiler {
 namespace {
 
-constexpr unsigned sharedAddressSpace = 3;
+constexpr unsigned sharedAddressSpace = 3, constantAddressSpace = 4;
 
 /// Clang casts a variable to a generic pointer wherever it is used.
 void replaceVariable(GlobalVariable &old, GlobalVariable &generic) {
@@ -36,6 +36,8 @@ void removeAddressSpaces(Module &module) {
     generic->takeName(&old);
     if (isShared)
       generic->addAttribute(sharedAttribute);
+    if (old.getAddressSpace() == constantAddressSpace)
+      generic->addAttribute(cudaConstantAttribute);
     if (isDynamic)
       dynamic = generic;
     replaceVariable(old, *generic);

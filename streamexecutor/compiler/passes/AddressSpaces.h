@@ -13,6 +13,9 @@ void removeAddressSpaces(Module &module);
 /// Marks a __shared__ variable. One that is only declared is the dynamic shared memory.
 inline constexpr StringRef sharedAttribute = "se-shared";
 
+/// Marks a __constant__ variable.
+inline constexpr StringRef cudaConstantAttribute = "se-cuda-constant";
+
 bool isSharedVariable(const Value *value);
 
 } // namespace streamexecutor::compiler

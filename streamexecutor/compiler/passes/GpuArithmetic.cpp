@@ -41,18 +41,18 @@ Value *defineShift(Builder &ir, BinaryOperator &shift) {
                          Constant::getNullValue(type));
 }
 
-/// Written out, since x86 has no vector form of llvm.fptosi.sat.
-Value *defineConversion(Builder &ir, CastInst &conversion) {
-  Value *x = conversion.getOperand(0);
-  const bool isSigned = isa<FPToSIInst>(conversion);
+} // namespace
+
+// Written out, since x86 has no vector form of llvm.fptosi.sat.
+Value *emitGpuConversion(Builder &ir, Value *x, Type *integer, bool isSigned) {
   // A GPU converts to a narrow type by way of 32 bits.
-  const unsigned bits = std::max(32U, conversion.getType()->getScalarSizeInBits());
-  Type *type = conversion.getType()->getWithNewBitWidth(bits);
+  const unsigned bits = std::max(32U, integer->getScalarSizeInBits());
+  Type *type = integer->getWithNewBitWidth(bits);
   const auto real = [&](double value) { return ConstantFP::get(x->getType(), value); };
   const auto whole = [&](const APInt &value) { return ConstantInt::get(type, value); };
   const double end = std::ldexp(1, static_cast<int>(isSigned ? bits - 1 : bits));
 
-  Value *result = ir.CreateCast(conversion.getOpcode(), x, type);
+  Value *result = isSigned ? ir.CreateFPToSI(x, type) : ir.CreateFPToUI(x, type);
   result = ir.CreateSelect(ir.CreateFCmpOGT(x, real(isSigned ? -end : 0)), result,
                            whole(isSigned ? APInt::getSignedMinValue(bits) : APInt(bits, 0)));
   result = ir.CreateSelect(
@@ -62,10 +62,8 @@ Value *defineConversion(Builder &ir, CastInst &conversion) {
   const bool isWide = bits == 64 || x->getType()->getScalarSizeInBits() == 64;
   result = ir.CreateSelect(ir.CreateFCmpUNO(x, x),
                            whole(isWide ? APInt::getSignMask(bits) : APInt(bits, 0)), result);
-  return ir.CreateTrunc(result, conversion.getType());
+  return ir.CreateTrunc(result, integer);
 }
-
-} // namespace
 
 void defineGpuArithmetic(Function &function) {
   for (Instruction *instruction : collect(function)) {
@@ -76,7 +74,8 @@ void defineGpuArithmetic(Function &function) {
     else if (instruction->isShift())
       defined = defineShift(ir, cast<BinaryOperator>(*instruction));
     else if (isa<FPToSIInst, FPToUIInst>(instruction))
-      defined = defineConversion(ir, cast<CastInst>(*instruction));
+      defined = emitGpuConversion(ir, instruction->getOperand(0), instruction->getType(),
+                                  isa<FPToSIInst>(instruction));
     if (defined)
       replace(instruction, defined);
   }

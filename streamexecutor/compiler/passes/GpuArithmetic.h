@@ -13,4 +13,7 @@ namespace streamexecutor::compiler {
 
 void defineGpuArithmetic(Function &function);
 
+/// Converts a real to an integer as a GPU does.
+Value *emitGpuConversion(Builder &ir, Value *x, Type *integer, bool isSigned);
+
 } // namespace streamexecutor::compiler

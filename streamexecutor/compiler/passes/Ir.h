@@ -57,6 +57,11 @@ inline AllocaInst *addVariable(Function &function, Type *type, const Twine &name
 /// "file:line" in the user's source, through whatever was inlined from the device library.
 std::string describePlace(const Instruction &instruction);
 
+/// What the device library says that only a GPU can run, if this is such a function. Else empty.
+inline StringRef getRefusal(const Function *callee) {
+  return callee ? callee->getFnAttribute("dontcall-error").getValueAsString() : "";
+}
+
 /// The functions and variables that `function` names, directly or within a constant.
 SmallVector<GlobalObject *> findReferences(Function &function);
 

@@ -29,8 +29,8 @@ __global__ void all(int *x, const char *text) {
   asm("exit;");
   // CHECK-NEXT: Checks.cu:[[@LINE+1]]: error: OpenCL cannot run 'malloc'
   *(int *)malloc(4) = tree(*x);
-  // CHECK-NEXT: Checks.cu:[[@LINE+1]]: error: OpenCL cannot run 'j0f'
-  x[1] = j0f(x[1]);
+  // CHECK-NEXT: Checks.cu:[[@LINE+1]]: error: OpenCL cannot run a barrier for part of a block
+  __barrier_sync_count(1, 64);
   // CHECK-NEXT: Checks.cu:[[@LINE+1]]: error: OpenCL cannot run printf with a format that is not
   printf(text, 1);
   // CHECK-NEXT: Checks.cu:[[@LINE+1]]: error: OpenCL cannot run '%*s' in printf, unless

@@ -14,6 +14,11 @@
 #define SE_CALL(Name, function, ...) ((function)(__VA_ARGS__))
 
 #include "Atomics.cuh"
+#include "Bessel.cuh"
 #include "Block.cuh"
+#include "ErrorFunctions.cuh"
 #include "Intrinsics.cuh"
+#include "Memory.cuh"
+#include "Rounding.cuh"
+#include "Simd.cuh"
 #include "Warp.cuh"

@@ -1,4 +1,4 @@
-// Bit operations, conversions, rounded arithmetic and cached loads.
+// Operations on integers and on bits.
 #pragma once
 
 #include "Math.cuh"
@@ -27,6 +27,25 @@ inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
 }
 inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
   return ((uint64_t)high << 32 | low) >> (shift & 31);
+}
+inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {
+  return shift < 32 ? __funnelshift_l(low, high, shift) : low;
+}
+inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) {
+  return shift < 32 ? __funnelshift_r(low, high, shift) : high;
+}
+inline unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+inline unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
+inline unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
+
+// The place of the nth set bit from `base` upwards, or downwards if n is negative.
+inline unsigned __fns(unsigned mask, unsigned base, int n) {
+  if (n == 0)
+    return base < 32 && (mask >> base & 1) ? base : ~0U;
+  for (const int step = n > 0 ? 1 : -1; base < 32; base += step)
+    if ((mask >> base & 1) && (n -= step) == 0)
+      return base;
+  return ~0U;
 }
 
 inline int __mul24(int a, int b) {
@@ -59,77 +78,3 @@ inline int __double2loint(double x) { return __double_as_longlong(x); }
 inline double __hiloint2double(int high, int low) {
   return __longlong_as_double((uint64_t)high << 32 | (unsigned)low);
 }
-
-namespace __se {
-// A GPU clamps where C++ leaves the result undefined.
-template <class To, class From> To saturate(From x, To lowest, To highest) {
-  // A NaN gives the top bit if either type has 64 bits.
-  const To ofNan = sizeof(To) == 8 || sizeof(From) == 8 ? (To)(1ULL << (8 * sizeof(To) - 1)) : 0;
-  return x >= (From)highest ? highest : x <= (From)lowest ? lowest : x == x ? (To)x : ofNan;
-}
-// Rounds towards `direction`, which is 0 or an infinity. `Exact` holds both x and what it becomes.
-template <class To, class Exact, class From> To roundTowards(From x, float direction) {
-  const To nearest = x;
-  const bool isAbove = (Exact)nearest > (Exact)x, isBelow = (Exact)nearest < (Exact)x;
-  const bool goesDown = direction == 0 ? x > 0 : direction < 0;
-  return (goesDown ? isAbove : isBelow) ? nextafter(nearest, (To)direction) : nearest;
-}
-// Keeps a result from being fused with the next operation.
-#ifdef __SE_COMPILER
-extern "C" __attribute__((const)) float __se_rounded_float(float);
-extern "C" __attribute__((const)) double __se_rounded_double(double);
-inline float keepRounded(float x) { return __se_rounded_float(x); }
-inline double keepRounded(double x) { return __se_rounded_double(x); }
-#else
-template <class T> T keepRounded(T x) {
-  const volatile T kept = x;
-  return kept;
-}
-#endif
-} // namespace __se
-
-#define __SE_TO_INTEGER(name, From, To, lowest, highest)                                           \
-  inline To name##_rn(From x) { return __se::saturate<To>(rint(x), lowest, highest); }             \
-  inline To name##_rz(From x) { return __se::saturate<To>(x, lowest, highest); }                   \
-  inline To name##_ru(From x) { return __se::saturate<To>(ceil(x), lowest, highest); }             \
-  inline To name##_rd(From x) { return __se::saturate<To>(floor(x), lowest, highest); }
-#define __SE_CONVERSIONS(tag, T, lowest, highest)                                                  \
-  __SE_TO_INTEGER(__float2##tag, float, T, lowest, highest)                                        \
-  __SE_TO_INTEGER(__double2##tag, double, T, lowest, highest)                                      \
-  inline float __##tag##2float_rn(T x) { return x; }                                               \
-  inline double __##tag##2double_rn(T x) { return x; }
-__SE_CONVERSIONS(int, int, INT_MIN, INT_MAX)
-__SE_CONVERSIONS(uint, unsigned, 0, UINT_MAX)
-__SE_CONVERSIONS(ll, long long, LLONG_MIN, LLONG_MAX)
-__SE_CONVERSIONS(ull, unsigned long long, 0, ULLONG_MAX)
-inline float __double2float_rn(double x) { return x; }
-
-#define __SE_DIRECTED(name, From, Exact)                                                           \
-  inline float name##_rz(From x) { return __se::roundTowards<float, Exact>(x, 0); }                \
-  inline float name##_ru(From x) { return __se::roundTowards<float, Exact>(x, INFINITY); }         \
-  inline float name##_rd(From x) { return __se::roundTowards<float, Exact>(x, -INFINITY); }
-__SE_DIRECTED(__int2float, int, long long)
-__SE_DIRECTED(__uint2float, unsigned, long long)
-__SE_DIRECTED(__double2float, double, double)
-
-#define __SE_ROUNDED(prefix, T)                                                                    \
-  inline T prefix##add_rn(T a, T b) { return __se::keepRounded(a) + __se::keepRounded(b); }        \
-  inline T prefix##sub_rn(T a, T b) { return __se::keepRounded(a) - __se::keepRounded(b); }        \
-  inline T prefix##mul_rn(T a, T b) { return __se::keepRounded(a * b); }                           \
-  inline T prefix##div_rn(T a, T b) { return a / __se::keepRounded(b); }                           \
-  inline T prefix##rcp_rn(T x) { return 1 / x; }                                                   \
-  inline T prefix##sqrt_rn(T x) { return sqrt(x); }
-__SE_ROUNDED(__f, float)
-__SE_ROUNDED(__d, double)
-inline float __frsqrt_rn(float x) { return rsqrt((double)x); }
-inline float __fmaf_rn(float a, float b, float c) { return fmaf(a, b, c); }
-inline double __fma_rn(double a, double b, double c) { return fma(a, b, c); }
-
-#define __SE_LOAD(name)                                                                            \
-  template <class T> T name(const T *address) { return *address; }
-#define __SE_STORE(name)                                                                           \
-  template <class T, class Value> void name(T *address, Value value) { *address = value; }
-// clang-format off
-__SE_LOAD(__ldg) __SE_LOAD(__ldca) __SE_LOAD(__ldcg) __SE_LOAD(__ldcs) __SE_LOAD(__ldlu)
-__SE_STORE(__stwb) __SE_STORE(__stcg) __SE_STORE(__stcs) __SE_STORE(__stwt)
-    // clang-format on

@@ -8,8 +8,28 @@
 
 #define __SE_INLINE inline __attribute__((always_inline))
 
+// Makes a declaration of a name that CUDA lacks, or has only for some GPUs, give way to a source's
+// own function of that name.
+#define __SE_YIELDING template <int = 0>
+// For a function that is only declared. A call that a kernel can reach is an error.
+#define __SE_REFUSED(what) __attribute__((error(what)))
+
 typedef unsigned int uint;
 typedef unsigned short ushort;
+
+namespace __se {
+// As on a GPU, a NaN loses to a number, and -0 is less than 0. se-compile's back ends see to that.
+// For other compilers it is written out, since a call would keep a loop from being vectorised.
+#ifdef __SE_COMPILER
+template <class T> T getLesser(T a, T b) { return __builtin_elementwise_min(a, b); }
+template <class T> T getGreater(T a, T b) { return __builtin_elementwise_max(a, b); }
+#else
+template <class T> T getLesser(T a, T b) {
+  return (a < b) | (b != b) | ((a == b) & (__builtin_copysignf(1, a) < 0)) ? a : b;
+}
+template <class T> T getGreater(T a, T b) { return -getLesser(-a, -b); }
+#endif
+} // namespace __se
 
 #ifdef __SE_SYSTEM_HEADERS
 // The source includes headers that would clash with the declarations below. The real ones take
@@ -72,8 +92,7 @@ __SE_UNARY(Real, fabs) __SE_UNARY(Real, floor) __SE_UNARY(Real, lgamma) __SE_UNA
 __SE_UNARY(Real, log10) __SE_UNARY(Real, log1p) __SE_UNARY(Real, log2) __SE_UNARY(Real, logb)
 __SE_UNARY(Real, nearbyint) __SE_UNARY(Real, rint) __SE_UNARY(Real, round) __SE_UNARY(Real, sin)
 __SE_UNARY(Real, sinh) __SE_UNARY(Real, sqrt) __SE_UNARY(Real, tan) __SE_UNARY(Real, tanh)
-__SE_UNARY(Real, tgamma) __SE_UNARY(Real, trunc) __SE_UNARY(Real, j0) __SE_UNARY(Real, j1)
-__SE_UNARY(Real, y0) __SE_UNARY(Real, y1) __SE_UNARY(int, ilogb) __SE_UNARY(long, lrint)
+__SE_UNARY(Real, tgamma) __SE_UNARY(Real, trunc) __SE_UNARY(int, ilogb) __SE_UNARY(long, lrint)
 __SE_UNARY(long, lround) __SE_UNARY(long long, llrint) __SE_UNARY(long long, llround)
 __SE_BINARY(atan2) __SE_BINARY(copysign) __SE_BINARY(fdim) __SE_BINARY(fmod) __SE_BINARY(hypot)
 __SE_BINARY(nextafter) __SE_BINARY(pow) __SE_BINARY(remainder)
@@ -84,29 +103,26 @@ __SE_C_MATH(Real, scalbn, (Real x, int exponent), (x, exponent))
 __SE_C_MATH(Real, scalbln, (Real x, long exponent), (x, exponent))
 __SE_C_MATH(Real, modf, (Real x, Real *whole), (x, whole))
 __SE_C_MATH(Real, remquo, (Real a, Real b, int *quotient), (a, b, quotient))
-__SE_C_MATH(Real, jn, (int order, Real x), (order, x))
-__SE_C_MATH(Real, yn, (int order, Real x), (order, x))
 __SE_C_MATH(void, sincos, (Real x, Real *sine, Real *cosine), (x, sine, cosine))
 
-// Written out, because a call to the library would keep a loop from being vectorised.
 #define __SE_EXTREME(name, better)                                                                 \
-  inline double name(double a, double b) { return (a better b) | (b != b) ? a : b; }               \
-  inline float name(float a, float b) { return (a better b) | (b != b) ? a : b; }                  \
+  inline double name(double a, double b) { return __se::better(a, b); }          \
+  inline float name(float a, float b) { return __se::better(a, b); }             \
   inline float name##f(float a, float b) { return name(a, b); }                                    \
   __SE_MIXED(name)
 #define __SE_CLASSIFY(name)                                                                        \
   inline bool name(float x) { return __builtin_##name(x); }                                        \
   inline bool name(double x) { return __builtin_##name(x); }
-__SE_EXTREME(fmin, <) __SE_EXTREME(fmax, >)
+__SE_EXTREME(fmin, getLesser) __SE_EXTREME(fmax, getGreater)
 __SE_CLASSIFY(isfinite) __SE_CLASSIFY(isinf) __SE_CLASSIFY(isnan) __SE_CLASSIFY(signbit)
 
 inline float pow(float x, int n) { return powf(x, (float)n); }
 // clang-format on
 inline float abs(float x) { return __builtin_fabsf(x); }
 inline double abs(double x) { return __builtin_fabs(x); }
-inline int abs(int x) { return x < 0 ? -x : x; }
-inline long abs(long x) { return x < 0 ? -x : x; }
-inline long long abs(long long x) { return x < 0 ? -x : x; }
+inline int abs(int x) { return x < 0 ? 0U - x : x; }
+inline long abs(long x) { return x < 0 ? 0UL - x : x; }
+inline long long abs(long long x) { return x < 0 ? 0ULL - x : x; }
 inline long labs(long x) { return abs(x); }
 inline long long llabs(long long x) { return abs(x); }
 

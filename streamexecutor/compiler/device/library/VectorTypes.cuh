@@ -32,6 +32,22 @@ __SE_VECTORS(ulonglong, unsigned long long)
 __SE_VECTORS(float, float)
 __SE_VECTORS(double, double)
 
+#define __SE_ALIGNED_VECTOR(name, T, bytes)                                                        \
+  struct alignas(bytes) name##4_##bytes##a {                                                       \
+    T x, y, z, w;                                                                                  \
+  };                                                                                               \
+  constexpr name##4_##bytes##a make_##name##4_##bytes##a(T x, T y, T z, T w) {                     \
+    return {x, y, z, w};                                                                           \
+  }
+#define __SE_ALIGNED_VECTORS(name, T)                                                              \
+  __SE_ALIGNED_VECTOR(name, T, 16) __SE_ALIGNED_VECTOR(name, T, 32)
+
+__SE_ALIGNED_VECTORS(long, long)
+__SE_ALIGNED_VECTORS(ulong, unsigned long)
+__SE_ALIGNED_VECTORS(longlong, long long)
+__SE_ALIGNED_VECTORS(ulonglong, unsigned long long)
+__SE_ALIGNED_VECTORS(double, double)
+
 struct dim3 {
   constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
   constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}

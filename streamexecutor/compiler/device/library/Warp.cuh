@@ -98,3 +98,27 @@ __SE_REDUCE(max, max(a, b))
 __SE_REDUCE(and, a &b)
 __SE_REDUCE(or, a | b)
 __SE_REDUCE(xor, a ^ b)
+
+// The forms with no mask, which CUDA has dropped, are for the lanes that are here together. Sources
+// often supply their own. The conversion to LaneNumber makes those the better match.
+namespace __se {
+struct LaneNumber {
+  LaneNumber(int value) : value(value) {}
+  int value;
+};
+} // namespace __se
+#define __SE_OLD_SHUFFLE(name)                                                                     \
+  template <class T> T name(T value, __se::LaneNumber lane, int width = 32, __SE_LINE) {           \
+    return name##_sync(__activemask(line), value, lane.value, width, line);                        \
+  }
+#define __SE_OLD_VOTE(Result, name)                                                                \
+  __SE_YIELDING Result name(int predicate, __SE_LINE) {                                            \
+    return name##_sync(__activemask(line), predicate, line);                                       \
+  }
+__SE_OLD_SHUFFLE(__shfl)
+__SE_OLD_SHUFFLE(__shfl_up)
+__SE_OLD_SHUFFLE(__shfl_down)
+__SE_OLD_SHUFFLE(__shfl_xor)
+__SE_OLD_VOTE(int, __all)
+__SE_OLD_VOTE(int, __any)
+__SE_OLD_VOTE(unsigned, __ballot)

@@ -15,7 +15,7 @@
 #define se_math_fast_tan native_tan
 #else
 #define se_math_fast_cos cos
-#define se_math_fast_divide(a, b) ((a) / (b))
+#define se_math_fast_divide(a, b) ((a) / (fabs(b) > 0x1p126f ? (b)*INFINITY : (b)))
 #define se_math_fast_exp exp
 #define se_math_fast_exp10 exp10
 #define se_math_fast_log log
@@ -24,6 +24,35 @@
 #define se_math_fast_pow pow
 #define se_math_fast_sin sin
 #define se_math_fast_tan tan
+#endif
+
+// OpenCL does not say which of two zeros is the less. NVIDIA's takes -0, as CUDA does.
+#if SE_HAS_PTX
+#define se_math_min fmin
+#define se_math_max fmax
+#else
+#define SE_EXTREMES(T, Bits)                                                                       \
+  SE_INLINE __attribute__((overloadable)) T se_math_min(T a, T b) {                                \
+    return a == b ? as_##T(as_##Bits(a) | as_##Bits(b)) : fmin(a, b);                              \
+  }                                                                                                \
+  SE_INLINE __attribute__((overloadable)) T se_math_max(T a, T b) {                                \
+    return a == b ? as_##T(as_##Bits(a) & as_##Bits(b)) : fmax(a, b);                              \
+  }
+SE_EXTREMES(float, uint)
+#if SE_HAS_DOUBLES
+SE_EXTREMES(double, ulong)
+#endif
+#endif
+
+#if SE_HAS_PTX
+SE_INLINE ulong se_math_read_clock(void) {
+  ulong cycles;
+  __asm__ volatile("mov.u64 %0, %%clock64;" : "=l"(cycles));
+  return cycles;
+}
+#define se_math_clock se_math_read_clock
+#elif defined(__x86_64__)
+#define se_math_clock __builtin_readcyclecounter
 #endif
 
 // Each gives one of a function's two results.
