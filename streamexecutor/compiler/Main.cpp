@@ -8,7 +8,7 @@
 #include "compiler/cpu/BackEnd.h"
 #include "compiler/frontend/FrontEnd.h"
 #include "compiler/opencl/BackEnd.h"
-#include "compiler/opencl/Refusals.h"
+#include "compiler/passes/Refusals.h"
 
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
@@ -98,7 +98,7 @@ int main(int count, char **arguments) {
   const auto report = [](llvm::Error error, int status) {
     if (!error)
       return 0;
-    if (error.isA<opencl::UnsupportedError>())
+    if (error.isA<UnsupportedError>())
       status = unsupportedStatus;
     llvm::errs() << llvm::StringRef(llvm::toString(std::move(error))).rtrim() << '\n';
     return status;

@@ -29,8 +29,6 @@ std::string findGpuConstruct(Tokens tokens, std::size_t index) {
     return "a launch from device code (<<< >>>)";
   if (!token.isIdentifier())
     return "";
-  if (token.isAnyOf({"asm", "__asm", "__asm__"}) && hasInstructions(tokens, index))
-    return "inline PTX (asm)";
   if (token.isAnyOf({"cudaTextureObject_t", "cudaSurfaceObject_t"}) ||
       (next.isAnyOf({"<", "("}) &&
        startsWithAny(token.text,
@@ -64,6 +62,19 @@ Error checkForGpuConstructs(Tokens tokens, std::string_view target) {
           '\n' + describeErrorAt(tokens[i], fmt::format("{} cannot run {}", target, construct));
   return refusals.empty() ? Error::success()
                           : make_error(ErrorCode::Unsupported, refusals.substr(1));
+}
+
+Error checkForInlinePtx(Tokens tokens, std::string_view target) {
+  for (std::size_t i = 0; i < tokens.size(); ++i)
+    if (tokens[i].isAnyOf({"asm", "__asm", "__asm__"}) && hasInstructions(tokens, i))
+      return make_error(
+          ErrorCode::Unsupported,
+          describeErrorAt(
+              tokens[i],
+              fmt::format(
+                  "{} cannot run inline PTX (asm) with the system's compiler, only with se-compile",
+                  target)));
+  return Error::success();
 }
 
 } // namespace streamexecutor::kit

@@ -42,7 +42,7 @@ TEST_P(HostCompiler, ALimitOnFileSizeIsAnErrorThatSpoilsNothing) {
 
 TEST_P(HostCompiler, NamesWhatACpuCannotRunAndItsLine) {
   const std::pair<const char *, const char *> cases[] = {
-      {"__global__ void k(int x) { asm volatile(\"trap;\"); }", "inline PTX"},
+      {"__global__ void k(int x) { asm volatile(\"wgmma.fence;\"); }", "wgmma.fence"},
       {"__global__ void k(cudaTextureObject_t t) {}", "textures"},
       {"__global__ void k(float *x) { *x = tex2D<float>(0, 0, 0); }", "tex2D"},
       {"__global__ void k() { k<<<1, 1>>>(); }", "<<<"},
@@ -67,6 +67,13 @@ TEST_P(HostCompiler, TheSystemsRefusesCodeThatNeedsLockstep) {
     SE_EXPECT_ERROR(device.compile(Source::cuda(
                         "\n\n__device__ void f(volatile int *s, int t) {" + body + "}", "mine.cu")),
                     Unsupported, "mine.cu:3", "__syncwarp", "se-compile");
+}
+
+TEST_P(HostCompiler, TheSystemsRefusesInlinePtx) {
+  const ScopedVariable chosen("SE_HOST_CXX", "c++");
+  SE_EXPECT_ERROR(
+      device.compile(Source::cuda("\n__global__ void k() { asm(\"trap;\"); }", "mine.cu")),
+      Unsupported, "mine.cu:2", "inline PTX", "se-compile");
 }
 
 TEST_P(HostCompiler, AcceptsWhatOnlyLooksUnsupported) {

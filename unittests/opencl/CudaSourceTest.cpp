@@ -15,7 +15,7 @@ TEST_P(OpenCLCudaSource, WhatCannotRunIsRefusedWithItsLine) {
   const std::pair<std::string, const char *> cases[] = {
       {"\n#include <mma.h>", "<mma.h>"},
       {"\n__global__ void k(cudaTextureObject_t t) {}", "texture"},
-      {inKernel("asm(\"exit;\");"), "PTX"},
+      {inKernel("asm(\"wgmma.fence;\");"), "wgmma.fence"},
       {inKernel("k<<<1, 1>>>(g, n);"), "<<<"},
       {"\n__device__ int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 2) + 1; } "
        "__global__ void k(int *x) { *x = f(*x); }",

@@ -161,11 +161,11 @@ TEST_P(Language, AnErrorGivesTheUsersLineAndNames) {
       << message;
 }
 
-TEST_P(Language, PtxAndTexturesAreRefusedOutsideCuda) {
+TEST_P(Language, TensorCoresAndTexturesAreRefusedOutsideCuda) {
   if (takes("ptx"))
     GTEST_SKIP() << info().id << " runs them";
   const std::string head = "__global__ void k(float *x, unsigned long long t) {\n\n";
-  SE_EXPECT_ERROR(device.compile(Source::cuda(head + "asm volatile(\"exit;\"); }", "k.cu")),
+  SE_EXPECT_ERROR(device.compile(Source::cuda(head + "asm volatile(\"wgmma.fence;\"); }", "k.cu")),
                   Unsupported, "k.cu:3", "PTX");
   SE_EXPECT_ERROR(device.compile(Source::cuda(head + "*x = tex1Dfetch<float>(t, 0); }", "k.cu")),
                   Unsupported, "k.cu:3", "texture");

@@ -9,6 +9,8 @@ namespace streamexecutor::host {
 Error checkSupported(kit::Tokens tokens) {
   if (Error error = kit::checkForGpuConstructs(tokens, "the host"))
     return error;
+  if (Error error = kit::checkForInlinePtx(tokens, "the host"))
+    return error;
   if (const kit::Token *token = findLockstepCode(tokens))
     return make_error(
         ErrorCode::Unsupported,

@@ -1,6 +1,7 @@
 #include "compiler/cpu/Prepare.h"
 
 #include "compiler/Stages.h"
+#include "compiler/assembly/Assembly.h"
 #include "compiler/cpu/MathLibrary.h"
 #include "compiler/cpu/Retarget.h"
 #include "compiler/cpu/Runtime.h"
@@ -35,6 +36,8 @@ llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Mo
                                                       const Target &target,
                                                       kit::CodeBundle &bundle) {
   TargetMachine &machine = target.getMachine();
+  if (llvm::Error error = lowerAssembly(options, module))
+    return error;
   // Even a function that nothing calls is checked, as the system's compiler has it checked.
   if (llvm::Error error = checkRunsOnCpu(module))
     return error;
@@ -57,7 +60,10 @@ llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Mo
   if (llvm::Error error = copyTablesOfSharedAddresses(module))
     return error;
   markWaitingCalls(module);
-  forEachDefinition(module, lowerThreadIndices);
+  forEachDefinition(module, [&](Function &function) {
+    finishAssembly(function, is_contained(kernels, &function));
+    lowerThreadIndices(function);
+  });
   endStage(options, "inline", module);
 
   forEachDefinition(module, [&](Function &function) {

@@ -2,7 +2,7 @@
 
 #include "compiler/Options.h"
 #include "compiler/passes/AddressSpaces.h"
-#include "compiler/passes/Assembly.h"
+#include "compiler/passes/Refusals.h"
 
 #include <llvm/Target/TargetMachine.h>
 
@@ -48,26 +48,20 @@ void widenComplexCalls(Module &module) {
 llvm::Error checkRunsOnCpu(Module &module) {
   std::string messages;
   for (Function &function : module)
-    for (CallInst *call : collect<CallInst>(function)) {
-      const StringRef callee = call->getCalledOperand()->getName();
-      if (isInlinePtx(*call))
-        messages += describePlace(*call) + ": error: the host cannot run inline PTX (asm)\n";
-      else if (callee.starts_with("llvm.nvvm."))
-        messages += describePlace(*call) + ": error: the host cannot run " + callee.str() + "\n";
-      else if (passesStructToLibrary(*call))
-        messages +=
-            describePlace(*call) + ": error: cannot pass a struct to " + callee.str() + "\n";
-    }
+    for (CallInst *call : collect<CallInst>(function))
+      if (passesStructToLibrary(*call))
+        messages += describePlace(*call) + ": error: cannot pass a struct to " +
+                    call->getCalledOperand()->getName().str() + "\n";
   return messages.empty() ? llvm::Error::success() : makeError(messages);
 }
 
 llvm::Error checkForRefusedCalls(Module &module) {
-  std::string messages;
+  Refusals refusals("the host");
   for (Function &function : module)
     for (CallInst *call : collect<CallInst>(function))
       if (const StringRef what = getRefusal(call->getCalledFunction()); !what.empty())
-        messages += describePlace(*call) + ": error: the host cannot run " + what.str() + "\n";
-  return messages.empty() ? llvm::Error::success() : makeError(messages);
+        refusals.add(*call, what);
+  return refusals.toError();
 }
 
 void retarget(Module &module, const Target &target) {
@@ -84,7 +78,6 @@ void retarget(Module &module, const Target &target) {
       function.setDSOLocal(false);
     function.removeFnAttr(Attribute::OptimizeNone);
     target.configure(function);
-    replaceEmptyAssembly(function);
   }
 }
 

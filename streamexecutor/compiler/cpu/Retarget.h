@@ -8,7 +8,7 @@
 
 namespace streamexecutor::compiler {
 
-/// Refuses what only a GPU can run, such as inline PTX.
+/// Refuses the calls that a CPU's libraries would misread.
 llvm::Error checkRunsOnCpu(Module &module);
 
 /// For optimised code: fails if a call is left to a function that the device library refuses.

@@ -41,15 +41,11 @@ std::string findObstacle(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
   if (!call)
     return "";
-  if (call->isInlineAsm())
-    return "inline PTX (asm)";
   const StringRef name = call->getCalledOperand()->getName();
   if (call->getIntrinsicID() == Intrinsic::vastart)
     return "a variadic function";
   const bool isDeclared = call->getCalledFunction() && call->getCalledFunction()->isDeclaration();
-  return isDeclared && (name.starts_with("llvm.nvvm.") || isMissingFromOpenCl(name))
-             ? ("'" + name + "'").str()
-             : "";
+  return isDeclared && isMissingFromOpenCl(name) ? ("'" + name + "'").str() : "";
 }
 
 bool isPrintf(const User *user) {

@@ -2,14 +2,14 @@
 /// Finds the constructs of a source that have no form in OpenCL C.
 #pragma once
 
-#include "compiler/opencl/Refusals.h"
+#include "compiler/passes/Refusals.h"
 
 namespace streamexecutor::compiler::opencl {
 
 /// Fails if the module uses a function or variable that it does not define.
 llvm::Error checkDefinitions(Module &module);
 
-/// Removes inline PTX, the heap, arrays of variable size and their like.
+/// Removes the heap, arrays of variable size and their like.
 void refuseConstructs(Function &function, Refusals &refusals);
 
 /// For optimised code: the calls that are left to functions that the device library refuses.

@@ -3,8 +3,8 @@
 /// address space of each pointer be seen. A function from numbers to a number may stay a call.
 #pragma once
 
-#include "compiler/opencl/Refusals.h"
 #include "compiler/passes/Pipeline.h"
+#include "compiler/passes/Refusals.h"
 
 namespace streamexecutor::compiler::opencl {
 

@@ -1,6 +1,7 @@
 #include "compiler/opencl/Prepare.h"
 
 #include "compiler/Stages.h"
+#include "compiler/assembly/Assembly.h"
 #include "compiler/opencl/Checks.h"
 #include "compiler/opencl/Flattening.h"
 #include "compiler/opencl/FunctionValues.h"
@@ -9,7 +10,6 @@
 #include "compiler/opencl/Printf.h"
 #include "compiler/opencl/legalize/Legalize.h"
 #include "compiler/passes/AddressSpaces.h"
-#include "compiler/passes/Assembly.h"
 #include "compiler/passes/GpuArithmetic.h"
 #include "compiler/passes/HalfConversions.h"
 #include "compiler/passes/Inlining.h"
@@ -76,6 +76,8 @@ SmallVector<Argument *> findRestricted(ArrayRef<Function *> kernels) {
 
 llvm::Expected<Program> prepareProgram(const Options &options, TargetMachine &machine,
                                        Module &module, kit::CodeBundle &bundle) {
+  if (llvm::Error error = lowerAssembly(options, module))
+    return error;
   Program program;
   program.kernels = takeKernels(module, bundle);
   removeAddressSpaces(module);
@@ -86,7 +88,6 @@ llvm::Expected<Program> prepareProgram(const Options &options, TargetMachine &ma
   replaceLibraryBodies(module);
   forEachDefinition(module, [](Function &function) {
     function.removeFnAttr(Attribute::OptimizeNone);
-    replaceEmptyAssembly(function);
     defineGpuArithmetic(function);
     markSteps(function);
   });
@@ -104,6 +105,7 @@ llvm::Expected<Program> prepareProgram(const Options &options, TargetMachine &ma
   lowerFunctionValues(module, bundle);
   flattenCalls(machine, module, program.refusals);
   forEachDefinition(module, [&](Function &function) {
+    finishAssembly(function, is_contained(program.kernels, &function));
     lowerThreadIndices(function);
     allowLargeBlocks(function);
     runPasses(machine, function, "sroa,lower-constant-intrinsics,instsimplify,simplifycfg");

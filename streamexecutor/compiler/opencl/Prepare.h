@@ -14,7 +14,7 @@ struct Program {
   SmallVector<Function *> kernels; ///< In the bundle's order.
   Variables variables;
   FailureSites failures;
-  Refusals refusals;
+  Refusals refusals{"OpenCL"};
 };
 
 llvm::Expected<Program> prepareProgram(const Options &options, TargetMachine &machine,

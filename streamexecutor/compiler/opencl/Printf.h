@@ -5,7 +5,7 @@
 ///     printf("%lld %f %*d", a, b, 4, c)       printf("%ld %lf %4d", a, b, c)
 #pragma once
 
-#include "compiler/opencl/Refusals.h"
+#include "compiler/passes/Refusals.h"
 
 namespace streamexecutor::compiler::opencl {
 

@@ -6,7 +6,7 @@
 ///     any other                       an allocation, which a kernel gets as a hidden parameter
 #pragma once
 
-#include "compiler/opencl/Refusals.h"
+#include "compiler/passes/Refusals.h"
 
 #include <streamexecutor/kit/CodeBundle.h>
 

@@ -32,7 +32,8 @@ bool chooseFunctions(Module &module) {
       });
       const bool inlines =
           !cycle.hasCycle() && (calls == 1 || size < 100 || size * calls <= inliningBudget ||
-                                function->hasFnAttribute(waitsAttribute));
+                                function->hasFnAttribute(waitsAttribute) ||
+                                function->hasFnAttribute(mustInlineAttribute));
       function->removeFnAttr(inlines ? Attribute::NoInline : Attribute::AlwaysInline);
       function->addFnAttr(inlines ? Attribute::AlwaysInline : Attribute::NoInline);
       inlinedSizes[function] = inlines ? size : 0;
@@ -58,7 +59,7 @@ void markWaitingCalls(Module &module) {
   bool pointersMayWait = false;
   const auto waits = [&](const CallInst &call) {
     const Function *callee = call.getCalledFunction();
-    return callee ? callee->hasFnAttribute(waitsAttribute) : pointersMayWait && !call.isInlineAsm();
+    return callee ? callee->hasFnAttribute(waitsAttribute) : pointersMayWait;
   };
   for (Function &function : module)
     if (!function.isDeclaration())

@@ -10,6 +10,9 @@
 
 namespace streamexecutor::compiler {
 
+/// Marks a function that is inlined however large it is.
+inline constexpr StringRef mustInlineAttribute = "se-must-inline";
+
 void inlineFunctions(TargetMachine &machine, Module &module);
 
 /// Sets `waitsAttribute` on the functions and calls that need it. The others lose `convergent`,

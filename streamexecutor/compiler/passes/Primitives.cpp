@@ -77,12 +77,14 @@ CallInst *emit(Builder &ir, Primitive primitive, ArrayRef<Value *> arguments) {
   const StringRef name = primitiveNames[to_underlying(primitive)];
   Function *function = module.getFunction(name);
   if (!function) {
+    const bool givesNumber = primitive == Primitive::Index || primitive == Primitive::Votes ||
+                             (primitive >= Primitive::Barrier && primitive <= Primitive::Active);
     Type *result = primitive == Primitive::Pointer ? ir.getPtrTy()
                    : primitive == Primitive::Fork  ? ir.getInt1Ty()
-                   : primitive == Primitive::Index || primitive == Primitive::Votes
-                       ? ir.getInt32Ty()
-                       : ir.getVoidTy();
-    const SmallVector<Type *> parameters(arguments.size(), ir.getInt32Ty());
+                   : givesNumber                   ? ir.getInt32Ty()
+                                                   : ir.getVoidTy();
+    const SmallVector<Type *> parameters(
+        map_range(arguments, [](const Value *argument) { return argument->getType(); }));
     function = Function::Create(FunctionType::get(result, parameters, false),
                                 GlobalValue::ExternalLinkage, name, module);
     describe(*function, primitive);

@@ -17,9 +17,3 @@ __global__ void k(int *out) {
   asm volatile("" ::: "memory");
   out[1] = weight;
 }
-
-// FAIL(PTX): -DUSES_PTX
-#ifdef USES_PTX
-// PTX: Retarget.cu:[[@LINE+1]]: error: the host cannot run inline PTX
-__global__ void traps() { asm volatile("trap;"); }
-#endif

@@ -20,13 +20,13 @@ __global__ void calls(int *x) { *x = missing(*x); }
 #else
 // One error lists them all, in the order of their lines, and leaves out what nothing calls.
 // CHECK-NOT: error
-__device__ void unused() { asm("exit;"); }
+__device__ void unused() { asm("wgmma.fence;"); }
 // CHECK: Checks.cu:[[@LINE+1]]: error: OpenCL cannot run recursion ('tree(int)')
 __device__ int tree(int n) { return n < 2 ? n : tree(n - 1) * tree(n - 2); }
 __device__ int first, *cursor = &first;
 __global__ void all(int *x, const char *text) {
-  // CHECK-NEXT: Checks.cu:[[@LINE+1]]: error: OpenCL cannot run inline PTX
-  asm("exit;");
+  // CHECK-NEXT: Checks.cu:[[@LINE+1]]: error: OpenCL cannot run the PTX 'wgmma.fence'
+  asm("wgmma.fence;");
   // CHECK-NEXT: Checks.cu:[[@LINE+1]]: error: OpenCL cannot run 'malloc'
   *(int *)malloc(4) = tree(*x);
   // CHECK-NEXT: Checks.cu:[[@LINE+1]]: error: OpenCL cannot run a barrier for part of a block

@@ -10,7 +10,7 @@
 ///         br %more, %b1, %b2                        i_in = next; if (!more) goto b2; }
 #pragma once
 
-#include "compiler/opencl/Refusals.h"
+#include "compiler/passes/Refusals.h"
 
 namespace streamexecutor::compiler::opencl {
 

@@ -12,6 +12,9 @@ namespace streamexecutor::kit {
 /// what cannot run them, such as "the host".
 Error checkForGpuConstructs(Tokens tokens, std::string_view target);
 
+/// The same for the first asm statement with instructions, which only se-compile can translate.
+Error checkForInlinePtx(Tokens tokens, std::string_view target);
+
 /// The name that a preprocessed #include gives. Empty for any other token.
 std::string getIncludedName(const Token &token);
 

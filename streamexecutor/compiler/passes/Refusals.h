@@ -1,5 +1,5 @@
 /// \file
-/// Gathers what OpenCL cannot run, so that one error lists every place.
+/// Gathers what a target cannot run, so that one error lists every place.
 #pragma once
 
 #include "compiler/passes/Ir.h"
@@ -8,7 +8,7 @@
 
 #include <set>
 
-namespace streamexecutor::compiler::opencl {
+namespace streamexecutor::compiler {
 
 /// The source is right, but not for this target.
 class UnsupportedError final : public ErrorInfo<UnsupportedError, StringError> {
@@ -19,7 +19,9 @@ public:
 
 class Refusals {
 public:
-  /// The message is "file:line: error: OpenCL cannot run <what>".
+  explicit Refusals(StringRef target) : target_(target) {}
+
+  /// The message is "file:line: error: <target> cannot run <what>".
   void add(const Instruction &where, const Twine &what);
   /// Also removes the instruction, so that later passes can look for more.
   void remove(Instruction &where, const Twine &what);
@@ -29,7 +31,8 @@ private:
   struct InSourceOrder {
     bool operator()(StringRef a, StringRef b) const { return a.compare_numeric(b) < 0; }
   };
+  StringRef target_;
   std::set<std::string, InSourceOrder> messages_;
 };
 
-} // namespace streamexecutor::compiler::opencl
+} // namespace streamexecutor::compiler

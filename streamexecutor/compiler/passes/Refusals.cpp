@@ -1,11 +1,11 @@
-#include "compiler/opencl/Refusals.h"
+#include "compiler/passes/Refusals.h"
 
 #include <llvm/ADT/StringExtras.h>
 
-namespace streamexecutor::compiler::opencl {
+namespace streamexecutor::compiler {
 
 void Refusals::add(const Instruction &where, const Twine &what) {
-  messages_.insert((describePlace(where) + ": error: OpenCL cannot run " + what).str());
+  messages_.insert((describePlace(where) + ": error: " + target_ + " cannot run " + what).str());
 }
 
 void Refusals::remove(Instruction &where, const Twine &what) {
@@ -24,4 +24,4 @@ llvm::Error Refusals::toError() const {
   return llvm::make_error<UnsupportedError>(join(messages_, "\n"), inconvertibleErrorCode());
 }
 
-} // namespace streamexecutor::compiler::opencl
+} // namespace streamexecutor::compiler
