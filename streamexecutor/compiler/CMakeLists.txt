@@ -14,7 +14,7 @@ if(reason)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(se-compile ${sources} ../kit/CodeBundle.cpp)
+add_executable(se-compile ${sources} ../kit/CodeBundle.cpp ../kit/CudaToolkit.cpp)
 se_configure_target(se-compile)
 target_include_directories(se-compile PRIVATE ..)
 target_link_libraries(se-compile PRIVATE se_llvm StreamExecutor::Plugin fmt::fmt Threads::Threads
@@ -30,6 +30,9 @@ foreach(name float limits stdarg stdbool stddef stdint)
   list(APPEND freestanding "${SE_CLANG_HEADERS}/${name}.h")
 endforeach()
 se_embed_headers(se-compile DeviceHeaders.inc ${SE_DEVICE_LIBRARY} ${prelude} ${freestanding})
+# With these, Clang reads the toolkit's own declarations of device functions.
+file(GLOB wrappers "${SE_CLANG_HEADERS}/__clang_cuda_*.h" "${SE_CLANG_HEADERS}/cuda_wrappers/[acn]*")
+se_embed_headers(se-compile CudaWrappers.inc ${wrappers})
 file(GLOB helpers CONFIGURE_DEPENDS device/opencl/*.cl)
 se_embed_headers(se-compile OpenClHelpers.inc ${helpers})
 se_embed_text(se-compile Usage.txt)

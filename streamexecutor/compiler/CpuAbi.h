@@ -21,6 +21,9 @@ inline constexpr const char *exportsSymbol = "__se_exports";
 /// then be given the source.
 inline constexpr int overwhelmedStatus = 3;
 
+/// Ends se-compile's errors about a source that has host functions.
+inline constexpr std::string_view hostCodeNote = "note: the source's host code was passed over";
+
 inline constexpr std::uint32_t laneCount = 32;
 /// Code may read this far to either side of shared and private memory, and ignores what it finds.
 inline constexpr std::uint64_t scratchMargin = 32 << 10;

@@ -9,6 +9,7 @@
 #include "compiler/frontend/FrontEnd.h"
 #include "compiler/opencl/BackEnd.h"
 #include "compiler/passes/Refusals.h"
+#include "compiler/ptx/BackEnd.h"
 
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
@@ -64,7 +65,8 @@ llvm::Error run(const Options &options) {
   context.setDiscardValueNames(options.printAfter.empty());
 
   const bool hasSource = options.action != Action::Link && options.action != Action::Specialize;
-  enterPhase(hasSource ? Phase::FrontEnd : Phase::BackEnd, options, name);
+  if (!hasSource)
+    enterPhase(Phase::BackEnd, options, name);
   llvm::Expected<Unit> unit = hasSource ? runFrontEnd(options, inputs->front(), context)
                               : options.action == Action::Link
                                   ? linkUnits(*inputs, context)
@@ -76,16 +78,17 @@ llvm::Error run(const Options &options) {
     return llvm::Error::success();
   }
   llvm::Module &module = *unit->module.release();
-  if (options.action == Action::Object) {
+  if (options.action == Action::Object && options.target != Options::Target::Ptx) {
     unit->bundle.format = objectFormat;
     unit->bundle.code = writeBitcode(module);
     return writeProduct(options, unit->bundle);
   }
   enterPhase(Phase::BackEnd, options, name);
-  const auto runBackEnd = options.target == Options::Target::Cpu      ? runCpuBackEnd
-                          : options.target == Options::Target::OpenCl ? opencl::runBackEnd
-                                                                      : runBitcodeBackEnd;
-  if (llvm::Error error = runBackEnd(options, module, unit->bundle))
+  // In the order of Options::Target.
+  constexpr std::array backEnds{runCpuBackEnd, opencl::runBackEnd, runBitcodeBackEnd,
+                                runPtxBackEnd};
+  if (llvm::Error error =
+          backEnds[static_cast<std::size_t>(options.target)](options, module, unit->bundle))
     return error;
   return writeProduct(options, unit->bundle);
 }

@@ -2,7 +2,11 @@
 
 #include "compiler/Stages.h"
 
+#include <streamexecutor/kit/detail/CudaToolkit.h>
+#include <streamexecutor/kit/detail/Text.h>
+
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Process.h>
 
 namespace streamexecutor::compiler {
 namespace {
@@ -29,10 +33,10 @@ llvm::Error parseBlock(StringRef text, BlockShape &block) {
 }
 
 llvm::Error parseTarget(StringRef name, Options::Target &target) {
-  constexpr StringRef names[] = {"cpu", "opencl", "bitcode"};
+  constexpr StringRef names[] = {"cpu", "opencl", "bitcode", "ptx"};
   const auto *found = llvm::find(names, name);
   if (found == std::end(names))
-    return makeError("--target takes cpu, opencl or bitcode, not '" + name + "'");
+    return makeError("--target takes cpu, opencl, bitcode or ptx, not '" + name + "'");
   target = static_cast<Options::Target>(found - names);
   return llvm::Error::success();
 }
@@ -63,6 +67,8 @@ llvm::Error parseSetting(StringRef name, StringRef value, Options &options) {
     return parseNumber(name, value, 1 << 24, options.memoryLimitMiB);
   if (name == "--cpu") {
     options.cpu = value;
+  } else if (name == "--arch") {
+    options.architecture = value;
   } else if (name == "--name") {
     options.name = value;
   } else if (name == "--specialize") {
@@ -79,7 +85,22 @@ bool isForClang(StringRef option) {
     return !option.contains(','); // -Wl, and its like are for other tools.
   const StringRef prefixes[] = {"-D", "-U", "-I", "-isystem", "-std=", "-ffp-contract="};
   return option == "-w" || option == "-freciprocal-math" ||
+         option == "-fgpu-flush-denormals-to-zero" ||
          llvm::any_of(prefixes, [&](StringRef prefix) { return option.starts_with(prefix); });
+}
+
+/// A toolkit among the user's own folders would be found ahead of the built-in headers.
+std::string findToolkit(llvm::ArrayRef<std::string> clangOptions) {
+  std::vector<std::string> folders;
+  for (StringRef option : clangOptions) {
+    option.consume_front("-I") || option.consume_front("-isystem");
+    folders.emplace_back(option);
+  }
+  for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
+    llvm::append_range(folders, kit::split(llvm::sys::Process::GetEnv(variable).value_or(""), ":"));
+  const auto given = llvm::find_if(
+      folders, [](const std::string &one) { return !one.empty() && kit::hasCudaHeaders(one); });
+  return given != folders.end() ? *given : kit::findCudaHeaders().native();
 }
 
 } // namespace
@@ -104,6 +125,8 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
       options.action = action->second;
     } else if (argument == "--explain") {
       options.explain = true;
+    } else if (argument == "--only-exports") {
+      options.keepsOnlyExports = true;
     } else if (argument == "--no-doubles") {
       options.hasDoubles = false;
     } else if (argument == "--fast-math") {
@@ -135,6 +158,7 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
     return makeError("--specialize needs --block");
   if (options.block && options.target != Options::Target::Cpu)
     return makeError("--block is only for the CPU");
+  options.toolkit = findToolkit(options.clangOptions);
   return options;
 }
 

@@ -15,7 +15,7 @@ using BlockShape = std::array<unsigned, 3>;
 
 struct Options {
   enum class Action { Compile, Object, Link, Specialize, Describe, Precompile, Help };
-  enum class Target { Cpu, OpenCl, Bitcode };
+  enum class Target { Cpu, OpenCl, Bitcode, Ptx };
 
   Target target = Target::Cpu;
   Action action = Action::Compile;
@@ -31,6 +31,10 @@ struct Options {
   std::optional<BlockShape> block;
   std::string symbol; ///< The kernel to specialize.
   std::vector<std::string> printAfter;
+  /// The folder of the CUDA toolkit's headers, or empty if there is none.
+  std::string toolkit;
+  std::string architecture = "sm_75"; ///< For PTX.
+  bool keepsOnlyExports = false;
   bool explain = false;
   bool hasDoubles = true;
   bool fastMath = false;

@@ -36,6 +36,8 @@ std::string findGpuConstruct(Tokens tokens, std::size_t index) {
       (token.isAnyOf({"texture", "surface"}) && next.is("<") &&
        (index == 0 || tokens[index - 1].isAnyOf({";", "}", "static"}))))
     return fmt::format("textures and surfaces ({})", token.text);
+  if (token.is("wmma") && next.is("::"))
+    return fmt::format("tensor-core instructions (wmma::{})", tokenAt(tokens, index + 2).text);
   if (token.isAnyOf({"__cluster_dims__", "this_cluster"}))
     return fmt::format("thread-block clusters ({})", token.text);
   return "";

@@ -43,10 +43,9 @@ TEST_P(HostCompiler, ALimitOnFileSizeIsAnErrorThatSpoilsNothing) {
 TEST_P(HostCompiler, NamesWhatACpuCannotRunAndItsLine) {
   const std::pair<const char *, const char *> cases[] = {
       {"__global__ void k(int x) { asm volatile(\"wgmma.fence;\"); }", "wgmma.fence"},
-      {"__global__ void k(cudaTextureObject_t t) {}", "textures"},
       {"__global__ void k(float *x) { *x = tex2D<float>(0, 0, 0); }", "tex2D"},
       {"__global__ void k() { k<<<1, 1>>>(); }", "<<<"},
-      {"#include <mma.h>", "mma.h"},
+      {"__global__ void k() { nvcuda::wmma::mma_sync(); }", "tensor-core"},
       {"__global__ void __cluster_dims__(2) k() {}", "clusters"}};
   for (const auto &[text, construct] : cases)
     SE_EXPECT_ERROR(device.compile(Source::cuda(std::string("\n\n") + text + "\n", "mine.cu")),

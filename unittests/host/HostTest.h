@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/DeviceTest.h"
+#include "support/ScopedVariable.h"
 
 #include <streamexecutor/StreamExecutor.h>
 
@@ -10,23 +11,6 @@
 namespace streamexecutor::test {
 
 template <typename T> using Memory = GlobalDeviceMemory<T>;
-
-/// Sets an environment variable until it is destroyed.
-class ScopedVariable {
-public:
-  ScopedVariable(const char *name, const std::string &value) : name_(name) {
-    if (const char *old = std::getenv(name))
-      old_ = old;
-    setenv(name, value.c_str(), 1);
-  }
-  ScopedVariable(const ScopedVariable &) = delete;
-  ScopedVariable &operator=(const ScopedVariable &) = delete;
-  ~ScopedVariable() { old_ ? setenv(name_, old_->c_str(), 1) : unsetenv(name_); }
-
-private:
-  const char *name_;
-  std::optional<std::string> old_;
-};
 
 class HostTest : public DeviceTest {
 protected:

@@ -13,8 +13,8 @@ std::string inKernel(const std::string &body) {
 
 TEST_P(OpenCLCudaSource, WhatCannotRunIsRefusedWithItsLine) {
   const std::pair<std::string, const char *> cases[] = {
-      {"\n#include <mma.h>", "<mma.h>"},
-      {"\n__global__ void k(cudaTextureObject_t t) {}", "texture"},
+      {"#include <mma.h>\n__global__ void k() { nvcuda::wmma::mma_sync(); }", "wmma::mma_sync"},
+      {inKernel("*g = tex1Dfetch<float>(0, n);"), "texture"},
       {inKernel("asm(\"wgmma.fence;\");"), "wgmma.fence"},
       {inKernel("k<<<1, 1>>>(g, n);"), "<<<"},
       {"\n__device__ int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 2) + 1; } "

@@ -81,6 +81,11 @@ kit::Symbol nameKernel(std::string_view symbol) {
   return kernel;
 }
 
+void markSignatures(kit::CodeBundle &ptxBundle) {
+  for (kit::Symbol &kernel : ptxBundle.kernels)
+    kernel.flags = hasSignature;
+}
+
 std::string Compiler::getIdentity() const {
   return fmt::format("sm_{}\n{}", architecture_, toolkit_.getIdentity());
 }
@@ -134,16 +139,16 @@ Compiler::measure(const SeSource &source, std::span<const plugin::FieldQuery> qu
 
 Expected<plugin::Code> Compiler::link(std::span<const std::string_view> objects) const {
   kit::CodeBundle linked;
-  std::vector<std::string> cubins;
+  std::vector<kit::CodeBundle> inputs;
   for (const std::string_view bytes : objects) {
     auto object = kit::CodeBundle::unpack(bytes);
     if (!object)
       return object.takeError();
-
-    linked.addSymbolsOf(*object);
-    cubins.push_back(std::move(object->code));
+    if (object->format == "ptx")
+      markSignatures(*object);
+    linked.addSymbolsOf(inputs.emplace_back(std::move(*object)));
   }
-  auto cubin = runJitLink(toolkit_, cubins, architecture_);
+  auto cubin = runJitLink(toolkit_, inputs, architecture_);
   if (!cubin)
     return cubin.takeError();
   linked.format = "cubin";

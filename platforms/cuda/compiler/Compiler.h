@@ -12,12 +12,17 @@ inline constexpr std::string_view sourceFormat = "cuda-c++";
 /// Packed kit::CodeBundles. A function's symbol is that of a variable which holds its address.
 inline constexpr std::string_view moduleFormat = "cuda-module";
 inline constexpr std::string_view objectFormat = "cuda-object";
+/// A module or object from se-compile, for source that NVRTC has refused.
+inline constexpr std::string_view ptxBundleFormat = "ptx-bundle";
 
 /// In the flags of a kernel whose parameters are known.
 inline constexpr std::uint64_t hasSignature = 1;
 
 /// A kernel of which only the symbol is known, under the name that source would use for it.
 kit::Symbol nameKernel(std::string_view symbol);
+
+/// se-compile knows every kernel's parameters, but nothing of the flag for that.
+void markSignatures(kit::CodeBundle &ptxBundle);
 
 class Compiler {
 public:

@@ -3,6 +3,7 @@
 #include "cuda/compiler/Binary.h"
 #include "cuda/runtime/Status.h"
 #include <streamexecutor/kit/detail/Symbols.h>
+#include <streamexecutor/kit/detail/Text.h>
 
 #include <nvJitLink.h>
 
@@ -45,8 +46,10 @@ public:
     return check(Create(&handle_, 1, &option));
   }
 
-  Error add(std::string_view cubin, const std::string &name) {
-    return check(AddData(handle_, NVJITLINK_INPUT_CUBIN, cubin.data(), cubin.size(), name.c_str()));
+  Error add(const kit::CodeBundle &object, const std::string &name) {
+    const bool isPtx = object.format == "ptx";
+    return check(AddData(handle_, isPtx ? NVJITLINK_INPUT_PTX : NVJITLINK_INPUT_CUBIN,
+                         object.code.c_str(), object.code.size() + (isPtx ? 1 : 0), name.c_str()));
   }
 
   Expected<std::string> finish() {
@@ -83,16 +86,30 @@ private:
   nvJitLinkHandle handle_ = nullptr;
 };
 
+/// Those that no other object may define.
+Expected<std::vector<std::string>> listExclusiveSymbols(const kit::CodeBundle &object) {
+  if (object.format == "ptx")
+    return kit::split(object.extra);
+  const auto symbols = readSymbols(object.code);
+  if (!symbols)
+    return symbols.takeError();
+  std::vector<std::string> names;
+  for (const auto &[symbol, entry] : *symbols)
+    if (entry.isExclusive)
+      names.emplace_back(symbol);
+  return names;
+}
+
 /// nvJitLink only prints a duplicate to standard error, and links one of the definitions.
-Error checkForDuplicates(std::span<const std::string> cubins) {
-  std::map<std::string_view, std::size_t> definedIn;
+Error checkForDuplicates(std::span<const kit::CodeBundle> objects) {
+  std::map<std::string, std::size_t> definedIn;
   std::string log;
-  for (std::size_t i = 0; i < cubins.size(); ++i) {
-    const auto symbols = readSymbols(cubins[i]);
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    const auto symbols = listExclusiveSymbols(objects[i]);
     if (!symbols)
       return symbols.takeError();
-    for (const auto &[symbol, entry] : *symbols)
-      if (entry.isExclusive && !definedIn.emplace(symbol, i).second)
+    for (const std::string &symbol : *symbols)
+      if (!definedIn.emplace(symbol, i).second)
         log += fmt::format("error: '{}' is defined in both object {} and object {}\n",
                            kit::demangle(symbol), definedIn[symbol] + 1, i + 1);
   }
@@ -101,15 +118,15 @@ Error checkForDuplicates(std::span<const std::string> cubins) {
 
 } // namespace
 
-Expected<std::string> runJitLink(const Toolkit &toolkit, std::span<const std::string> cubins,
+Expected<std::string> runJitLink(const Toolkit &toolkit, std::span<const kit::CodeBundle> objects,
                                  unsigned architecture) {
-  if (Error error = checkForDuplicates(cubins))
+  if (Error error = checkForDuplicates(objects))
     return error;
   Linker linker;
   if (Error error = linker.start(toolkit, architecture))
     return error;
-  for (std::size_t i = 0; i < cubins.size(); ++i)
-    if (Error error = linker.add(cubins[i], fmt::format("object {}", i + 1)))
+  for (std::size_t i = 0; i < objects.size(); ++i)
+    if (Error error = linker.add(objects[i], fmt::format("object {}", i + 1)))
       return fail(error.getCode(),
                   "object {} cannot be linked for sm_{}; did an -arch option name another "
                   "architecture?\n{}",

@@ -47,7 +47,7 @@ Expected<plugin::DeviceDescription> describeDevice(CUdevice device, int version)
   d.name = name.data();
   d.driver = fmt::format("NVIDIA CUDA {}.{}", version / 1000, version % 1000 / 10);
   d.kind = SE_DEVICE_GPU;
-  d.formats = {"fatbin", "cubin", "ptx", std::string(sourceFormat)};
+  d.formats = {"fatbin", "cubin", "ptx", std::string(sourceFormat), std::string(ptxBundleFormat)};
   d.totalMemoryBytes = memoryBytes;
   d.maxSharedBytes = get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
   d.maxThreadsPerBlock = get(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);

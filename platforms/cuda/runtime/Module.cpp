@@ -125,10 +125,12 @@ Expected<std::unique_ptr<Module>> Module::load(CUcontext context, unsigned archi
                                                std::string_view format, std::string_view code) {
   auto module = std::make_unique<Module>();
   std::string unpacked;
-  if (format == moduleFormat) {
+  if (format == moduleFormat || format == ptxBundleFormat) {
     auto bundle = kit::CodeBundle::unpack(code);
     if (!bundle)
       return bundle.takeError();
+    if (format == ptxBundleFormat)
+      markSignatures(*bundle);
     code = unpacked = std::move(bundle->code);
     module->symbols_ = std::move(*bundle);
     format = module->symbols_.format;

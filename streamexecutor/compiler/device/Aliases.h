@@ -11,6 +11,9 @@ struct Header {
   std::string_view text;
 };
 
+/// For the headers of the host's API. se-compile prefers a toolkit's own.
+inline constexpr std::string_view runtimeTypes = "#include <RuntimeTypes.cuh>\n";
+
 /// The prelude already has what the empty ones declare.
 inline constexpr Header toolkitHeaders[] = {
     {"cooperative_groups.h", "#include <CooperativeGroups.cuh>\n"},
@@ -21,9 +24,11 @@ inline constexpr Header toolkitHeaders[] = {
     {"math_constants.h", "#include <MathConstants.cuh>\n"},
     {"cuda_bf16.h", "#include <Bf16.cuh>\n"},
     {"cuda_fp16.h", "#include <Fp16.cuh>\n"},
-    {"cuda.h", ""},
-    {"cuda_runtime.h", ""},
-    {"cuda_runtime_api.h", ""},
+    {"builtin_types.h", runtimeTypes},
+    {"cuda.h", runtimeTypes},
+    {"cuda_runtime.h", runtimeTypes},
+    {"cuda_runtime_api.h", runtimeTypes},
+    {"driver_types.h", runtimeTypes},
     {"device_functions.h", ""},
     {"device_launch_parameters.h", ""},
     {"device_atomic_functions.h", ""},

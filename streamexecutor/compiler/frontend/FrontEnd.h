@@ -1,5 +1,5 @@
 /// \file
-/// CUDA C++ to LLVM IR, by Clang, with no CUDA toolkit.
+/// CUDA C++ to LLVM IR, by Clang. It passes over host code: see Reading.h and Triage.h.
 #pragma once
 
 #include "compiler/Options.h"

@@ -160,11 +160,20 @@ std::string spellExports(const Options &options) {
   return text;
 }
 
+bool isExportsFile(llvm::StringRef name) { return name == "<exports>" || name == "<layout>"; }
+
+bool isOnlyForHost(const clang::FunctionDecl &function) {
+  return !function.hasAttr<clang::CUDADeviceAttr>() && !function.hasAttr<clang::CUDAGlobalAttr>() &&
+         !function.isConstexpr();
+}
+
 Interface findInterface(const Options &options, const clang::ASTContext &context) {
   Interface interface {
     &context, {}, {}, {}, {}
   };
   findDefinitions(*context.getTranslationUnitDecl(), interface);
+  if (options.keepsOnlyExports)
+    interface.kernels.clear();
   addListed(options.kernels, "kernel", context, interface.kernels);
   addListed(options.functions, "function", context, interface.functions);
   addListed(options.globals, "global", context, interface.globals);

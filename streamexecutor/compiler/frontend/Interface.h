@@ -32,6 +32,11 @@ struct Interface {
 /// Text for the end of the source, which has Clang resolve the names on the command line.
 std::string spellExports(const Options &options);
 
+/// Whether that text calls a part of itself so.
+bool isExportsFile(llvm::StringRef name);
+
+bool isOnlyForHost(const clang::FunctionDecl &function);
+
 Interface findInterface(const Options &options, const clang::ASTContext &context);
 
 /// A parameter or result, as the plugin ABI describes it.

@@ -32,14 +32,15 @@ template <typename Code> void runOn(TargetMachine &machine, Code &code, StringRe
 
 } // namespace
 
-std::unique_ptr<TargetMachine> createGpuMachine() {
+std::unique_ptr<TargetMachine> createGpuMachine(StringRef architecture, StringRef features) {
   LLVMInitializeNVPTXTargetInfo();
   LLVMInitializeNVPTXTarget();
   LLVMInitializeNVPTXTargetMC();
   constexpr StringRef triple = "nvptx64-nvidia-cuda";
   std::string problem;
-  return std::unique_ptr<TargetMachine>(TargetRegistry::lookupTarget(triple, problem)
-                                            ->createTargetMachine(triple, "sm_70", "", {}, {}));
+  return std::unique_ptr<TargetMachine>(
+      TargetRegistry::lookupTarget(triple, problem)
+          ->createTargetMachine(triple, architecture, features, {}, {}));
 }
 
 void runPasses(TargetMachine &machine, Module &module, StringRef passes) {

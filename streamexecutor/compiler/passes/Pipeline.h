@@ -11,7 +11,8 @@ class TargetMachine;
 namespace streamexecutor::compiler {
 
 /// For the back ends whose code stays a GPU's. It only guides LLVM's passes.
-std::unique_ptr<TargetMachine> createGpuMachine();
+std::unique_ptr<TargetMachine> createGpuMachine(StringRef architecture = "sm_70",
+                                                StringRef features = "");
 
 /// `passes` is spelled as for `opt -passes=`.
 void runPasses(TargetMachine &machine, Module &module, StringRef passes);

@@ -84,6 +84,9 @@ public:
   /// Instantiates a kernel template, for Module::getKernel in the same spelling: "fill<float3>".
   /// Other kernels need no export.
   Source &exportKernel(detail::Text name);
+  /// Builds only the kernels that exportKernel names, so that the others cannot refuse the source.
+  /// Module::getKernel gives NotFound for those.
+  Source &keepOnlyExports();
   /// For Module::getGlobal, a variable whose name needs C++ to resolve: "filter::weights<5>".
   Source &exportGlobal(detail::Text name);
   /// For Module::getFunction and createFunctionTable, which check `Signature` against the code.

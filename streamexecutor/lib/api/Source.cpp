@@ -104,6 +104,11 @@ Source &Source::exportKernel(Text name) {
   return *this;
 }
 
+Source &Source::keepOnlyExports() {
+  editSource(*this).keepsOnlyExports = true;
+  return *this;
+}
+
 Source &Source::exportGlobal(Text name) {
   addOnce(editSource(*this).globals, name);
   return *this;

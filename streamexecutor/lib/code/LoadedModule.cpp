@@ -1,8 +1,25 @@
 #include "code/LoadedModule.h"
 
 #include "code/PluginModule.h"
+#include "code/TranslationUnit.h"
+
+#include <streamexecutor/kit/CodeBundle.h>
 
 namespace streamexecutor::detail {
+namespace {
+
+/// A plugin's own compiler builds every kernel, but the result must not depend on which ran.
+bool isLeftOut(const std::string &kernel, const LoadedModule::Units &units) {
+  return !units.empty() && std::ranges::all_of(units, [&](const auto &unit) {
+    std::vector<kit::Symbol> exports(unit->kernels.size());
+    for (std::size_t i = 0; i < exports.size(); ++i)
+      exports[i].name = unit->kernels[i];
+    const auto found = kit::findSymbol(exports, kernel, "kernel");
+    return unit->keepsOnlyExports && found.takeError().getCode() == ErrorCode::NotFound;
+  });
+}
+
+} // namespace
 
 LoadedModule::Result LoadedModule::adopt(TimelineDevice &device, ModuleCode::Result code,
                                          Units units) {
@@ -39,6 +56,11 @@ Expected<const KernelEntry *> LoadedModule::findKernel(const std::string &name) 
   const Lock lock(mutex_);
   if (const auto found = kernels_.find(name); found != kernels_.end())
     return &found->second;
+  if (isLeftOut(name, units_))
+    return fail(ErrorCode::NotFound,
+                "the module has no kernel '{}', since its source has keepOnlyExports() and does "
+                "not export it",
+                name);
   Expected<KernelEntry> entry = code_->findKernel(name);
   if (!entry)
     return entry.takeError();

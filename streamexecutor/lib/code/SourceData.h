@@ -39,6 +39,7 @@ struct SourceData {
   std::vector<std::string> kernels;
   std::vector<std::string> globals;
   std::vector<Function> functions;
+  bool keepsOnlyExports = false;
 };
 
 } // namespace streamexecutor::detail

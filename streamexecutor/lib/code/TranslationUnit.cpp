@@ -8,6 +8,8 @@
 #include "code/toolchain/Toolchain.h"
 #include "support/Text.h"
 
+#include <streamexecutor/kit/detail/CudaToolkit.h>
+
 namespace streamexecutor::detail {
 namespace {
 
@@ -54,6 +56,15 @@ Expected<std::shared_ptr<const TranslationUnit>> prepareUnit(const DriverDevice 
   Expected<BuildSettings> settings = getBuildSettings(source, device.info.platform);
   if (!settings)
     return settings.takeError();
+  // A toolkit's headers are for its compilers, and far too large to paste.
+  std::erase_if(settings->includeDirectories, [&](const std::string &directory) {
+    if (source.language != cudaLanguage || !kit::hasCudaHeaders(directory))
+      return false;
+    if (std::error_code ignored;
+        !std::filesystem::equivalent(directory, kit::findCudaHeaders(), ignored))
+      settings->options.push_back("-I" + directory);
+    return true;
+  });
   const Expected<std::string> declarations =
       writeDeclarations(source.declarations, source.language);
   if (!declarations)
@@ -81,6 +92,7 @@ Expected<std::shared_ptr<const TranslationUnit>> prepareUnit(const DriverDevice 
                        source.kernels,
                        source.globals,
                        source.functions,
+                       source.keepsOnlyExports,
                        std::nullopt};
   if (Error error = checkExports(unit))
     return error;
@@ -94,7 +106,9 @@ Expected<std::shared_ptr<const TranslationUnit>> prepareUnit(const DriverDevice 
     const Expected<Hash> compiler = hashCompiler(device, toolchain, unit.language);
     if (!compiler)
       return compiler.takeError();
-    unit.key = compiler->with({"compile", std::to_string(flags), unit.name, unit.text})
+    unit.key = compiler
+                   ->with({"compile", std::to_string(flags), unit.keepsOnlyExports ? "only" : "all",
+                           unit.name, unit.text})
                    .withList(unit.options)
                    .withList(unit.kernels)
                    .withList(unit.globals)

@@ -22,6 +22,7 @@ struct TranslationUnit {
   std::vector<std::string> kernels;
   std::vector<std::string> globals;
   std::vector<SourceData::Function> functions;
+  bool keepsOnlyExports = false;
   /// Covers all of the above and the compiler. Absent if the compiler reads files that it does not.
   std::optional<Hash> key;
 };

@@ -7,4 +7,5 @@ struct Particle {
 
 #ifdef BREAK_HEADER
 Unknown value;
+__global__ void reads(int *out) { *out = value; }
 #endif

@@ -71,6 +71,10 @@ inline void fail(const char *file, unsigned line, const char *what, const char *
 
 #pragma clang force_cuda_host_device end
 
+// Old code declares `__syncthreads(void)` for its editor's sake. That gets a name of its own.
+#undef __syncthreads
+#define __syncthreads(...) __se_syncthreads##__VA_ARGS__()
+
 __device__ inline void *operator new(size_t bytes) { return malloc(bytes); }
 __device__ inline void *operator new[](size_t bytes) { return malloc(bytes); }
 __device__ inline void *operator new(size_t, void *place) noexcept { return place; }

@@ -7,6 +7,7 @@
 
 #include <streamexecutor/kit/Machine.h>
 #include <streamexecutor/kit/Process.h>
+#include <streamexecutor/kit/detail/CudaToolkit.h>
 #include <streamexecutor/kit/detail/GpuConstructs.h>
 #include <streamexecutor/kit/detail/Preprocessor.h>
 
@@ -47,7 +48,8 @@ Expected<SeCompile> SeCompile::find() {
 }
 
 std::string SeCompile::getIdentity() const {
-  return fmt::format("{}{}:{}\n", kit::describeFile(path_), getEnvironment("CPATH"),
+  return fmt::format("{}{}{}:{}\n", kit::describeFile(path_),
+                     kit::describeFile(kit::findCudaHeaders()), getEnvironment("CPATH"),
                      getEnvironment("CPLUS_INCLUDE_PATH"));
 }
 
@@ -92,13 +94,19 @@ SeCompile::Result<kit::CodeBundle> SeCompile::compile(const TranslationUnit &uni
     arguments.push_back("--global=" + name);
   if (unit.isObject())
     arguments.emplace_back("--object");
-  return build(std::move(arguments), unit.text, unit.isObject() ? compiler::objectFormat : format);
+  if (unit.keepsOnlyExports)
+    arguments.emplace_back("--only-exports");
+  // An object is bitcode, unless the plugin is to link it.
+  return build(std::move(arguments), unit.text,
+               unit.isObject() && format != "ptx" ? compiler::objectFormat : format);
 }
 
 SeCompile::Result<Toolchain::Layouts>
 SeCompile::measure(const TranslationUnit &unit, Arguments arguments,
                    std::span<const plugin::FieldQuery> queries) const {
   arguments.push_back(nameUnit(unit));
+  // A kernel that does not compile has no bearing on this.
+  arguments.emplace_back("--only-exports");
   for (const plugin::FieldQuery &query : queries)
     arguments.push_back(fmt::format("--measure={}.{}", query.type, query.field));
   const Result<std::string> answers = run(std::move(arguments), unit.text);
@@ -150,7 +158,17 @@ Error explainFailure(const SeCompile::Result<kit::CodeBundle> &failed, const Tra
                                              macro);
   const Error refusal =
       kit::checkForGpuConstructs(kit::preprocess(unit.text, unit.name, predefined).tokens, target);
-  return refusal ? refusal : error;
+  // Those on lines with no error are in host code, or in functions that no kernel reaches.
+  const std::vector<std::string> messages = splitAt(error.getMessage(), "\n");
+  std::string blamed;
+  for (const std::string &line : splitAt(refusal.getMessage(), "\n")) {
+    const std::string place = line.substr(0, line.rfind(": error:") + 1);
+    if (std::ranges::any_of(messages, [&](const std::string &message) {
+          return message.starts_with(place) && message.find(" warning: ") == std::string::npos;
+        }))
+      blamed += (blamed.empty() ? "" : "\n") + line;
+  }
+  return blamed.empty() ? error : make_error(ErrorCode::Unsupported, blamed);
 }
 
 } // namespace streamexecutor::detail

@@ -13,6 +13,9 @@ Toolchain::Result Toolchain::find(const DriverDevice &device, const std::string 
   case CudaRoute::Plugin:
     break;
   }
+  if (language == cudaLanguage && device.pluginHas(Capability::Compile) &&
+      std::ranges::count(device.info.formats, ptxBundleFormat) != 0)
+    return findPtxToolchain(device);
   return std::make_unique<PluginToolchain>(device, language);
 }
 

@@ -44,5 +44,8 @@ public:
 Toolchain::Result findCpuToolchain(const DriverDevice &device);
 Toolchain::Result findOpenClToolchain(const DriverDevice &device);
 Toolchain::Result findBitcodeToolchain(const DriverDevice &device);
+/// For a plugin that compiles CUDA source, and lists this format too.
+Toolchain::Result findPtxToolchain(const DriverDevice &device);
+inline constexpr std::string_view ptxBundleFormat = "ptx-bundle";
 
 } // namespace streamexecutor::detail

@@ -1,0 +1,123 @@
+#include "compiler/ptx/BackEnd.h"
+
+#include "compiler/Stages.h"
+#include "compiler/passes/Pipeline.h"
+
+#include <streamexecutor/kit/detail/CudaToolkit.h>
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/IPO/Internalize.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+namespace streamexecutor::compiler {
+namespace {
+
+/// Gives kernels and variables names that the driver can look up, and hides the rest.
+void exportSymbols(const Options &options, Module &module, kit::CodeBundle &bundle) {
+  StringSet<> exported;
+  for (auto *symbols : {&bundle.kernels, &bundle.globals})
+    for (kit::Symbol &symbol : *symbols) {
+      GlobalVariable *holder = module.getNamedGlobal(symbol.symbol);
+      auto *object = cast<GlobalObject>(holder->getInitializer()->stripPointerCasts());
+      holder->eraseFromParent();
+      // Two objects may each have a static one of the same name.
+      if (object->hasLocalLinkage())
+        object->setName(symbol.symbol + "_" + object->getName().take_while([](char c) {
+          return c == '_' || isAlnum(c);
+        }));
+      const bool isTemplates = object->isWeakForLinker();
+      object->setLinkage(isTemplates ? GlobalValue::WeakODRLinkage : GlobalValue::ExternalLinkage);
+      exported.insert(symbol.symbol = object->getName());
+    }
+  for (const kit::Symbol &function : bundle.functions)
+    exported.insert(function.symbol);
+  removeFromUsedLists(module, [](Constant *) { return true; });
+  for (GlobalObject &object : module.global_objects())
+    object.setComdat(nullptr);
+  if (options.action != Options::Action::Object)
+    internalizeModule(module,
+                      [&](const GlobalValue &value) { return exported.contains(value.getName()); });
+}
+
+llvm::Error linkMathLibrary(const Options &options, Module &module) {
+  const std::filesystem::path file = kit::findLibdevice(options.toolkit);
+  SMDiagnostic problem;
+  std::unique_ptr<Module> library =
+      getLazyIRFileModule(file.native(), problem, module.getContext());
+  if (!library)
+    return makeError("the CUDA toolkit of '" + options.toolkit + "' has no libdevice.10.bc");
+  library->setTargetTriple(module.getTargetTriple());
+  library->setDataLayout(module.getDataLayout());
+  const auto hide = [](Module &linked, const StringSet<> &added) {
+    internalizeModule(linked,
+                      [&](const GlobalValue &value) { return !added.contains(value.getName()); });
+  };
+  return Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded, hide)
+             ? makeError("cannot link '" + file.native() + "'")
+             : llvm::Error::success();
+}
+
+llvm::Error checkForUndefined(const Module &module) {
+  std::string errors;
+  for (const GlobalObject &object : module.global_objects()) {
+    const StringRef name = object.getName();
+    const bool isDrivers = name.starts_with("llvm.") || object.getAddressSpace() == 3 ||
+                           is_contained({"vprintf", "malloc", "free", "__assertfail"}, name);
+    if (object.isDeclaration() && !object.use_empty() && !isDrivers)
+      errors += "error: '" + demangle(name) + "' is used, but not defined\n";
+  }
+  return errors.empty() ? llvm::Error::success() : makeError(errors);
+}
+
+std::string listExclusiveSymbols(const Module &module) {
+  std::string names;
+  for (const GlobalObject &object : module.global_objects())
+    if (object.hasExternalLinkage() && !object.isDeclaration())
+      names += object.getName().str() + '\n';
+  return names;
+}
+
+} // namespace
+
+llvm::Error runPtxBackEnd(const Options &options, Module &module, kit::CodeBundle &bundle) {
+
+  const char *const settings[] = {
+      "se-compile", options.fastMath ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=2",
+      options.fastMath ? "-nvptx-prec-sqrtf32=0" : "-nvptx-prec-sqrtf32=1"};
+  cl::ParseCommandLineOptions(std::size(settings), settings);
+  LLVMInitializeNVPTXAsmPrinter();
+  const std::unique_ptr<TargetMachine> machine = createGpuMachine(options.architecture, "+ptx80");
+  StripDebugInfo(module);
+  exportSymbols(options, module, bundle);
+  runPasses(*machine, module, "globaldce");
+  if (llvm::Error error = linkMathLibrary(options, module))
+    return error;
+  runPasses(*machine, module, "default<O3>");
+  if (options.action == Options::Action::Object)
+    bundle.extra = listExclusiveSymbols(module);
+  else if (llvm::Error error = checkForUndefined(module))
+    return error;
+
+  SmallString<0> text;
+  raw_svector_ostream stream(text);
+  legacy::PassManager passes;
+  machine->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile);
+  passes.run(module);
+  bundle.format = "ptx";
+  bundle.code = text.str();
+  endStage(options, "final", bundle.code);
+  return llvm::Error::success();
+}
+
+} // namespace streamexecutor::compiler
