@@ -37,17 +37,29 @@ constexpr const char *libraryHeader =
     ;
 
 const std::pair<const char *, const char *> headers[] = {
-    {"se_prelude.h", prelude},    {"float.h", floatHeader},
-    {"cfloat", floatHeader},      {"limits.h", limitsHeader},
-    {"climits", limitsHeader},    {"stdint.h", stdintHeader},
-    {"cstdint", stdintHeader},    {"stddef.h", stddefHeader},
-    {"cstddef", stddefHeader},    {"math.h", mathHeader},
-    {"cmath", cmathHeader},       {"stdio.h", libraryHeader},
-    {"cstdio", libraryHeader},    {"stdlib.h", libraryHeader},
-    {"cstdlib", libraryHeader},   {"string.h", libraryHeader},
-    {"cstring", libraryHeader},   {"assert.h", libraryHeader},
-    {"cassert", libraryHeader},   {"stdbool.h", ""},
-    {"inttypes.h", stdintHeader}, {"MathMacros.cuh", kit::findDeviceHeader("MathMacros.cuh")}};
+    {"se_prelude.h", prelude},
+    {"float.h", floatHeader},
+    {"cfloat", floatHeader},
+    {"limits.h", limitsHeader},
+    {"climits", limitsHeader},
+    {"stdint.h", stdintHeader},
+    {"cstdint", stdintHeader},
+    {"stddef.h", stddefHeader},
+    {"cstddef", stddefHeader},
+    {"math.h", mathHeader},
+    {"cmath", cmathHeader},
+    {"stdio.h", libraryHeader},
+    {"cstdio", libraryHeader},
+    {"stdlib.h", libraryHeader},
+    {"cstdlib", libraryHeader},
+    {"string.h", libraryHeader},
+    {"cstring", libraryHeader},
+    {"assert.h", libraryHeader},
+    {"cassert", libraryHeader},
+    {"stdbool.h", ""},
+    {"inttypes.h", stdintHeader},
+    {"MathMacros.cuh", kit::findDeviceHeader("MathMacros.cuh")},
+    {"MathOverloads.cuh", kit::findDeviceHeader("MathOverloads.cuh")}};
 
 #define SE_NVRTC_FUNCTIONS(X)                                                                      \
   X(Version)                                                                                       \

@@ -8,5 +8,6 @@
 #define HUGE_VAL (1.0 / 0.0)
 
 #include <MathMacros.cuh>
+#include <MathOverloads.cuh>
 
 #endif

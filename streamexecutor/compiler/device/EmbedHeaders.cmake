@@ -15,4 +15,5 @@ endfunction()
 
 # The device library, which se-compile and the host's route through the system's compiler share.
 file(GLOB SE_DEVICE_LIBRARY CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/library/*.cuh")
-list(APPEND SE_DEVICE_LIBRARY "${PROJECT_SOURCE_DIR}/streamexecutor/kit/device/MathMacros.cuh")
+list(APPEND SE_DEVICE_LIBRARY "${PROJECT_SOURCE_DIR}/streamexecutor/kit/device/MathMacros.cuh"
+  "${PROJECT_SOURCE_DIR}/streamexecutor/kit/device/MathOverloads.cuh")

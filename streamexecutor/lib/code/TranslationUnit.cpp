@@ -5,6 +5,7 @@
 #include "code/Options.h"
 #include "code/text/Decode.h"
 #include "code/text/Includes.h"
+#include "code/text/OwnNames.h"
 #include "code/toolchain/Toolchain.h"
 #include "support/Text.h"
 
@@ -83,6 +84,8 @@ Expected<std::shared_ptr<const TranslationUnit>> prepareUnit(const DriverDevice 
                       settings->includeDirectories, compilerDirectories});
   if (!expanded)
     return expanded.takeError();
+  if (source.language == cudaLanguage)
+    expanded->text = makeWayForOwnNames(std::move(expanded->text));
 
   TranslationUnit unit{flags,
                        source.language,

@@ -115,11 +115,17 @@ template <Bessel kind, class T> T getBessel(int order, T x) {
 #define __SE_BESSEL_FORMS(name, kind)                                                              \
   __SE_BESSEL(name, kind, double, )                                                                \
   __SE_BESSEL(name, kind, float, f)                                                                \
-  inline float name##0(float x) { return name##0f(x); }                                            \
-  inline float name##1(float x) { return name##1f(x); }                                            \
-  inline float name##n(int n, float x) { return name##nf(n, x); }
+  __SE_YIELDING float name##0(float x) { return name##0f(x); }                                     \
+  __SE_YIELDING float name##1(float x) { return name##1f(x); }                                     \
+  __SE_YIELDING float name##n(int n, float x) { return name##nf(n, x); }
 __SE_BESSEL_FORMS(j, __se::Bessel::J)
 __SE_BESSEL_FORMS(y, __se::Bessel::Y)
+#ifdef __SE_FOR_ANY_NUMBERS
+__SE_FOR_ANY_NUMBERS(j0)
+__SE_FOR_ANY_NUMBERS(j1)
+__SE_FOR_ANY_NUMBERS(y0)
+__SE_FOR_ANY_NUMBERS(y1)
+#endif
 
 namespace __se {
 template <int order, class T> T getBesselI(T x) { return getLowBessel<Bessel::I>(order, x); }

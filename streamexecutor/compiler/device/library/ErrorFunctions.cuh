@@ -65,9 +65,11 @@ template <class T> T getNormalShare(T x) {
   const Wide<T> z = rootHalf * Wide<T>{fabs(x) > 99 ? copysign(T(99), -x) : -x};
   // In the tail, erfc magnifies what rounding took from its argument.
   const T share = erfc(z.high) / 2;
-  return z.high > T(0.5) ? fma(share, -(2 * z.high + T(0.6) / z.high) * z.low, share) : share;
+  return z.high > T(0.5) ? fabs(fma(share, -(2 * z.high + T(0.6) / z.high) * z.low, share)) : share;
 }
-template <class T> T invertNormalShare(T share) { return 0 - T(M_SQRT2) * invertErfc(2 * share); }
+template <class T> T invertNormalShare(T share) {
+  return share == T(0.5) ? 0 : -T(M_SQRT2) * invertErfc(2 * share);
+}
 
 } // namespace __se
 

@@ -8,8 +8,10 @@
 
 #define __SE_INLINE inline __attribute__((always_inline))
 
-// Makes a declaration of a name that CUDA lacks, or has only for some GPUs, give way to a source's
-// own function of that name.
+// NVRTC lets a source define any of CUDA's functions for itself. An overloaded one gives way by
+// being a template. The others must be plain functions, since a source may pass them to its
+// templates. They are in the namespace __se_cuda, and se-compile prefers a source's own __device__
+// function.
 #define __SE_YIELDING template <int = 0>
 // For a function that is only declared. A call that a kernel can reach is an error.
 #define __SE_REFUSED(what) __attribute__((error(what)))
@@ -46,6 +48,7 @@ template <class T> T getGreater(T a, T b) { return -getLesser(-a, -b); }
 #define HUGE_VALF (__builtin_huge_valf())
 #include <MathMacros.cuh>
 
+inline namespace __se_cuda {
 extern "C" {
 int printf(const char *, ...);
 void *malloc(size_t) noexcept;
@@ -55,6 +58,7 @@ void *memset(void *, int, size_t) noexcept;
 double nan(const char *) noexcept;
 float nanf(const char *) noexcept;
 }
+} // namespace __se_cuda
 
 // Each gives the C functions for double and float, and C++'s overloads. In the parameters, Real
 // stands for the floating-point type.
@@ -64,17 +68,11 @@ float nanf(const char *) noexcept;
   }                                                                                                \
   namespace __se_float {                                                                           \
   extern "C" Result name##f parameters noexcept;                                                   \
-  inline Result name parameters { return name##f arguments; }                                      \
+  __SE_YIELDING Result name parameters { return name##f arguments; }                               \
   }                                                                                                \
   using __se_double::name, __se_float::name, __se_float::name##f;
-#define __SE_UNARY(Result, name)                                                                   \
-  __SE_C_MATH(Result, name, (Real x), (x))                                                         \
-  template <class T, class = decltype(T() % 1)> auto name(T x) { return name((double)x); }
-#define __SE_MIXED(name)                                                                           \
-  template <class A, class B, class = decltype((double)A() + (double)B())> double name(A a, B b) { \
-    return name((double)a, (double)b);                                                             \
-  }
-#define __SE_BINARY(name) __SE_C_MATH(Real, name, (Real a, Real b), (a, b)) __SE_MIXED(name)
+#define __SE_UNARY(Result, name) __SE_C_MATH(Result, name, (Real x), (x))
+#define __SE_BINARY(name) __SE_C_MATH(Real, name, (Real a, Real b), (a, b))
 
 namespace __se_double {
 using Real = double;
@@ -105,25 +103,33 @@ __SE_C_MATH(Real, modf, (Real x, Real *whole), (x, whole))
 __SE_C_MATH(Real, remquo, (Real a, Real b, int *quotient), (a, b, quotient))
 __SE_C_MATH(void, sincos, (Real x, Real *sine, Real *cosine), (x, sine, cosine))
 
+// clang-format on
+
 #define __SE_EXTREME(name, better)                                                                 \
-  inline double name(double a, double b) { return __se::better(a, b); }          \
-  inline float name(float a, float b) { return __se::better(a, b); }             \
-  inline float name##f(float a, float b) { return name(a, b); }                                    \
-  __SE_MIXED(name)
+  __SE_YIELDING double name(double a, double b) { return __se::better(a, b); }                     \
+  __SE_YIELDING float name(float a, float b) { return __se::better(a, b); }                        \
+  inline float name##f(float a, float b) { return __se::better(a, b); }
 #define __SE_CLASSIFY(name)                                                                        \
-  inline bool name(float x) { return __builtin_##name(x); }                                        \
-  inline bool name(double x) { return __builtin_##name(x); }
-__SE_EXTREME(fmin, getLesser) __SE_EXTREME(fmax, getGreater)
+  __SE_YIELDING bool name(float x) { return __builtin_##name(x); }                                 \
+  __SE_YIELDING bool name(double x) { return __builtin_##name(x); }
+
+                                                            inline namespace __se_cuda{
+                                                                __SE_EXTREME(fmin, getLesser)
+                                                                    __SE_EXTREME(fmax, getGreater)}
+// namespace __se_cuda
 __SE_CLASSIFY(isfinite) __SE_CLASSIFY(isinf) __SE_CLASSIFY(isnan) __SE_CLASSIFY(signbit)
 
-inline float pow(float x, int n) { return powf(x, (float)n); }
-// clang-format on
-inline float abs(float x) { return __builtin_fabsf(x); }
-inline double abs(double x) { return __builtin_fabs(x); }
-inline int abs(int x) { return x < 0 ? 0U - x : x; }
-inline long abs(long x) { return x < 0 ? 0UL - x : x; }
-inline long long abs(long long x) { return x < 0 ? 0ULL - x : x; }
+    __SE_YIELDING float pow(float x, int n) {
+  return powf(x, (float)n);
+}
+__SE_YIELDING float abs(float x) { return __builtin_fabsf(x); }
+__SE_YIELDING double abs(double x) { return __builtin_fabs(x); }
+__SE_YIELDING int abs(int x) { return x < 0 ? 0U - x : x; }
+__SE_YIELDING long abs(long x) { return x < 0 ? 0UL - x : x; }
+__SE_YIELDING long long abs(long long x) { return x < 0 ? 0ULL - x : x; }
 inline long labs(long x) { return abs(x); }
 inline long long llabs(long long x) { return abs(x); }
+
+#include <MathOverloads.cuh>
 
 #endif

@@ -4,16 +4,16 @@
 #include "Precision.cuh"
 
 #define __SE_MIN_MAX(Result, A, B)                                                                 \
-  constexpr Result min(A a, B b) { return (Result)a < (Result)b ? a : b; }                         \
-  constexpr Result max(A a, B b) { return (Result)a > (Result)b ? a : b; }
+  __SE_YIELDING constexpr Result min(A a, B b) { return (Result)a < (Result)b ? a : b; }           \
+  __SE_YIELDING constexpr Result max(A a, B b) { return (Result)a > (Result)b ? a : b; }
 #define __SE_INTEGER_MIN_MAX(T)                                                                    \
   __SE_MIN_MAX(T, T, T)                                                                            \
   __SE_MIN_MAX(unsigned T, unsigned T, unsigned T)                                                 \
   __SE_MIN_MAX(unsigned T, T, unsigned T)                                                          \
   __SE_MIN_MAX(unsigned T, unsigned T, T)
 #define __SE_REAL_MIN_MAX(Result, A, B)                                                            \
-  inline Result min(A a, B b) { return __se::getLesser<Result>(a, b); }                            \
-  inline Result max(A a, B b) { return __se::getGreater<Result>(a, b); }
+  __SE_YIELDING Result min(A a, B b) { return __se::getLesser<Result>(a, b); }                     \
+  __SE_YIELDING Result max(A a, B b) { return __se::getGreater<Result>(a, b); }
 __SE_INTEGER_MIN_MAX(int)
 __SE_INTEGER_MIN_MAX(long)
 __SE_INTEGER_MIN_MAX(long long)
@@ -21,12 +21,17 @@ __SE_REAL_MIN_MAX(float, float, float)
 __SE_REAL_MIN_MAX(double, double, double)
 __SE_REAL_MIN_MAX(double, float, double)
 __SE_REAL_MIN_MAX(double, double, float)
+
+inline namespace __se_cuda {
 inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
 inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
 inline long long llmin(long long a, long long b) { return min(a, b); }
 inline long long llmax(long long a, long long b) { return max(a, b); }
 inline unsigned long long ullmin(unsigned long long a, unsigned long long b) { return min(a, b); }
 inline unsigned long long ullmax(unsigned long long a, unsigned long long b) { return max(a, b); }
+inline double fdivide(double a, double b) { return a / b; }
+inline float fdividef(float a, float b) { return a / b; }
+} // namespace __se_cuda
 
 namespace __se {
 
@@ -57,8 +62,13 @@ template <class T> T sinOfTurns(T x, int quarters) {
   const T size = quarters & 1 ? cosine : sine;
   return quarters & 2 ? -size : size;
 }
-template <class T> T sinOfHalfTurns(T x) { return x == rint(x) ? x * 0 : sinOfTurns(x, 0); }
-template <class T> T cosOfHalfTurns(T x) { return sinOfTurns(x, 1) + 0; }
+// The zeros' signs are spelled out, since some drivers would lose them in arithmetic.
+template <class T> T sinOfHalfTurns(T x) {
+  return x == rint(x) && fabs(x) < infinity<T> ? copysign(T(0), x) : sinOfTurns(x, 0);
+}
+template <class T> T cosOfHalfTurns(T x) {
+  return fabs(x - rint(x)) == T(0.5) ? 0 : sinOfTurns(x, 1);
+}
 
 // A vector's length, or its inverse, with no overflow or underflow on the way.
 template <bool inverts, class T> T getLength(int count, const T *parts) {
@@ -110,17 +120,17 @@ __SE_REAL_FORMS(cospi, cospif, __se::cosOfHalfTurns)
   inline T rnorm3d##f(T a, T b, T c) { return __se::getLengthOf<true>(a, b, c); }                  \
   inline T norm4d##f(T a, T b, T c, T d) { return __se::getLengthOf<false>(a, b, c, d); }          \
   inline T rnorm4d##f(T a, T b, T c, T d) { return __se::getLengthOf<true>(a, b, c, d); }
+inline namespace __se_cuda {
 __SE_NORMS(double, )
 __SE_NORMS(float, f)
-inline void sincospi(float x, float *sine, float *cosine) { sincospif(x, sine, cosine); }
+} // namespace __se_cuda
+__SE_YIELDING void sincospi(float x, float *sine, float *cosine) { sincospif(x, sine, cosine); }
 
 #ifdef __SE_SYSTEM_HEADERS
-inline void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
-inline float exp10(float x) { return exp10f(x); }
+__SE_YIELDING void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
+__SE_YIELDING float exp10(float x) { return exp10f(x); }
 #endif
 
-inline double fdivide(double a, double b) { return a / b; }
-inline float fdividef(float a, float b) { return a / b; }
 // A GPU multiplies by 1 / b, and takes that for zero where it would be subnormal.
 inline float __fdividef(float a, float b) { return a / (fabsf(b) > 0x1p126f ? b * INFINITY : b); }
 inline float __saturatef(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }

@@ -3,8 +3,9 @@
 
 #include "Library.cuh"
 
+// The empty pack makes a source's own template the better match.
 #define __SE_LOAD(name)                                                                            \
-  template <class T> T name(const T *address) { return *address; }
+  template <class T, class... None> T name(const T *address, None...) { return *address; }
 #define __SE_STORE(name)                                                                           \
   template <class T, class Value> void name(T *address, Value value) { *address = value; }
 // clang-format off

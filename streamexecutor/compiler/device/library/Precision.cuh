@@ -13,9 +13,11 @@
 
 // Gives the template `body` CUDA's three names: for double, for float, and C++'s overload.
 #define __SE_REAL_FORMS(name, floatName, body)                                                     \
-  inline double name(double x) { return body(x); }                                                 \
+  __SE_YIELDING double name(double x) { return body(x); }                                          \
+  __SE_YIELDING float name(float x) { return body(x); }                                            \
+  inline namespace __se_cuda {                                                                     \
   inline float floatName(float x) { return body(x); }                                              \
-  inline float name(float x) { return body(x); }
+  }
 
 namespace __se {
 

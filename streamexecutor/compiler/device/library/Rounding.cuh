@@ -22,7 +22,8 @@ template <class T> int compare(T a, T b) { return (a > b) - (a < b); }
 // The sign of a * b - c, or 0 for a NaN. A difference that underflows still gives its zero a sign.
 template <class T> int compareProduct(T a, T b, T c) {
   const T over = fma(a, b, -c), under = fma(keepRounded(-a), b, c);
-  return over == over ? (toBits(under) < 0) - (toBits(over) < 0) : 0;
+  const bool areZeros = c == 0 && (a == 0 || b == 0);
+  return over == over && !areZeros ? (toBits(under) < 0) - (toBits(over) < 0) : 0;
 }
 
 template <class T> Wide<T> addExactly(T a, T b) {
@@ -51,8 +52,6 @@ template <Towards way, class T> T takeRoot(T x) {
 
 // The sign of a * b + c - nearest. It compares the product with nearest - c, held in two parts.
 template <class T> int compareMultiplyAdd(T a, T b, T c, T nearest) {
-  if (a == 0 || b == 0)
-    return 0;
   if (!(fabs(nearest) < infinity<T>))
     return fabs(c) < infinity<T> ? compareProduct(a, b, nearest) : 0;
   const T half = fabs(nearest - c) < infinity<T> ? 1 : T(0.5);
@@ -72,9 +71,11 @@ template <Towards way, class T> T multiplyAdd(T a, T b, T c) {
 }
 
 template <Towards way, class To, class From> To convertInteger(From x) {
-  constexpr To end = From(-1) < 0 ? To(1ULL << (8 * sizeof(From) - 1)) : 2 * To(From(-1) / 2 + 1);
   const To nearest = x;
-  return redirect<way>(nearest, nearest == end ? -1 : compare(x, (From)nearest));
+  // Halves are compared, since the whole may have been rounded out of From's range.
+  const From half = nearest / 2;
+  const int side = x >> 1 == half ? x & 1 : compare(x >> 1, half);
+  return fabs(nearest) < 2 / epsilon<To> ? nearest : redirect<way>(nearest, side);
 }
 template <Towards way> float narrow(double x) {
   const float nearest = x;
@@ -90,27 +91,28 @@ template <class To, class From> To saturate(From x, To lowest, To highest) {
 
 } // namespace __se
 
+// These are templates so that a source pays to compile only those that it calls.
 #define __SE_DIRECTED(Result, name, parameters, ...)                                               \
-  inline Result name##_rz parameters {                                                             \
+  __SE_YIELDING Result name##_rz parameters {                                                      \
     constexpr auto way = __se::Towards::Zero;                                                      \
     return __se::__VA_ARGS__;                                                                      \
   }                                                                                                \
-  inline Result name##_ru parameters {                                                             \
+  __SE_YIELDING Result name##_ru parameters {                                                      \
     constexpr auto way = __se::Towards::Up;                                                        \
     return __se::__VA_ARGS__;                                                                      \
   }                                                                                                \
-  inline Result name##_rd parameters {                                                             \
+  __SE_YIELDING Result name##_rd parameters {                                                      \
     constexpr auto way = __se::Towards::Down;                                                      \
     return __se::__VA_ARGS__;                                                                      \
   }
 
 #define __SE_ARITHMETIC(prefix, T)                                                                 \
-  inline T prefix##add_rn(T a, T b) { return __se::keepRounded(a) + __se::keepRounded(b); }        \
-  inline T prefix##sub_rn(T a, T b) { return __se::keepRounded(a) - __se::keepRounded(b); }        \
-  inline T prefix##mul_rn(T a, T b) { return __se::keepRounded(a * b); }                           \
-  inline T prefix##div_rn(T a, T b) { return a / __se::keepRounded(b); }                           \
-  inline T prefix##rcp_rn(T x) { return 1 / x; }                                                   \
-  inline T prefix##sqrt_rn(T x) { return sqrt(x); }                                                \
+  __SE_YIELDING T prefix##add_rn(T a, T b) { return __se::keepRounded(a) + __se::keepRounded(b); } \
+  __SE_YIELDING T prefix##sub_rn(T a, T b) { return __se::keepRounded(a) - __se::keepRounded(b); } \
+  __SE_YIELDING T prefix##mul_rn(T a, T b) { return __se::keepRounded(a * b); }                    \
+  __SE_YIELDING T prefix##div_rn(T a, T b) { return a / __se::keepRounded(b); }                    \
+  __SE_YIELDING T prefix##rcp_rn(T x) { return 1 / x; }                                            \
+  __SE_YIELDING T prefix##sqrt_rn(T x) { return sqrt(x); }                                         \
   __SE_DIRECTED(T, prefix##add, (T a, T b), add<way>(a, b))                                        \
   __SE_DIRECTED(T, prefix##sub, (T a, T b), add<way>(a, -b))                                       \
   __SE_DIRECTED(T, prefix##mul, (T a, T b), multiply<way>(a, b))                                   \
@@ -121,7 +123,7 @@ __SE_ARITHMETIC(__f, float)
 __SE_ARITHMETIC(__d, double)
 
 #define __SE_FUSED(name, T)                                                                        \
-  inline T name##_rn(T a, T b, T c) { return fma(a, b, c); }                                       \
+  __SE_YIELDING T name##_rn(T a, T b, T c) { return fma(a, b, c); }                                \
   __SE_DIRECTED(T, name, (T a, T b, T c), multiplyAdd<way>(a, b, c))
 __SE_FUSED(__fmaf, float)
 __SE_FUSED(__fmaf_ieee, float)
@@ -133,15 +135,15 @@ inline float __frsqrt_rn(float x) {
 }
 
 #define __SE_TO_INTEGER(name, From, To, lowest, highest)                                           \
-  inline To name##_rn(From x) { return __se::saturate<To>(rint(x), lowest, highest); }             \
-  inline To name##_rz(From x) { return __se::saturate<To>(x, lowest, highest); }                   \
-  inline To name##_ru(From x) { return __se::saturate<To>(ceil(x), lowest, highest); }             \
-  inline To name##_rd(From x) { return __se::saturate<To>(floor(x), lowest, highest); }
+  __SE_YIELDING To name##_rn(From x) { return __se::saturate<To>(rint(x), lowest, highest); }      \
+  __SE_YIELDING To name##_rz(From x) { return __se::saturate<To>(x, lowest, highest); }            \
+  __SE_YIELDING To name##_ru(From x) { return __se::saturate<To>(ceil(x), lowest, highest); }      \
+  __SE_YIELDING To name##_rd(From x) { return __se::saturate<To>(floor(x), lowest, highest); }
 #define __SE_CONVERSIONS(tag, T, lowest, highest)                                                  \
   __SE_TO_INTEGER(__float2##tag, float, T, lowest, highest)                                        \
   __SE_TO_INTEGER(__double2##tag, double, T, lowest, highest)                                      \
-  inline float __##tag##2float_rn(T x) { return x; }                                               \
-  inline double __##tag##2double_rn(T x) { return x; }                                             \
+  __SE_YIELDING float __##tag##2float_rn(T x) { return x; }                                        \
+  __SE_YIELDING double __##tag##2double_rn(T x) { return x; }                                      \
   __SE_DIRECTED(float, __##tag##2float, (T x), convertInteger<way, float>(x))
 __SE_CONVERSIONS(int, int, INT_MIN, INT_MAX)
 __SE_CONVERSIONS(uint, unsigned, 0, UINT_MAX)

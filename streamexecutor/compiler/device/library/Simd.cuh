@@ -17,7 +17,7 @@ template <class Part> int clampTo(int x) {
 
 // In each `result`, a and b are the operands' parts as ints, and Part is their type.
 #define __SE_PARTS(name, T, parameters, first, second, ...)                                        \
-  inline unsigned name parameters {                                                                \
+  __SE_YIELDING unsigned name parameters {                                                         \
     using Part = T;                                                                                \
     unsigned word = 0;                                                                             \
     __SE_UNROLL                                                                                    \
@@ -58,21 +58,21 @@ __SE_WIDTHS(sadu, unsigned, (unsigned x, unsigned y), x, y, abs(a - b))
 
 // `pick` is min or max, and `holds` is true where it picks the first operand.
 #define __SE_THREE_WAY(name, suffix, T, pick, sum)                                                 \
-  inline T __vi##name##3_##suffix(T a, T b, T c) { return pick(pick(a, b), c); }                   \
-  inline T __viadd##name##_##suffix(T a, T b, T c) { return pick((T)sum, c); }
+  __SE_YIELDING T __vi##name##3_##suffix(T a, T b, T c) { return pick(pick(a, b), c); }            \
+  __SE_YIELDING T __viadd##name##_##suffix(T a, T b, T c) { return pick((T)sum, c); }
 #define __SE_AT_LEAST_ZERO(name, suffix, T, pick, larger)                                          \
-  inline T __vi##name##_##suffix##_relu(T a, T b) { return larger(pick(a, b), 0); }                \
-  inline T __vi##name##3_##suffix##_relu(T a, T b, T c) {                                          \
+  __SE_YIELDING T __vi##name##_##suffix##_relu(T a, T b) { return larger(pick(a, b), 0); }         \
+  __SE_YIELDING T __vi##name##3_##suffix##_relu(T a, T b, T c) {                                   \
     return larger(__vi##name##3_##suffix(a, b, c), 0);                                             \
   }                                                                                                \
-  inline T __viadd##name##_##suffix##_relu(T a, T b, T c) {                                        \
+  __SE_YIELDING T __viadd##name##_##suffix##_relu(T a, T b, T c) {                                 \
     return larger(__viadd##name##_##suffix(a, b, c), 0);                                           \
   }
 #define __SE_TELLING(name, s, T, Half, holds)                                                      \
-  inline T __vib##name##_##s##32(T a, T b, bool *isFirst) {                                        \
+  __SE_YIELDING T __vib##name##_##s##32(T a, T b, bool *isFirst) {                                 \
     return *isFirst = a holds b, name(a, b);                                                       \
   }                                                                                                \
-  inline unsigned __vib##name##_##s##16x2(unsigned a, unsigned b, bool *high, bool *low) {         \
+  __SE_YIELDING unsigned __vib##name##_##s##16x2(unsigned a, unsigned b, bool *high, bool *low) {  \
     *high = (Half)(a >> 16) holds(Half)(b >> 16), *low = (Half)a holds(Half) b;                    \
     return __v##name##s##2(a, b);                                                                  \
   }
@@ -90,18 +90,22 @@ __SE_WIDTHS(sadu, unsigned, (unsigned x, unsigned y), x, y, abs(a - b))
 
 // Dot products, added to `sum`. __dp2a takes the low or the high two of b's bytes.
 #define __SE_DOT_PRODUCTS(T, Bytes, Halves)                                                        \
-  inline T __dp4a(Bytes a, Bytes b, T sum) {                                                       \
+  __SE_YIELDING T __dp4a(Bytes a, Bytes b, T sum) {                                                \
     return (unsigned)sum + a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;                          \
   }                                                                                                \
-  inline T __dp2a_lo(Halves a, Bytes b, T sum) { return (unsigned)sum + a.x * b.x + a.y * b.y; }   \
-  inline T __dp2a_hi(Halves a, Bytes b, T sum) { return (unsigned)sum + a.x * b.z + a.y * b.w; }   \
-  inline T __dp4a(T a, T b, T sum) {                                                               \
+  __SE_YIELDING T __dp2a_lo(Halves a, Bytes b, T sum) {                                            \
+    return (unsigned)sum + a.x * b.x + a.y * b.y;                                                  \
+  }                                                                                                \
+  __SE_YIELDING T __dp2a_hi(Halves a, Bytes b, T sum) {                                            \
+    return (unsigned)sum + a.x * b.z + a.y * b.w;                                                  \
+  }                                                                                                \
+  __SE_YIELDING T __dp4a(T a, T b, T sum) {                                                        \
     return __dp4a(__SE_BYTES(Bytes, a), __SE_BYTES(Bytes, b), sum);                                \
   }                                                                                                \
-  inline T __dp2a_lo(T a, T b, T sum) {                                                            \
+  __SE_YIELDING T __dp2a_lo(T a, T b, T sum) {                                                     \
     return __dp2a_lo(make_##Halves(a, a >> 16), __SE_BYTES(Bytes, b), sum);                        \
   }                                                                                                \
-  inline T __dp2a_hi(T a, T b, T sum) { return __dp2a_lo(a, b >> 16, sum); }
+  __SE_YIELDING T __dp2a_hi(T a, T b, T sum) { return __dp2a_lo(a, b >> 16, sum); }
 #define __SE_BYTES(Bytes, x) make_##Bytes(x, x >> 8, x >> 16, x >> 24)
                                                     __SE_DOT_PRODUCTS(int, char4, short2)
                                                         __SE_DOT_PRODUCTS(unsigned, uchar4, ushort2)

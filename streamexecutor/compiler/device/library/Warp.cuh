@@ -15,6 +15,12 @@ template <class T> T shuffle(unsigned mask, T value, unsigned sourceLane, unsign
   return value;
 }
 
+// CUDA has no shuffle for an integer narrower than an int.
+template <class T> T asShuffled(T);
+int asShuffled(bool), asShuffled(char), asShuffled(signed char), asShuffled(unsigned char);
+int asShuffled(short), asShuffled(unsigned short);
+template <class T> using Shuffled = decltype(asShuffled(*(T *)nullptr));
+
 // The lanes that took part.
 inline unsigned meet(unsigned mask, unsigned line) { return ballot(mask, true, line); }
 
@@ -54,23 +60,27 @@ inline int __uni_sync(unsigned mask, int predicate, __SE_LINE) {
 }
 
 // `width` cuts the warp into segments. A lane whose source is outside its own keeps its value.
-template <class T> T __shfl_sync(unsigned mask, T value, int source, int width = 32, __SE_LINE) {
+template <class T>
+__se::Shuffled<T> __shfl_sync(unsigned mask, T value, int source, int width = 32, __SE_LINE) {
   return __se::shuffle(mask, value, (__se::getLane() & -width) | (source & (width - 1)), line);
 }
 template <class T>
-T __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = 32, __SE_LINE) {
+__se::Shuffled<T> __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = 32,
+                                 __SE_LINE) {
   const unsigned lane = __se::getLane();
   delta %= warpSize;
   return __se::shuffle(mask, value, lane % width >= delta ? lane - delta : lane, line);
 }
 template <class T>
-T __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = 32, __SE_LINE) {
+__se::Shuffled<T> __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = 32,
+                                   __SE_LINE) {
   const unsigned lane = __se::getLane();
   delta %= warpSize;
   return __se::shuffle(mask, value, lane % width + delta < width ? lane + delta : lane, line);
 }
 // This one may also read from earlier segments.
-template <class T> T __shfl_xor_sync(unsigned mask, T value, int bits, int width = 32, __SE_LINE) {
+template <class T>
+__se::Shuffled<T> __shfl_xor_sync(unsigned mask, T value, int bits, int width = 32, __SE_LINE) {
   const unsigned lane = __se::getLane(), source = (lane ^ bits) % warpSize;
   return __se::shuffle(mask, value, source <= (lane | (width - 1)) ? source : lane, line);
 }
@@ -87,17 +97,20 @@ template <class T> unsigned __match_all_sync(unsigned mask, T value, int *same, 
   return *same ? mask : 0;
 }
 
-#define __SE_REDUCE(name, combined)                                                                \
-  template <class T> auto __reduce_##name##_sync(unsigned mask, T value, __SE_LINE) {              \
+#define __SE_REDUCE(T, name, combined)                                                             \
+  __SE_YIELDING T __reduce_##name##_sync(unsigned mask, T value, __SE_LINE) {                      \
     return __se::reduceLanes(                                                                      \
-        mask, +value, [](auto a, auto b) { return combined; }, line);                              \
+        mask, value, [](T a, T b) -> T { return combined; }, line);                                \
   }
-__SE_REDUCE(add, a + b)
-__SE_REDUCE(min, min(a, b))
-__SE_REDUCE(max, max(a, b))
-__SE_REDUCE(and, a &b)
-__SE_REDUCE(or, a | b)
-__SE_REDUCE(xor, a ^ b)
+__SE_REDUCE(int, add, (unsigned)a + b)
+__SE_REDUCE(int, min, min(a, b))
+__SE_REDUCE(int, max, max(a, b))
+__SE_REDUCE(unsigned, add, a + b)
+__SE_REDUCE(unsigned, min, min(a, b))
+__SE_REDUCE(unsigned, max, max(a, b))
+__SE_REDUCE(unsigned, and, a &b)
+__SE_REDUCE(unsigned, or, a | b)
+__SE_REDUCE(unsigned, xor, a ^ b)
 
 // The forms with no mask, which CUDA has dropped, are for the lanes that are here together. Sources
 // often supply their own. The conversion to LaneNumber makes those the better match.
@@ -108,7 +121,8 @@ struct LaneNumber {
 };
 } // namespace __se
 #define __SE_OLD_SHUFFLE(name)                                                                     \
-  template <class T> T name(T value, __se::LaneNumber lane, int width = 32, __SE_LINE) {           \
+  template <class T>                                                                               \
+  __se::Shuffled<T> name(T value, __se::LaneNumber lane, int width = 32, __SE_LINE) {              \
     return name##_sync(__activemask(line), value, lane.value, width, line);                        \
   }
 #define __SE_OLD_VOTE(Result, name)                                                                \

@@ -12,6 +12,13 @@ using ::free, ::malloc, ::memcpy, ::memset, ::printf;
 using ::abs, ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cbrt, ::ceil, ::copysign;
 using ::cos, ::cosh, ::erf, ::erfc, ::exp, ::exp2, ::expm1, ::fabs, ::fdim, ::floor, ::fma, ::fmax;
 using ::fmin, ::fmod, ::frexp, ::hypot, ::isfinite, ::isinf, ::isnan, ::ldexp, ::lgamma, ::log;
+using ::ilogb, ::labs, ::llabs, ::llrint, ::llround, ::logb, ::lrint, ::lround, ::nan, ::nanf;
 using ::log10, ::log1p, ::log2, ::modf, ::nearbyint, ::nextafter, ::pow, ::remainder, ::rint;
+using ::remquo, ::scalbln, ::scalbn;
 using ::round, ::signbit, ::sin, ::sinh, ::sqrt, ::tan, ::tanh, ::tgamma, ::trunc;
+
+using ::acosf, ::asinf, ::atan2f, ::atanf, ::cbrtf, ::ceilf, ::copysignf, ::cosf, ::coshf, ::erfcf;
+using ::erff, ::exp2f, ::expf, ::expm1f, ::fabsf, ::floorf, ::fmaf, ::fmaxf, ::fminf, ::fmodf;
+using ::frexpf, ::hypotf, ::ldexpf, ::log10f, ::log1pf, ::log2f, ::logf, ::modff, ::powf, ::rintf;
+using ::roundf, ::sinf, ::sinhf, ::sqrtf, ::tanf, ::tanhf, ::truncf;
 } // namespace std
