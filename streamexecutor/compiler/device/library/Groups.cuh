@@ -12,7 +12,7 @@ public:
   explicit thread_group(unsigned lanes) : lanes_(lanes) {}
 
   // A group's threads may meet from different lines.
-  void sync() const { lanes_ ? __syncwarp(lanes_, 0) : __syncthreads(0); }
+  void sync() const { lanes_ ? __syncwarp(lanes_, 0) : __se::waitAtBarrier(0); }
   unsigned thread_rank() const {
     return lanes_ ? __popc(lanes_ & ((1U << __se::getLane()) - 1)) : __se::getThreadRank();
   }
@@ -48,7 +48,7 @@ protected:
 class thread_block : public thread_group {
 public:
   thread_block() : thread_group(0) {}
-  static void sync() { __syncthreads(0); }
+  static void sync() { __se::waitAtBarrier(0); }
   // All of the waiting is left to the second half.
   struct arrival_token {};
   static arrival_token barrier_arrive() { return {}; }
