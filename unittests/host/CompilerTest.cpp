@@ -54,7 +54,7 @@ TEST_P(HostCompiler, NamesWhatACpuCannotRunAndItsLine) {
       device.compile(Source::cuda("#include <cooperative_groups.h>\n"
                                   "__global__ void k() { cooperative_groups::this_grid().sync(); }",
                                   "mine.cu")),
-      CompileFailed, "mine.cu:2", "across the grid");
+      Unsupported, "mine.cu:2", "across the grid");
 }
 
 TEST_P(HostCompiler, TheSystemsRefusesCodeThatNeedsLockstep) {
