@@ -5,12 +5,12 @@
 namespace streamexecutor::compiler {
 namespace {
 
-void replaceBody(Function *function, function_ref<Value *(Builder &, Value *)> emitResult) {
+void replaceBody(Function *function, Intrinsic::ID conversion) {
   if (!function)
     return;
   function->dropAllReferences();
   Builder ir(BasicBlock::Create(function->getContext(), "", function));
-  ir.CreateRet(emitResult(ir, function->getArg(0)));
+  ir.CreateRet(ir.CreateIntrinsic(conversion, {ir.getFloatTy()}, {function->getArg(0)}));
 }
 
 bool ignoresNanBits(const Use &use) {
@@ -22,12 +22,8 @@ bool ignoresNanBits(const Use &use) {
 } // namespace
 
 void useHalfInstructions(Module &module) {
-  replaceBody(module.getFunction("_ZN4__se9widenFp16Et"), [](Builder &ir, Value *bits) {
-    return ir.CreateFPExt(ir.CreateBitCast(bits, ir.getHalfTy()), ir.getFloatTy());
-  });
-  replaceBody(module.getFunction("_ZN4__se12narrowToFp16Ef"), [](Builder &ir, Value *value) {
-    return ir.CreateBitCast(ir.CreateFPTrunc(value, ir.getHalfTy()), ir.getInt16Ty());
-  });
+  replaceBody(module.getFunction("_ZN4__se9widenFp16Et"), Intrinsic::convert_from_fp16);
+  replaceBody(module.getFunction("_ZN4__se12narrowToFp16Ef"), Intrinsic::convert_to_fp16);
 }
 
 void skipUnseenNanFixes(Function &function) {
@@ -38,10 +34,8 @@ void skipUnseenNanFixes(Function &function) {
         !match(test->getOperand(1), m_AnyZeroFP()))
       continue;
     const unsigned ifNan = test->getPredicate() == CmpInst::FCMP_UNO ? 1 : 2;
-    Value *plain = fix->getOperand(3 - ifNan), *tested = test->getOperand(0);
-    // LLVM may have moved the test to the half.
-    if (match(fix->getOperand(ifNan), m_NaN()) &&
-        (plain == tested || match(plain, m_FPExt(m_Specific(tested)))))
+    Value *plain = fix->getOperand(3 - ifNan);
+    if (plain == test->getOperand(0) && match(fix->getOperand(ifNan), m_NaN()))
       fix->replaceUsesWithIf(plain, ignoresNanBits);
   }
 }

@@ -8,7 +8,7 @@
 namespace streamexecutor::compiler {
 
 /// Gives the library's two conversions LLVM's own as their bodies, for a machine that has
-/// instructions for those.
+/// instructions for those. They work on integers, so no later pass meets the type `half`.
 void useHalfInstructions(Module &module);
 
 /// A GPU widens every NaN to the same one, so the library does. Arithmetic does not keep a NaN's

@@ -55,11 +55,21 @@ Value *widenMathCall(WarpBuilder &warp, CallInst &call, Function &vectorForm) {
   return concatenateVectors(ir, pieces);
 }
 
+Value *widenHalfConversion(WarpBuilder &warp, CallInst &call) {
+  Builder &ir = warp.ir;
+  Type *halves = getWideType(ir.getHalfTy()), *result = getWideType(call.getType());
+  Value *x = warp.getVector(call.getArgOperand(0));
+  return result->isFPOrFPVectorTy() ? ir.CreateFPExt(ir.CreateBitCast(x, halves), result)
+                                    : ir.CreateBitCast(ir.CreateFPTrunc(x, halves), result);
+}
+
 Value *widenCall(WarpBuilder &warp, CallInst &call) {
   Function *callee = call.getCalledFunction();
   if (Function *vectorForm = callee ? getVectorForm(*callee, warp.target) : nullptr)
     return widenMathCall(warp, call, *vectorForm);
   const Intrinsic::ID id = call.getIntrinsicID();
+  if (id == Intrinsic::convert_from_fp16 || id == Intrinsic::convert_to_fp16)
+    return widenHalfConversion(warp, call);
   if (!isTriviallyVectorizable(id) || id == Intrinsic::powi || call.getType()->isAggregateType() ||
       is_contained({Intrinsic::lrint, Intrinsic::llrint}, id))
     return emitForEachLane(warp, call);

@@ -1,4 +1,4 @@
-// <cuda_bf16.h>. Shuffles and cached loads need nothing here, since they take any type.
+// <cuda_bf16.h>. It shares its text with the other 16-bit format.
 #pragma once
 #pragma GCC system_header
 
@@ -51,10 +51,4 @@ typedef __nv_bfloat16 nv_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162;
 #endif
 
-#define CUDART_ZERO_BF16 __ushort_as_bfloat16(0x0000)
-#define CUDART_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)
-#define CUDART_MIN_DENORM_BF16 __ushort_as_bfloat16(0x0001)
-#define CUDART_ONE_BF16 __ushort_as_bfloat16(0x3f80)
-#define CUDART_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7f7f)
-#define CUDART_INF_BF16 __ushort_as_bfloat16(0x7f80)
-#define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7fff)
+#include "HalfConstants.cuh"

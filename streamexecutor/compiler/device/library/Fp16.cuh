@@ -1,4 +1,4 @@
-// <cuda_fp16.h>. Shuffles and cached loads need nothing here, since they take any type.
+// <cuda_fp16.h>. It shares its text with the other 16-bit format.
 #pragma once
 #pragma GCC system_header
 
@@ -45,10 +45,4 @@ typedef __half_raw __nv_half_raw;
 typedef __half2_raw __nv_half2_raw;
 #endif
 
-#define CUDART_ZERO_FP16 __ushort_as_half(0x0000)
-#define CUDART_NEG_ZERO_FP16 __ushort_as_half(0x8000)
-#define CUDART_MIN_DENORM_FP16 __ushort_as_half(0x0001)
-#define CUDART_ONE_FP16 __ushort_as_half(0x3c00)
-#define CUDART_MAX_NORMAL_FP16 __ushort_as_half(0x7bff)
-#define CUDART_INF_FP16 __ushort_as_half(0x7c00)
-#define CUDART_NAN_FP16 __ushort_as_half(0x7fff)
+#include "HalfConstants.cuh"

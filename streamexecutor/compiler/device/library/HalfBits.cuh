@@ -90,9 +90,14 @@ template <class Format> struct HalfMath : Format {
     return goesOutward ? nearest + (found < exact) : nearest - (found > exact);
   }
   static HalfBits fromDouble(double value) {
+    // This alone keeps a NaN's sign, and as much of its payload as fits.
+    constexpr unsigned unit = infinity & -infinity;
+    const unsigned high = __double2hiint(value), payload = (high & 0xfffff) / (0x100000 / unit);
+    const HalfBits ifNan = (high >> 16 & 0x8000) | infinity | unit / 2 | payload;
     const float nearest = value;
     const double size = value < 0 ? -value : value, found = fabsf(nearest);
-    return narrow(makeOdd(nearest, found > size, found < size));
+    const HalfBits rounded = narrow(makeOdd(nearest, found > size, found < size));
+    return value != value ? ifNan : rounded;
   }
 
   static HalfBits add(HalfBits a, HalfBits b) { return narrow(widen(a) + widen(b)); }

@@ -101,6 +101,12 @@ inline __SE_TWO atomicAdd(__SE_TWO *address, __SE_TWO value) {
   return {__SE_MAKE(found), __SE_MAKE(found >> 16)};
 }
 
+// Elsewhere than under NVRTC, shuffles and cached loads and stores take any type already.
+#ifdef __SE_HALF_MOVES
+__SE_HALF_MOVES(__SE_ONE, unsigned short)
+__SE_HALF_MOVES(__SE_TWO, unsigned)
+#endif
+
 #define __SE_HALF_OPERATOR(Type, sign, function)                                                   \
   inline Type operator sign(const Type &a, const Type &b) { return function(a, b); }               \
   inline Type &operator sign##=(Type &a, const Type &b) { return a = function(a, b); }

@@ -67,7 +67,6 @@ struct alignas(4) __SE_TWO {
   __SE_TWO() = default;
   constexpr __SE_TWO(const __SE_ONE &low, const __SE_ONE &high) : x(low), y(high) {}
   __SE_TWO(const __SE_RAW2 &raw) : x(__SE_RAW{raw.x}), y(__SE_RAW{raw.y}) {}
-  __SE_TWO &operator=(const __SE_RAW2 &raw) { return *this = __SE_TWO(raw); }
   operator __SE_RAW2() const { return {__SE_RAW(x).x, __SE_RAW(y).x}; }
 
   __SE_ONE x, y;
