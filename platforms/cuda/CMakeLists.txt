@@ -15,8 +15,8 @@ target_include_directories(se_cuda_code PUBLIC "${PROJECT_SOURCE_DIR}/platforms"
 target_include_directories(se_cuda_code SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(se_cuda_code PUBLIC StreamExecutor::Kit fmt::fmt ${CMAKE_DL_LIBS})
 se_embed_text(se_cuda_code
-  device/Cmath.cuh device/Float.cuh device/Library.cuh device/Limits.cuh device/Math.cuh
-  device/Prelude.cuh device/Stddef.cuh device/Stdint.cuh)
+  device/Cmath.cuh device/Float.cuh device/HalfSupport.cuh device/Library.cuh device/Limits.cuh
+  device/Math.cuh device/Prelude.cuh device/Stddef.cuh device/Stdint.cuh)
 # Among the places where the toolkit is looked for at run time.
 list(GET CUDAToolkit_INCLUDE_DIRS 0 include_dir)
 set_property(SOURCE compiler/Toolkit.cpp PROPERTY COMPILE_DEFINITIONS

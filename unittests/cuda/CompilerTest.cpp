@@ -193,10 +193,22 @@ TEST_F(CudaCompiler, ToolkitHeadersAreFound) {
     #include <cub/warp/warp_reduce.cuh>
     __global__ void k(__half *x, uint64_t *sum) {
       __shared__ cub::WarpReduce<uint64_t>::TempStorage storage;
-      const float value = __half2float(x[threadIdx.x]);
+      const float value = __half2float(x[threadIdx.x] + CUDART_ONE_FP16);
       *sum = cub::WarpReduce<uint64_t>(storage).Sum(value < INFINITY && value < FLT_MAX);
       cooperative_groups::this_thread_block().sync();
     })"}));
+}
+
+TEST_F(CudaCompiler, HalfPrecisionNeedsNoHeadersFromTheToolkit) {
+  cuda::Toolkit bare = toolkit;
+  bare.includeDirectories.clear();
+  SE_EXPECT_OK(cuda::Compiler(bare, 90).compile(Request{R"(
+    #include <cuda_bf16.h>
+    __global__ void k(half2 *x, nv_bfloat16 *y) {
+      atomicAdd(x, __shfl_xor_sync(~0U, __hfma2(x[1], x[2], __ldg(x + 3)), 1));
+      __stcs(y, hexp(y[1] * nv_bfloat16(x->y)));
+    })"}
+                                                    .get()));
 }
 
 TEST_F(CudaCompiler, DependentLaunchCallsWorkWithOrWithoutTheRuntimesHeader) {

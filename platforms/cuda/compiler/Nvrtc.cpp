@@ -35,6 +35,9 @@ constexpr const char *cmathHeader =
 constexpr const char *libraryHeader =
 #include "Library.cuh.inc"
     ;
+constexpr const char *halfSupport =
+#include "HalfSupport.cuh.inc"
+    ;
 
 const std::pair<const char *, const char *> headers[] = {
     {"se_prelude.h", prelude},
@@ -60,6 +63,24 @@ const std::pair<const char *, const char *> headers[] = {
     {"inttypes.h", stdintHeader},
     {"MathMacros.cuh", kit::findDeviceHeader("MathMacros.cuh")},
     {"MathOverloads.cuh", kit::findDeviceHeader("MathOverloads.cuh")}};
+
+/// The toolkit's headers for half precision lack their constants under NVRTC. With no toolkit, the
+/// library's own serve.
+std::vector<std::pair<const char *, const char *>> getHeaders(const Toolkit &toolkit) {
+  std::vector all(std::begin(headers), std::end(headers));
+  for (const char *name : {"Fp16.cuh", "Bf16.cuh", "HalfBits.cuh", "HalfConstants.cuh",
+                           "HalfTypes.cuh", "HalfFunctions.cuh"})
+    all.emplace_back(name, kit::findDeviceHeader(name));
+  if (toolkit.includeDirectories.empty())
+    all.insert(all.end(), {{"cuda_fp16.h", "#include <HalfSupport.cuh>\n#include <Fp16.cuh>\n"},
+                           {"cuda_bf16.h", "#include <HalfSupport.cuh>\n#include <Bf16.cuh>\n"},
+                           {"HalfSupport.cuh", halfSupport}});
+  else
+    all.insert(all.end(),
+               {{"cuda_fp16.h", "#include <./cuda_fp16.h>\n#include <HalfConstants.cuh>\n"},
+                {"cuda_bf16.h", "#include <./cuda_bf16.h>\n#include <HalfConstants.cuh>\n"}});
+  return all;
+}
 
 #define SE_NVRTC_FUNCTIONS(X)                                                                      \
   X(Version)                                                                                       \
@@ -155,9 +176,10 @@ public:
       api_.DestroyProgram(&handle_);
   }
 
-  Error compile(const NvrtcInput &input, const std::vector<std::string> &options) {
+  Error compile(const Toolkit &toolkit, const NvrtcInput &input,
+                const std::vector<std::string> &options) {
     std::vector<const char *> names, texts, arguments;
-    for (const auto &[name, text] : headers) {
+    for (const auto &[name, text] : getHeaders(toolkit)) {
       names.push_back(name);
       texts.push_back(text);
     }
@@ -165,8 +187,9 @@ public:
     for (const std::string &option : options)
       arguments.push_back(option.c_str());
 
-    if (Error error = check(api_.CreateProgram(&handle_, input.text.c_str(), input.name.c_str(),
-                                               std::size(headers), texts.data(), names.data())))
+    if (Error error =
+            check(api_.CreateProgram(&handle_, input.text.c_str(), input.name.c_str(),
+                                     static_cast<int>(names.size()), texts.data(), names.data())))
       return error;
     for (const std::string &expression : input.nameExpressions)
       if (Error error = check(api_.AddNameExpression(handle_, expression.c_str())))
@@ -218,7 +241,7 @@ Expected<NvrtcOutput> runNvrtc(const Toolkit &toolkit, const NvrtcInput &input) 
   if (!target)
     return target.takeError();
   Program program(*api);
-  if (Error error = program.compile(input, makeOptions(*api, toolkit, input, *target)))
+  if (Error error = program.compile(toolkit, input, makeOptions(*api, toolkit, input, *target)))
     return error;
 
   NvrtcOutput output;
