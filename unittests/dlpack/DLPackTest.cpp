@@ -67,6 +67,16 @@ TEST_F(DLPack, AnExportInStreamOrderDoesNotWaitAndItsImportIsSeenToOverlap) {
   EXPECT_EQ(take(array.slice(1).toHost()), counting);
 }
 
+TEST_F(DLPack, TheTwoShortFloatsHaveTheirOwnCodes) {
+  values[1] = 0x3f80'3c00;
+  tensor.dl_tensor.dtype = {kDLFloat, 16, 1};
+  EXPECT_EQ(take(take(importArray<half>(stream, &tensor)).toHost())[0], 1.0F);
+  SE_EXPECT_ERROR(importArray<bfloat16>(stream, &tensor), InvalidArgument, "bfloat16");
+  tensor.dl_tensor.dtype.code = kDLBfloat;
+  const DeviceArray<bfloat16> array = take(importArray<bfloat16>(stream, &tensor));
+  EXPECT_EQ(take(take(importArray<bfloat16>(stream, take(exportArray(array)))).toHost())[1], 1.0F);
+}
+
 TEST_F(DLPack, AnExportNamesWhatItCannotGive) {
   SE_EXPECT_ERROR(exportArray(Ints()), InvalidArgument, "empty handle");
   SE_EXPECT_ERROR(exportArray(take(Ints::zeros(stream, 2)).slice(3)), InvalidArgument, "range");

@@ -1,9 +1,10 @@
 include(../support/Tests.cmake)
 
-se_add_test(se-portable-tests PER_DEVICE AlgorithmsTest.cpp CppTest.cpp LanguageTest.cpp
-  LibraryTest.cpp MathTest.cpp MeaningTest.cpp ProgramTest.cpp PtxTest.cpp SelfCheckingTest.cpp)
+se_add_test(se-portable-tests PER_DEVICE AlgorithmsTest.cpp CppTest.cpp HalfTest.cpp
+  LanguageTest.cpp LibraryTest.cpp MathTest.cpp MeaningTest.cpp ProgramTest.cpp PtxTest.cpp
+  SelfCheckingTest.cpp)
 se_merge_tests(se-portable-tests)
 target_link_libraries(se-portable-tests PRIVATE fmt::fmt)
 se_embed_text(se-portable-tests kernels/Algorithms.cu kernels/Check.cuh kernels/Cpp.cu
-  kernels/Flow.cu kernels/Language.cu kernels/Meaning.cu kernels/Objects.cu
+  kernels/Flow.cu kernels/Half.cu kernels/Language.cu kernels/Meaning.cu kernels/Objects.cu
   kernels/Groups.cu kernels/Instructions.txt kernels/Intrinsics.cu kernels/Program.cu kernels/Ptx.cu)

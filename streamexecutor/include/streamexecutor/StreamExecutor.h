@@ -9,7 +9,7 @@
 /// |---|---|
 /// | find a device | PlatformManager.h, Device.h |
 /// | check for failure | Error.h |
-/// | hold data | DeviceMemory.h, HostMemory.h, Array.h |
+/// | hold data | DeviceMemory.h, HostMemory.h, Array.h, Half.h |
 /// | load code | MultiKernelLoaderSpec.h, Source.h, Module.h, Kernel.h |
 /// | run work | Stream.h, Event.h, Graph.h |
 /// | use other libraries | interop/CUDA.h, interop/OpenCL.h, interop/DLPack.h |
@@ -22,7 +22,7 @@
 /// | `detail::Text` | any string or string view; a null pointer is no text |
 /// | `detail::PlainRange`, `detail::ByteRange` | a contiguous range, such as a vector or span |
 /// | `detail::Amount` | a count of elements, or a CopyRegion |
-/// | `detail::Number` | an integer type, `float` or `double` |
+/// | `detail::Number` | an integer type, `float`, `double`, `half` or `bfloat16` |
 /// | `detail::Operand` | an array, a DeviceScalar, an expression or a number |
 /// | `detail::ArrayOperand` | an array, or an expression that has one |
 
@@ -38,6 +38,7 @@
 #include <streamexecutor/Error.h>
 #include <streamexecutor/Event.h>
 #include <streamexecutor/Graph.h>
+#include <streamexecutor/Half.h>
 #include <streamexecutor/HostMemory.h>
 #include <streamexecutor/HostThread.h>
 #include <streamexecutor/Kernel.h>

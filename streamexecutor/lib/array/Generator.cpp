@@ -15,6 +15,9 @@ constexpr std::string_view openCLPrelude =
 constexpr std::string_view common =
 #include "ArrayCommon.cuh.inc"
     ;
+constexpr std::string_view shortFloats =
+#include "ArrayHalf.cuh.inc"
+    ;
 constexpr std::string_view mapKernel =
 #include "ArrayMap.cuh.inc"
     ;
@@ -26,6 +29,10 @@ constexpr std::string_view scanKernel =
     ;
 
 constexpr std::size_t longestName = 48;
+
+bool isShortFloat(NumberType type) {
+  return type.kind == NumberType::Half || type.kind == NumberType::BFloat;
+}
 
 /// As it lies in memory.
 std::string getStoredType(NumberType type) {
@@ -90,12 +97,16 @@ Generator::Generator(const ArrayProgram &program)
 
 std::string Generator::visit(const NodeInfo &node) {
   usesDouble_ |= node.type.kind == NumberType::Float && node.type.bytes == 8;
-  const std::string value = spell(node);
-  std::string name = fmt::format("t{}", values_++);
+  usesShortFloats_ |= isShortFloat(node.type);
   const bool varies =
       node.kind != NodeInfo::Kind::Constant && node.kind != NodeInfo::Kind::Broadcast;
+  return declare(node.type, spell(node), varies);
+}
+
+std::string Generator::declare(NumberType type, const std::string &value, bool varies) {
+  std::string name = fmt::format("t{}", values_++);
   (varies ? statements_ : invariants_) +=
-      fmt::format(" \\\n  const {0} {1} = ({0})({2});", getValueType(node.type), name, value);
+      fmt::format(" \\\n  const {0} {1} = ({0})({2});", getValueType(type), name, value);
   return name;
 }
 
@@ -113,10 +124,25 @@ std::string Generator::spell(const NodeInfo &node) {
                        node.type.kind == NumberType::Float ? "SE_BITS_" + stored : "",
                        constants_++);
   case NodeInfo::Kind::Conversion:
-    return visit(*node.operands[0]);
+    return spellConversion(*node.operands[0], node.type);
   default:
     return spellCall(node);
   }
+}
+
+std::string Generator::spellConversion(const NodeInfo &operand, NumberType to) {
+  const NumberType from = operand.type;
+  std::string value = visit(operand);
+  if (isShortFloat(from))
+    value = fmt::format("SE_WIDEN_{}({})", getStoredType(from), value);
+  if (!isShortFloat(to))
+    return value;
+  // An integer that a float cannot hold is far beyond a half's range.
+  if (from.kind == NumberType::Float ? from.bytes == 8
+                                     : from.bytes >= 4 && to.kind == NumberType::BFloat)
+    value = fmt::format("toOddFloat_{}({})", getStoredType({from.kind, 8}), value);
+  return fmt::format("SE_NARROW_{}({})", getStoredType(to),
+                     declare(numberType<float>, value, true));
 }
 
 std::string Generator::spellCall(const NodeInfo &node) {
@@ -158,6 +184,7 @@ Expected<Source> Generator::makeSource(const DeviceInfo &device, Dialect dialect
     memory += fmt::format(", SE_DEVICE unsigned char *memory{}", slot);
   const NumberType type = program_.root->type;
   define("SE_USES_DOUBLE", int{usesDouble_});
+  define("SE_USES_SHORT_FLOATS", int{usesShortFloats_});
   define("SE_SLOTS", slots);
   define("SE_THREADS", threads);
   define("SE_LANES", getLanes());
@@ -178,6 +205,7 @@ Expected<Source> Generator::makeSource(const DeviceInfo &device, Dialect dialect
   define("SE_SIGNATURE", fmt::format("{}(ArrayArguments arguments{})", name_, memory));
 
   text += dialect == Dialect::CUDA ? cudaPrelude : openCLPrelude;
+  text += usesShortFloats_ ? shortFloats : "";
   text += common;
   text += getKernel(kind);
   return dialect == Dialect::CUDA ? Source::cuda(text, name_ + ".cu")

@@ -37,7 +37,9 @@ public:
 private:
   /// Adds the statements for `node`, and gives the name of its value.
   std::string visit(const NodeInfo &node);
+  std::string declare(NumberType type, const std::string &value, bool varies);
   std::string spell(const NodeInfo &node);
+  std::string spellConversion(const NodeInfo &operand, NumberType to);
   std::string spellCall(const NodeInfo &node);
 
   const ArrayProgram &program_;
@@ -51,6 +53,7 @@ private:
   unsigned values_ = 0;
   unsigned widestBytes_ = 1;
   bool usesDouble_ = false;
+  bool usesShortFloats_ = false;
   bool dividesOrTakesRoots_ = false;
 };
 

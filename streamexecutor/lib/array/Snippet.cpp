@@ -60,6 +60,18 @@ std::string getCudaType(NumberType type) {
                      integers[std::countr_zero(type.bytes)]);
 }
 
+/// The headers that declare the device's types for these parameters.
+std::string getIncludes(std::span<const ParameterInfo> parameters) {
+  std::string text;
+  for (const ParameterInfo &parameter : parameters) {
+    if (parameter.type->form == TypeForm::Half)
+      text += "#include <cuda_fp16.h>\n";
+    if (parameter.type->form == TypeForm::BFloat)
+      text += "#include <cuda_bf16.h>\n";
+  }
+  return text;
+}
+
 using Replacements = std::vector<std::pair<std::string_view, std::string>>;
 
 /// Replaces each `@NAME@`. A user's text may hold directives and comments, so it cannot be a macro.
@@ -104,9 +116,9 @@ Expected<Module> compile(std::string_view operation, const Device &device, std::
   replacements.insert(
       replacements.end(),
       {{"PREAMBLE",
-        fmt::format("{}struct SnippetLayout {{ unsigned long long "
-                    "offsets[{}]; }};\n{}\n",
-                    getOrderingMacros(device.getInfo()), declared.size(), text.preamble)},
+        fmt::format("{}{}struct SnippetLayout {{ unsigned long long offsets[{}]; }};\n{}\n",
+                    getIncludes(parameters), getOrderingMacros(device.getInfo()), declared.size(),
+                    text.preamble)},
        {"PARAMETERS", fmt::format("{}\n", text.parameters)},
        {"SETUP", offsets + (declaresN ? "" : "const unsigned long long n = se_count;")},
        {"BODY", fmt::format("{}\n", text.body)}});

@@ -51,6 +51,7 @@ private:
 
   Expected<Spelling> spell(const TypeInfo &type);
   Expected<Spelling> spellScalar(const TypeInfo &type) const;
+  Spelling spellShortFloat(const TypeInfo &type);
   Expected<Spelling> spellVector(const TypeInfo &type);
   Expected<Spelling> spellPointer(const TypeInfo &type, bool isField);
   Expected<Spelling> spellFunction(const TypeInfo &type);
@@ -85,6 +86,17 @@ Expected<DeclarationWriter::Spelling> DeclarationWriter::spellScalar(const TypeI
   if (!isOpenCL_ && !type.isEnum && type.name.find("long long") != type.name.npos)
     name += " long";
   return Spelling{name};
+}
+
+DeclarationWriter::Spelling DeclarationWriter::spellShortFloat(const TypeInfo &type) {
+  // OpenCL C has no bfloat16, and lets a half be a field only with an extension.
+  if (isOpenCL_)
+    return {"ushort"};
+  const bool isHalf = type.form == TypeForm::Half;
+  const std::string name = isHalf ? "__half" : "__nv_bfloat16";
+  if (defined_.emplace(name, &type).second)
+    text_ += isHalf ? "#include <cuda_fp16.h>\n" : "#include <cuda_bf16.h>\n";
+  return {name};
 }
 
 Expected<DeclarationWriter::Spelling> DeclarationWriter::spellVector(const TypeInfo &type) {
@@ -149,6 +161,8 @@ Expected<DeclarationWriter::Spelling> DeclarationWriter::spell(const TypeInfo &t
     return spellPointer(type, true);
   if (type.typeClass == TypeClass::Function)
     return spellFunction(type);
+  if (type.form == TypeForm::Half || type.form == TypeForm::BFloat)
+    return spellShortFloat(type);
   if (type.typeClass != TypeClass::Struct)
     return spellScalar(type);
   if (type.form == TypeForm::Vector)

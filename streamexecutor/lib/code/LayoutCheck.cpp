@@ -32,6 +32,24 @@ bool isLikeVector(const TypeInfo &type) {
          std::ranges::count(fields, fields[0].type, &FieldInfo::type) == std::ssize(fields);
 }
 
+/// The kind of number that the device has, or nothing if it may be the host's.
+std::string_view describeOtherKind(const TypeInfo &host, FieldLayout::Number device) {
+  const bool isFloat = getLane(host).typeClass == TypeClass::Float;
+  const bool isVector = host.form == TypeForm::Vector;
+  switch (device) {
+  case FieldLayout::Number::Integer:
+    return !isFloat ? "" : isVector ? "an integer vector of " : "an integer of ";
+  case FieldLayout::Number::Float:
+    return isFloat ? "" : isVector ? "a floating-point vector of " : "a floating-point number of ";
+  case FieldLayout::Number::Half:
+    return host.form == TypeForm::Half ? "" : "a __half of ";
+  case FieldLayout::Number::BFloat:
+    return host.form == TypeForm::BFloat ? "" : "an __nv_bfloat16 of ";
+  default:
+    return "";
+  }
+}
+
 class Layouts {
 public:
   /// Lists `type` and what is in it, each part before its whole.
@@ -52,7 +70,8 @@ public:
     const TypeInfo &lane = getLane(type);
     const bool isNumber = (lane.typeClass == TypeClass::Integer && !lane.isEnum) ||
                           lane.typeClass == TypeClass::Float;
-    const bool isProbed = isNumber && (lane.bytes == 4 || lane.bytes == 8);
+    const bool isProbed = (isNumber && (lane.bytes == 4 || lane.bytes == 8)) ||
+                          lane.form == TypeForm::Half || lane.form == TypeForm::BFloat;
     queries_.push_back({use.deviceName, path, isProbed ? lane.bytes : 0, isOptional,
                         type.form == TypeForm::Vector ? ".x" : ""});
     fields_.push_back({&use, offset, &type});
@@ -94,17 +113,10 @@ private:
           use.host->name, host.type->bytes, use.deviceName, device.bytes);
     }
 
-    const bool isFloat = device.number == FieldLayout::Number::Float;
-    const bool kindDiffers = device.number != FieldLayout::Number::Unknown &&
-                             device.bytes == host.type->bytes &&
-                             isFloat != (getLane(*host.type).typeClass == TypeClass::Float);
-    if (device.offset == host.offset && device.bytes == host.type->bytes && !kindDiffers)
+    const std::string_view kind =
+        device.bytes == host.type->bytes ? describeOtherKind(*host.type, device.number) : "";
+    if (device.offset == host.offset && device.bytes == host.type->bytes && kind.empty())
       return {};
-    std::string_view kind;
-    if (kindDiffers && host.type->form == TypeForm::Vector)
-      kind = isFloat ? "a floating-point vector of " : "an integer vector of ";
-    else if (kindDiffers)
-      kind = isFloat ? "a floating-point number of " : "an integer of ";
     return fmt::format("field '{}' of {} differs: the host has {} ({} bytes) at offset {}; the "
                        "device code's {} has {}{} bytes at offset {}",
                        path, use.host->name, getDisplayName(*host.type), host.type->bytes,

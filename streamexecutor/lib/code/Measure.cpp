@@ -13,6 +13,34 @@ namespace {
 
 using Indices = std::span<const std::size_t>;
 
+/// Declares a type called `name`, whose size tells what kind of number the field is, or is 1.
+std::string writeNumberProbe(const FieldQuery &query, const std::string &name) {
+  const std::string field =
+      fmt::format("(({} *)0)->{}{}", query.type, query.path, query.numberPath);
+  if (query.numberBytes == 2)
+    return fmt::format("#ifdef __CUDA_FP16_TYPES_EXIST__\n"
+                       "__device__ char (&{1}_of(const volatile void *))[1];\n"
+                       "__device__ char (&{1}_of(const volatile __half *))[2];\n"
+                       "__device__ char (&{1}_of(const volatile struct __nv_bfloat16 *))[3];\n"
+                       "typedef struct {{ char c[sizeof({1}_of(&{0}))]; }} {1};\n"
+                       "#else\ntypedef struct {{ char c; }} {1};\n#endif\n",
+                       field, name);
+  // A floating-point number keeps its size when the other operand is added, and an integer does
+  // not. That holds in C and in C++.
+  return fmt::format(
+      "typedef struct {{ char c[sizeof({0}) == {1} ? sizeof({0} + {2}) : 1]; }} {3};\n", field,
+      query.numberBytes, query.numberBytes == 4 ? "0L" : "0.0f", name);
+}
+
+FieldLayout::Number readNumberProbe(const FieldQuery &query, std::uint64_t bytes) {
+  using enum FieldLayout::Number;
+  if (bytes == 1)
+    return Unknown;
+  if (query.numberBytes == 2)
+    return bytes == 2 ? Half : BFloat;
+  return bytes == query.numberBytes ? Float : Integer;
+}
+
 /// The compiler answers all queries or none, so finding one that it cannot answer takes a search.
 class Measurer {
 public:
@@ -78,13 +106,8 @@ private:
       const FieldQuery &query = queries_[index];
       if (!aboutNumbers || query.numberBytes == 0)
         continue;
-      // A floating-point number keeps its size when the other operand is added, and an integer
-      // does not. That holds in C and in C++. Something of another size gives 1.
       asked.push_back({fmt::format("se_number_{}", index), ""});
-      unit.text += fmt::format(
-          "typedef struct {{ char c[sizeof({0}) == {1} ? sizeof({0} + {2}) : 1]; }} {3};\n",
-          fmt::format("(({} *)0)->{}{}", query.type, query.path, query.numberPath),
-          query.numberBytes, query.numberBytes == 4 ? "0L" : "0.0f", asked.back().type);
+      unit.text += writeNumberProbe(query, asked.back().type);
     }
 
     std::vector<plugin::FieldQuery> fields;
@@ -104,9 +127,7 @@ private:
       layout = {(*answers)[i].offset, (*answers)[i].bytes, FieldLayout::State::Measured};
       if (!aboutNumbers || asked[i].numberBytes == 0)
         continue;
-      if (const std::uint64_t sum = (*answers)[probe++].bytes; sum != 1)
-        layout.number =
-            sum == asked[i].numberBytes ? FieldLayout::Number::Float : FieldLayout::Number::Integer;
+      layout.number = readNumberProbe(asked[i], (*answers)[probe++].bytes);
     }
     return true;
   }

@@ -12,6 +12,7 @@ struct FieldQuery {
   std::string type; ///< As the device code spells it.
   std::string path; ///< "body.position[0].x". Empty for the whole type.
   /// Set for a number of 4 or 8 bytes, or a vector of them, to ask whether it is floating-point.
+  /// With 2, it asks which of CUDA's 16-bit floats the field is.
   std::size_t numberBytes = 0;
   /// The field need not exist. It is part of something that the device code may well have as a
   /// vector or an array.
@@ -25,7 +26,13 @@ struct FieldLayout {
   std::uint64_t offset = 0;
   std::uint64_t bytes = 0;
   State state = State::Unknown;
-  enum class Number : std::uint32_t { Unknown, Integer, Float } number = Number::Unknown;
+  enum class Number : std::uint32_t {
+    Unknown,
+    Integer,
+    Float,
+    Half,
+    BFloat
+  } number = Number::Unknown;
 };
 
 /// One layout for each query, through the cache. Fields after one that is missing stay unknown.

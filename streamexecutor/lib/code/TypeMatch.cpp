@@ -16,10 +16,19 @@ bool mentions(std::string_view name, std::initializer_list<std::string_view> wor
   return std::ranges::any_of(words, [&](auto word) { return name.find(word) != name.npos; });
 }
 
-/// C++ has no small floating-point types, so the host holds their bits in what it likes.
+/// One side may hold the bits of these in whatever it likes.
 bool isSmallFloat(const DeviceParameter &type) {
   return (type.typeClass == TypeClass::Float && type.bytes == 2) ||
          mentions(type.typeName, {"__half", "__nv_bfloat16", "__nv_fp"});
+}
+
+/// Whether one side has a half and the other a bfloat16.
+bool formatsDiffer(const TypeInfo &host, std::string_view name, const TypeInfo *hostType) {
+  const TypeForm other = hostType ? hostType->form : TypeForm::Plain;
+  if (host.form == TypeForm::Half)
+    return other == TypeForm::BFloat || mentions(name, {"nv_bfloat16"});
+  return host.form == TypeForm::BFloat &&
+         (other == TypeForm::Half || name == "half" || mentions(name, {"__half"}));
 }
 
 /// Whether a struct may be no more than a wrapper around one such scalar.
@@ -35,7 +44,9 @@ bool mayWrap(const TypeInfo &type, const DeviceParameter &scalar) {
 /// Whether all the scalars in `type` are those of a built-in vector.
 bool holdsOnly(const TypeInfo &type, const BuiltinType &vector) {
   if (type.typeClass != TypeClass::Struct)
-    return type.typeClass == vector.typeClass && type.bytes == vector.elementBytes;
+    return type.bytes == vector.elementBytes &&
+           (type.typeClass == vector.typeClass ||
+            (type.typeClass == TypeClass::Float && type.bytes == 2));
   if (type.element)
     return holdsOnly(*type.element, vector);
   return !type.getFields || std::ranges::all_of(type.getFields(), [&](const FieldInfo &field) {
@@ -86,7 +97,7 @@ bool matchesSpelling(const TypeInfo &host, std::string_view name) {
   }
   const std::optional<BuiltinType> builtin = parseBuiltinType(name);
   if (!builtin)
-    return true;
+    return !formatsDiffer(host, name, nullptr);
   if (builtin->lanes == 0)
     return typesMatch(host, {{}, builtin->typeClass, builtin->elementBytes, std::string(name)});
   // OpenCL pads a vector of three to four, and the spelling does not tell the language.
@@ -148,7 +159,10 @@ bool typesMatch(const TypeInfo &host, const DeviceParameter &device) {
     return host.typeClass == device.typeClass;
   if (device.bytes != 0 && device.bytes != host.bytes)
     return false;
-  if (device.typeClass == Unknown || isSmallFloat(device))
+  if (formatsDiffer(host, dropQualifiers(device.typeName), device.hostType))
+    return false;
+  if (device.typeClass == Unknown || isSmallFloat(device) ||
+      (host.typeClass == Float && host.bytes == 2))
     return true;
 
   switch (host.typeClass) {

@@ -46,7 +46,8 @@ template <Number T> struct NodeFor<DeviceArray<T>> { using Node = node::Element<
 template <Number T> struct NodeFor<DeviceScalar<T>> { using Node = node::Broadcast<T>; };
 template <typename N> struct NodeFor<ArrayExpression<N>> { using Node = N; };
 template <typename X> using NodeOf = typename NodeFor<std::remove_cvref_t<X>>::Node;
-template <typename X> using TypeOf = typename NodeOf<X>::Type;
+/// The type in which an operand's elements are computed.
+template <typename X> using TypeOf = Computed<typename NodeOf<X>::Type>;
 
 /// A number, an array or DeviceScalar of numbers, or an expression.
 template <typename X>

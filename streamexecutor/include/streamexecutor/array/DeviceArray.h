@@ -15,7 +15,7 @@
 namespace streamexecutor {
 
 /// A shared handle to elements of any trivially copyable type. Expressions take the integer types,
-/// float and double.
+/// float, double, half and bfloat16.
 template <typename T> class DeviceArray {
   static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
                 "elements must be trivially copyable, and not const");

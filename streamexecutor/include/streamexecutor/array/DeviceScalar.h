@@ -12,9 +12,9 @@
 
 namespace streamexecutor {
 
-/// A shared handle to one integer, float or double on a device, bound to a stream.
+/// A shared handle to one integer or floating-point number on a device, bound to a stream.
 template <typename T> class DeviceScalar {
-  static_assert(detail::Number<T>, "a DeviceScalar holds an integer, a float or a double");
+  static_assert(detail::Number<T>, "a DeviceScalar holds an integer or a floating-point number");
 
 public:
   using ElementTy = T;

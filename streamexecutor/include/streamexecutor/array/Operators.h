@@ -1,6 +1,7 @@
 /// \file
 /// The operators of array expressions. An operand is an array, a DeviceScalar, an expression or a
-/// number, and types are promoted as in C++. Each gives an ArrayExpression.
+/// number, and types are promoted as in C++, with half and bfloat16 as floats. Each gives an
+/// ArrayExpression.
 ///
 ///     + - * / %    & | ^ ~ << >>    == != < <= > >=    && || !
 ///

@@ -17,7 +17,8 @@ namespace streamexecutor {
 /// A shared handle to a reduction that is made from two expressions. Parameters, texts and
 /// arguments are as for ElementwiseKernel.
 template <typename Result, typename... Parameters> class ReductionKernel {
-  static_assert(detail::Number<Result> && !std::is_same_v<Result, bool>,
+  static_assert(detail::Number<Result> && !std::is_same_v<Result, bool> &&
+                    !detail::ShortFloat<Result>,
                 "a reduction's result is an integer other than bool, a float or a double");
   using Arguments = detail::SnippetArguments<detail::SnippetParameter<Parameters>...>;
   using Layout = typename Arguments::Layout;

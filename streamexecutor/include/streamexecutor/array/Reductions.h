@@ -3,7 +3,7 @@
 /// the first array's stream, and the same input on the same device always gives the same bits.
 ///
 /// A NaN anywhere makes the result NaN. With no elements, a sum is 0, and `min` and `max` are
-/// InvalidArgument. Integers are added in 64 bits.
+/// InvalidArgument. Integers are added in 64 bits. Every result for half and bfloat16 is a float.
 #pragma once
 
 #include <streamexecutor/array/DeviceArray.h>
@@ -12,10 +12,10 @@
 
 namespace streamexecutor {
 
-/// The type of a sum of T: T itself for float and double, and otherwise a 64-bit integer.
+/// The type of a sum of T: a 64-bit integer for integers, double for double, and otherwise float.
 template <typename T>
 using SumType =
-    std::conditional_t<std::is_floating_point_v<T>, T,
+    std::conditional_t<std::is_floating_point_v<detail::Computed<T>>, detail::Computed<T>,
                        std::conditional_t<std::is_unsigned_v<T> && !std::is_same_v<T, bool>,
                                           std::uint64_t, std::int64_t>>;
 

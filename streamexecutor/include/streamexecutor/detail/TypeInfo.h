@@ -2,6 +2,8 @@
 /// A C++ type as data, to compare with what device code declares and to declare it there.
 #pragma once
 
+#include <streamexecutor/Half.h>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -19,7 +21,7 @@ namespace streamexecutor::detail {
 enum class TypeClass : std::uint8_t { Unknown, Void, Integer, Float, Struct, Pointer, Function };
 
 /// What more is known than a type's class.
-enum class TypeForm : std::uint8_t { Plain, Signed, Bool, Char, Array, Vector };
+enum class TypeForm : std::uint8_t { Plain, Signed, Bool, Char, Array, Vector, Half, BFloat };
 
 struct TypeInfo;
 
@@ -117,6 +119,9 @@ template <typename T> constexpr TypeInfo describeType() {
       info.isEnum = std::is_enum_v<T>;
     } else if constexpr (std::is_floating_point_v<T>) {
       info.typeClass = TypeClass::Float;
+    } else if constexpr (ShortFloat<T>) {
+      info.typeClass = TypeClass::Float;
+      info.form = std::is_same_v<T, half> ? TypeForm::Half : TypeForm::BFloat;
     } else if constexpr (requires { typename FunctionValue<T>::Signature; }) {
       info.typeClass = TypeClass::Function;
       info.getSignature = &SignatureInfo<typename FunctionValue<T>::Signature>::get;
@@ -125,7 +130,8 @@ template <typename T> constexpr TypeInfo describeType() {
       info.typeClass = TypeClass::Pointer;
       info.isConst = std::is_const_v<std::remove_pointer_t<T>>;
       // Any other target may be incomplete.
-      if constexpr (std::is_scalar_v<Target> || Described<Target> || IsSequence<Target>)
+      if constexpr (std::is_scalar_v<Target> || ShortFloat<Target> || Described<Target> ||
+                    IsSequence<Target>)
         info.element = &typeInfo<Target>;
     } else if constexpr (IsSequence<T>) {
       info.form = Sequence<T>::form;

@@ -3,7 +3,7 @@
 /// has the versioned tensor where that header does.
 ///
 /// It works on CUDA devices, and on those whose memory the CPU can address. An element is a bool,
-/// an integer, a float or a double.
+/// an integer, a float, a double, a half or a bfloat16.
 #pragma once
 
 #include <streamexecutor/array/DeviceArray.h>
@@ -33,10 +33,11 @@ namespace streamexecutor::detail::dlpack {
 inline constexpr std::uint8_t boolCode = 6;
 
 template <Number T> constexpr DLDataType getDataType() {
-  const std::uint8_t code = std::is_same_v<T, bool>       ? boolCode
-                            : std::is_floating_point_v<T> ? std::uint8_t{kDLFloat}
-                            : std::is_signed_v<T>         ? std::uint8_t{kDLInt}
-                                                          : std::uint8_t{kDLUInt};
+  const std::uint8_t code = std::is_same_v<T, bool>                 ? boolCode
+                            : std::is_same_v<T, bfloat16>           ? std::uint8_t{kDLBfloat}
+                            : std::is_floating_point_v<Computed<T>> ? std::uint8_t{kDLFloat}
+                            : std::is_signed_v<T>                   ? std::uint8_t{kDLInt}
+                                                                    : std::uint8_t{kDLUInt};
   return {code, sizeof(T) * 8, 1};
 }
 

@@ -35,3 +35,23 @@ SE_DEFINE_TYPE(f32, float)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 SE_DEFINE_TYPE(f64, double)
 #endif
+
+#if SE_USES_SHORT_FLOATS
+#define SE_FUNCTION static inline
+#define SE_SHORT ushort
+#define SE_WORD as_uint
+// PoCL's vload_half is a long routine, even where its compiler can use one instruction.
+#if defined(__clang__) && defined(__F16C__)
+#define SE_LOAD_HALF(address) __builtin_load_halff(address)
+#define SE_STORE_HALF(x, address) __builtin_store_halff(x, address)
+#else
+#define SE_LOAD_HALF(address) vload_half(0, address)
+#define SE_STORE_HALF(x, address) vstore_half_rte(x, 0, address)
+#endif
+SE_FUNCTION f32 widenHalf(u16 bits) { return SE_LOAD_HALF((const half *)&bits); }
+SE_FUNCTION u16 narrowToHalf(f32 x) {
+  u16 bits;
+  SE_STORE_HALF(x, (half *)&bits);
+  return bits;
+}
+#endif

@@ -28,3 +28,12 @@ SE_DEFINE_TYPE(i64, long long)
 SE_DEFINE_TYPE(u64, unsigned long long)
 SE_DEFINE_TYPE(f32, float)
 SE_DEFINE_TYPE(f64, double)
+
+#if SE_USES_SHORT_FLOATS
+#include <cuda_fp16.h>
+#define SE_FUNCTION __device__ inline
+#define SE_SHORT unsigned short
+#define SE_WORD __float_as_uint
+SE_FUNCTION f32 widenHalf(u16 bits) { return __half2float(__ushort_as_half(bits)); }
+SE_FUNCTION u16 narrowToHalf(f32 x) { return __half_as_ushort(__float2half(x)); }
+#endif

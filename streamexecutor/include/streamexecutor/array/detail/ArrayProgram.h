@@ -14,17 +14,29 @@ namespace streamexecutor::detail {
 
 template <typename T>
 concept Number = (std::is_integral_v<T> && sizeof(T) <= 8) || std::is_same_v<T, float> ||
-                 std::is_same_v<T, double>;
+                 std::is_same_v<T, double> || ShortFloat<T>;
+
+/// The type in which a Number takes part in an operation.
+template <typename T> using Computed = std::conditional_t<ShortFloat<T>, float, T>;
 
 /// A Number, as generated code knows it.
 struct NumberType {
-  enum Kind : char { Bool = 'b', Signed = 'i', Unsigned = 'u', Float = 'f' };
+  enum Kind : char {
+    Bool = 'b',
+    Signed = 'i',
+    Unsigned = 'u',
+    Float = 'f',
+    Half = 'h',
+    BFloat = 'g'
+  };
   Kind kind;
   std::uint8_t bytes;
 };
 
 template <Number T>
 inline constexpr NumberType numberType{std::is_same_v<T, bool>       ? NumberType::Bool
+                                       : std::is_same_v<T, half>     ? NumberType::Half
+                                       : std::is_same_v<T, bfloat16> ? NumberType::BFloat
                                        : std::is_floating_point_v<T> ? NumberType::Float
                                        : std::is_signed_v<T>         ? NumberType::Signed
                                                                      : NumberType::Unsigned,

@@ -65,9 +65,9 @@ template <typename Combine, typename Node> void reduceOnHost(const HostChunk &ch
   }
   for (; i < end; ++i)
     totals[i % hostLanes] = Combine::template apply<Total>(totals[i % hostLanes], node[i]);
-  for (std::size_t half = hostLanes / 2; half > 0; half /= 2)
-    for (std::size_t lane = 0; lane < half; ++lane)
-      totals[lane] = Combine::apply(totals[lane], totals[lane + half]);
+  for (std::size_t width = hostLanes / 2; width > 0; width /= 2)
+    for (std::size_t lane = 0; lane < width; ++lane)
+      totals[lane] = Combine::apply(totals[lane], totals[lane + width]);
   static_cast<T *>(chunk.output)[chunk.index] = static_cast<T>(totals[0]);
 }
 

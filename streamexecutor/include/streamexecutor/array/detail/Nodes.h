@@ -100,7 +100,7 @@ using Exact = Application<Operation, std::index_sequence_for<Nodes...>, Nodes...
 
 /// An operation on nodes of any type, converted by its rule.
 template <typename Operation, typename... Nodes> struct Promotion {
-  using Operand = typename Operation::template Operand<typename Nodes::Type...>;
+  using Operand = typename Operation::template Operand<Computed<typename Nodes::Type>...>;
   using Node = Exact<Operation, As<Operand, Nodes>...>;
 };
 

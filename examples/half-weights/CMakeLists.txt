@@ -1,0 +1,1 @@
+se_add_example(half-weights HalfWeights.cpp)
