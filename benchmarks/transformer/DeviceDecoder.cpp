@@ -2,10 +2,11 @@
 
 namespace streamexecutor::bench {
 
-DeviceDecoder::DeviceDecoder(const Device &device, const Model &model, const FindCode &findCode)
-    : device_(device), wordVectors_(upload(model.wordVectors)),
+DeviceDecoder::DeviceDecoder(const Device &device, const Model &model, const FindCode &findCode,
+                             Model::Precision precision)
+    : device_(device), precision_(precision), wordVectors_(upload(model.wordVectors)),
       placeVectors_(upload(model.placeVectors)), finalGain_(upload(model.finalGain)),
-      toLogits_(upload(model.toLogits)) {
+      toLogits_(uploadMatrix(model.toLogits)) {
   const auto load = [&]<typename KernelT>(KernelT &kernel, const char *name) {
     kernel = getOrDie(device.createKernel<KernelT>(findCode(name)));
   };
@@ -14,6 +15,7 @@ DeviceDecoder::DeviceDecoder(const Device &device, const Model &model, const Fin
   load(storeKeyValue_, "storeKeyValue");
   load(add_, "add");
   load(multiply_, "multiply");
+  load(multiplyHalves_, "multiplyHalves");
   load(gelu_, "gelu");
   load(score_, "score");
   load(softmax_, "softmax");
@@ -21,10 +23,11 @@ DeviceDecoder::DeviceDecoder(const Device &device, const Model &model, const Fin
   load(choose_, "choose");
 
   for (const Model::Layer &layer : model.layers)
-    layers_.push_back(
-        {upload(layer.attentionGain), upload(layer.toQueryKeyValue), upload(layer.fromAttention),
-         upload(layer.hiddenGain), upload(layer.toHidden), upload(layer.fromHidden),
-         allocate(Model::context * Model::width), allocate(Model::context * Model::width)});
+    layers_.push_back({uploadMatrix(layer.toQueryKeyValue), uploadMatrix(layer.fromAttention),
+                       uploadMatrix(layer.toHidden), uploadMatrix(layer.fromHidden),
+                       upload(layer.attentionGain), upload(layer.hiddenGain),
+                       allocate(Model::context * Model::width),
+                       allocate(Model::context * Model::width)});
 }
 
 std::vector<int> DeviceDecoder::decode(Stream &stream,
@@ -70,11 +73,17 @@ std::vector<float> DeviceDecoder::readLogits() const {
   return logits;
 }
 
-void DeviceDecoder::thenMultiply(Stream &s, const Floats &out, const Floats &matrix,
+void DeviceDecoder::thenMultiply(Stream &s, const Floats &out, const Matrix &matrix,
                                  const Floats &x) const {
   constexpr unsigned rowsPerBlock = 4;
-  s.thenLaunch(32 * rowsPerBlock, out.getElementCount() / rowsPerBlock, multiply_, out, matrix, x,
-               x.getElementCount());
+  const auto launch = [&](const auto &kernel, const auto &weights) {
+    s.thenLaunch(32 * rowsPerBlock, out.getElementCount() / rowsPerBlock, kernel, out, weights, x,
+                 x.getElementCount());
+  };
+  if (precision_ == Model::Precision::Half)
+    launch(multiplyHalves_, std::get<Halves>(matrix));
+  else
+    launch(multiply_, std::get<Floats>(matrix));
 }
 
 DeviceDecoder::Floats DeviceDecoder::allocate(std::size_t count) const {
@@ -84,6 +93,14 @@ DeviceDecoder::Floats DeviceDecoder::allocate(std::size_t count) const {
 DeviceDecoder::Floats DeviceDecoder::upload(const Model::Weights &weights) const {
   Floats memory = allocate(weights.size());
   dieIfError(device_.synchronousCopyH2D(weights, memory));
+  return memory;
+}
+
+DeviceDecoder::Matrix DeviceDecoder::uploadMatrix(const Model::Weights &weights) const {
+  if (precision_ == Model::Precision::Float)
+    return upload(weights);
+  Halves memory = getOrDie(device_.allocateDeviceMemory<half>(weights.size()));
+  dieIfError(device_.synchronousCopyH2D(std::vector<half>(weights.begin(), weights.end()), memory));
   return memory;
 }
 

@@ -7,6 +7,7 @@
 #include <streamexecutor/StreamExecutor.h>
 
 #include <functional>
+#include <variant>
 #include <vector>
 
 namespace streamexecutor::bench {
@@ -15,7 +16,8 @@ class DeviceDecoder {
 public:
   /// `findCode(name)` gives the code of that kernel, in a form that the device takes.
   using FindCode = std::function<MultiKernelLoaderSpec(const char *name)>;
-  DeviceDecoder(const Device &device, const Model &model, const FindCode &findCode);
+  DeviceDecoder(const Device &device, const Model &model, const FindCode &findCode,
+                Model::Precision precision = Model::Precision::Float);
 
   /// Decodes a whole context. The host reads each token before it asks for the next.
   /// `queueToken(stream)` queues what thenDecodeToken does.
@@ -29,28 +31,34 @@ private:
   using In = GlobalDeviceMemory<const float>;
   using Int = GlobalDeviceMemory<int>;
   using IntIn = GlobalDeviceMemory<const int>;
+  using Halves = GlobalDeviceMemory<half>;
+  using Matrix = std::variant<Floats, Halves>;
   struct Layer {
-    Floats attentionGain, toQueryKeyValue, fromAttention, hiddenGain, toHidden, fromHidden;
-    Floats keys, values;
+    Matrix toQueryKeyValue, fromAttention, toHidden, fromHidden;
+    Floats attentionGain, hiddenGain, keys, values;
   };
 
-  void thenMultiply(Stream &s, const Floats &out, const Floats &matrix, const Floats &x) const;
+  void thenMultiply(Stream &s, const Floats &out, const Matrix &matrix, const Floats &x) const;
   Floats allocate(std::size_t count) const;
   Floats upload(const Model::Weights &weights) const;
+  Matrix uploadMatrix(const Model::Weights &weights) const;
 
   const Device device_;
+  const Model::Precision precision_;
 
   Kernel<Floats, In, In, IntIn, IntIn> embed_;
   Kernel<Floats, In, In> layerNorm_;
   Kernel<Floats, Floats, In, IntIn> storeKeyValue_;
   Kernel<Floats, In> add_;
   Kernel<Floats, In, In, int> multiply_;
+  Kernel<Floats, GlobalDeviceMemory<const half>, In, int> multiplyHalves_;
   Kernel<Floats> gelu_;
   Kernel<Floats, In, In, IntIn, int> score_, attend_;
   Kernel<Floats, IntIn> softmax_;
   Kernel<Int, Int, In, int> choose_;
 
-  const Floats wordVectors_, placeVectors_, finalGain_, toLogits_;
+  const Floats wordVectors_, placeVectors_, finalGain_;
+  const Matrix toLogits_;
   std::vector<Layer> layers_;
 
   // The token and its position stay on the device, so that one graph serves every token.

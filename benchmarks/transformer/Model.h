@@ -12,7 +12,6 @@ struct Model {
   static constexpr int heads = 4;
   static constexpr int headWidth = width / heads;
   static constexpr int hiddenWidth = 4 * width;
-  static constexpr int layerCount = 4;
   static constexpr int words = 2048;
   static constexpr int context = 64;
   /// What decoding starts from.
@@ -24,8 +23,11 @@ struct Model {
     Weights attentionGain, toQueryKeyValue, fromAttention, hiddenGain, toHidden, fromHidden;
   };
 
-  /// The same on every call.
-  static Model makeRandom();
+  /// How a device stores the matrices.
+  enum class Precision { Float, Half };
+
+  /// The same on every call. The matrices' values are rounded to `precision`.
+  static Model makeRandom(Precision precision = Precision::Float, int layerCount = 4);
 
   Weights wordVectors, placeVectors, finalGain, toLogits;
   std::vector<Layer> layers;

@@ -100,13 +100,13 @@ void applyLayer(Vector &x, const Model::Layer &layer, History &history, int posi
 
 Decoded decodeWithOpenMp(const Model &model) {
   Decoded result{std::vector<int>(context), std::vector<float>(Model::words)};
-  std::vector<History> histories(Model::layerCount);
+  std::vector<History> histories(model.layers.size());
   int token = Model::firstToken;
   for (int position = 0; position < context; ++position) {
     Vector x, normed;
     std::copy_n(&model.wordVectors[token * width], width, x.begin());
     add(x, &model.placeVectors[position * width]);
-    for (int layer = 0; layer < Model::layerCount; ++layer)
+    for (std::size_t layer = 0; layer < model.layers.size(); ++layer)
       applyLayer(x, model.layers[layer], histories[layer], position);
     layerNorm(normed, x, model.finalGain);
     multiply(result.logits, model.toLogits, normed);

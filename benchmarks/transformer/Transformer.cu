@@ -1,5 +1,6 @@
 // The kernels that decode one token. Blocks have a whole number of warps.
 #include <cfloat>
+#include <cuda_fp16.h>
 
 struct Sum {
   __device__ float operator()(float a, float b) const { return a + b; }
@@ -53,14 +54,24 @@ extern "C" __global__ void add(float *x, const float *change) {
 }
 
 // A warp for each row.
-extern "C" __global__ void multiply(float *out, const float *matrix, const float *x, int columns) {
+template <typename Weight>
+__device__ void multiplyRow(float *out, const Weight *matrix, const float *x, int columns) {
   const int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
   float sum = 0;
   for (int column = threadIdx.x % 32; column < columns; column += 32)
-    sum += matrix[row * columns + column] * x[column];
+    sum += static_cast<float>(matrix[row * columns + column]) * x[column];
   sum = reduceWarp(sum, Sum());
   if (threadIdx.x % 32 == 0)
     out[row] = sum;
+}
+
+extern "C" __global__ void multiply(float *out, const float *matrix, const float *x, int columns) {
+  multiplyRow(out, matrix, x, columns);
+}
+
+extern "C" __global__ void multiplyHalves(float *out, const half *matrix, const float *x,
+                                          int columns) {
+  multiplyRow(out, matrix, x, columns);
 }
 
 extern "C" __global__ void gelu(float *x) {
