@@ -20,8 +20,8 @@
 ///      "failures": [{"place": "k.cu:7", "what": "assertion failed: i < n"}]}
 ///
 /// `kernels` is in the bundle's order. `maxThreads` is zero if the code has no limit, and
-/// `privateBytes` is what one thread's arrays take. Each variable is an allocation of its own,
-/// which begins with `given` bytes from `start` after the null, and is zero from there on.
+/// `privateBytes` is the most that a thread takes of the stack. Each variable is an allocation of
+/// its own, which begins with `given` bytes from `start` after the null, and is zero from there on.
 #pragma once
 
 #include <cstdint>

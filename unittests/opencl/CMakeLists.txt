@@ -9,6 +9,7 @@ target_link_libraries(se_opencl_runtime_tests PUBLIC se_test_support)
 
 se_add_test_program(opencl-tests CompilerTest.cpp PluginTest.cpp
   SubBufferTest.cpp CudaSourceTest.cpp AssertionTest.cpp SlabsTest.cpp OffsetParametersTest.cpp
+  RegisterLimitsTest.cpp "${PROJECT_SOURCE_DIR}/platforms/opencl/compiler/RegisterLimits.cpp"
   "${PROJECT_SOURCE_DIR}/platforms/opencl/runtime/OffsetParameters.cpp"
   "${PROJECT_SOURCE_DIR}/platforms/opencl/runtime/Slabs.cpp")
 set_target_properties(opencl-tests PROPERTIES ENABLE_EXPORTS ON)

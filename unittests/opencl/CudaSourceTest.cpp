@@ -122,6 +122,56 @@ TEST_P(OpenCLCudaSource, ABlockWhoseArraysWouldOverflowTheStackIsRefused) {
   EXPECT_EQ(download(x)[most - 1], 5 + most - 1);
 }
 
+TEST_P(OpenCLCudaSource, ABlockMayGoPastItsLaunchBoundsButIsNotChosenSo) {
+  const auto kernel = take(take(device.compile(Source::cuda(R"(
+    __global__ void __launch_bounds__(32) k(int *x) {
+      __syncthreads();
+      x[blockIdx.x * blockDim.x + threadIdx.x] = blockDim.x;
+    })")))
+                               .getKernel<Kernel<Memory<int>>>("k"));
+  const auto x = allocate<int>(128);
+  stream.thenLaunch(128, 1, kernel, x);
+  EXPECT_EQ(download(x), std::vector(128, 128));
+  stream.thenLaunchFor(128, kernel, x);
+  EXPECT_EQ(download(x), std::vector(128, 32));
+}
+
+TEST_P(OpenCLCudaSource, ABlockAsLargeAsItsLaunchBoundsHasTheRegisters) {
+  if (info().kind != DeviceKind::GPU)
+    GTEST_SKIP() << info().id << " has no such limit";
+  const auto kernel = take(take(device.compile(Source::cuda(R"(
+    __global__ void __launch_bounds__(1024) k(int *x) {
+      int kept[100], sum = 0;
+      _Pragma("unroll") for (int i = 0; i < 100; ++i) kept[i] = x[i * 1024 + threadIdx.x];
+      __syncthreads();
+      _Pragma("unroll") for (int i = 0; i < 100; ++i) sum += kept[i] * x[i + 1024];
+      x[threadIdx.x] = sum;
+    })")))
+                               .getKernel<Kernel<Memory<int>>>("k"));
+  const auto x = upload(std::vector(100 * 1024, 2));
+  stream.thenLaunch(1024, 1, kernel, x);
+  EXPECT_EQ(download(x)[1023], 400);
+}
+
+TEST_P(OpenCLCudaSource, PrintfMayStandBetweenBarriers) {
+  const auto kernel = take(take(device.compile(Source::cuda(R"(
+    __global__ void k(long long *x) {
+      const long long kept = x[threadIdx.x];
+      __syncthreads();
+      if (threadIdx.x == 200)
+        printf("%lld\n", kept);
+      __syncthreads();
+      x[255 - threadIdx.x] = kept + 1;
+    })")))
+                               .getKernel<Kernel<Memory<long long>>>("k"));
+  const auto x = upload(std::vector(256, 7LL));
+  testing::internal::CaptureStdout();
+  const Error error = stream.thenLaunch(256, 1, kernel, x).blockHostUntilDone();
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "7\n");
+  SE_EXPECT_OK(error);
+  EXPECT_EQ(download(x), std::vector(256, 8LL));
+}
+
 TEST_P(OpenCLCudaSource, AThreadsWritesToAStructParameterAreItsOwn) {
   using Pair = std::array<int, 2>;
   const Module module = take(device.compile(Source::cuda(R"(

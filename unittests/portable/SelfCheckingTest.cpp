@@ -40,6 +40,15 @@ TEST_P(Flow, SomeLanesMayVoteAlone) { expectChecksHold("votesOfSomeLanes"); }
 TEST_P(Flow, AValueOutlivesTheMemoryThatItCameFrom) { expectChecksHold("valueOutlivesItsMemory"); }
 TEST_P(Flow, EachThreadKeepsItsOwnNegatedValue) { expectChecksHold("negationOutlivesABarrier"); }
 TEST_P(Flow, BuffersMaySwapAtEachBarrier) { expectChecksHold("buffersSwapAtEachBarrier"); }
+TEST_P(Flow, EachThreadKeepsItsOwnLocalArray) { expectChecksHold("localArrayOutlivesABarrier"); }
+TEST_P(Flow, EachThreadKeepsItsOwnPointers) { expectChecksHold("pointersOutliveABarrier"); }
+TEST_P(Flow, ALoopOfOneLengthMayBeSkippedBySomeThreads) {
+  expectChecksHold("someThreadsRunALoopOfOneLength");
+}
+TEST_P(Flow, ThreadsMayJumpOutOfNestedLoops) { expectChecksHold("threadsJumpOutOfNestedLoops"); }
+TEST_P(Flow, ASwitchMayCoverEveryValue) {
+  expectChecksHold("valuesOutliveABarrierBesideAFullSwitch");
+}
 
 class Objects : public SelfChecking {
   Source getSource() const override {

@@ -1,6 +1,7 @@
 /// \file
 /// The compiler table. A bundle is the driver's binary, packed with the signatures that a program
 /// made from that binary can no longer report.
+#include "opencl/compiler/RegisterLimits.h"
 #include "opencl/compiler/Symbols.h"
 #include "opencl/compiler/Unit.h"
 #include "opencl/runtime/Device.h"
@@ -13,15 +14,17 @@ namespace streamexecutor::opencl {
 namespace {
 
 /// Raise this when the generated code or the meaning of a bundle's fields changes.
-constexpr int bundleVersion = 5;
+constexpr int bundleVersion = 6;
 
-Expected<plugin::Code> pack(const Program &program, kit::CodeBundle bundle,
+Expected<plugin::Code> pack(const Context &context, const Program &program, kit::CodeBundle bundle,
                             std::string_view format) {
   auto binary = program.getBinary();
   if (!binary)
     return binary.takeError();
   bundle.format = format;
-  bundle.code = std::move(*binary);
+  bundle.code = context.workarounds.ignoresLaunchBounds && format == moduleFormat
+                    ? limitRegisters(std::move(*binary))
+                    : std::move(*binary);
   return plugin::Code{std::string(format), bundle.pack()};
 }
 
@@ -51,7 +54,7 @@ Expected<plugin::Code> Device::compile(const SeSource &source) {
   auto compiled = isObject ? unit->compileObject() : unit->compileModule();
   if (!compiled)
     return compiled.takeError();
-  return pack(compiled->program, std::move(compiled->bundle),
+  return pack(*context_, compiled->program, std::move(compiled->bundle),
               isObject ? objectFormat : moduleFormat);
 }
 
@@ -102,7 +105,7 @@ Expected<plugin::Code> Device::link(std::span<const std::string_view> objects) {
   if (!program)
     return program.takeError();
   linked.globals.clear();
-  return pack(*program, std::move(linked), moduleFormat);
+  return pack(*context_, *program, std::move(linked), moduleFormat);
 }
 
 } // namespace streamexecutor::opencl

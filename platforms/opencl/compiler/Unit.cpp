@@ -26,8 +26,8 @@ std::string selectWorkarounds(const Workarounds &workarounds) {
   const std::pair<std::string_view, bool> macros[] = {
       {"SE_INLINE_KERNELS", workarounds.misplacesAlignedArguments},
       {"SE_CONSTANT_DIMENSIONS", workarounds.needsConstantDimensions},
-      {"SE_REPEATS_LOADS", workarounds.repeatsLoads},
-      {"SE_MISCOMPILES_HARD_BARRIERS", workarounds.miscompilesHardBarriers},
+      {"SE_MISCOMPILES_LOOPS", workarounds.miscompilesLoops},
+      {"SE_MISCOMPILES_TANGLES", workarounds.miscompilesTangles},
       {"SE_MISSES_LOCAL_ALIASES", workarounds.missesLocalAliases},
       {"SE_SHARES_NEGATIONS", workarounds.sharesNegations}};
   std::string text;

@@ -50,6 +50,8 @@ public:
 
   /// Every kernel reports a limit of 256 threads, yet runs any block that has the registers.
   bool understatesBlockLimit = nvidia_;
+  /// A kernel may get too many registers for its largest block. See RegisterLimits.h.
+  bool ignoresLaunchBounds = nvidia_;
   /// A parameter that has been set to both SVM and a buffer, even a null one, counts as unset.
   bool losesReboundArguments = nvidia_;
   /// The process aborts if a kernel gets a wider grid while it runs. See GridWidths.h.
@@ -64,12 +66,12 @@ public:
   bool misplacesAlignedArguments = pocl_;
   /// A kernel that gives get_group_id or its like a variable dimension may fail to launch.
   bool needsConstantDimensions = pocl_ && version_ >= 7;
-  /// A value that is needed after a barrier may be loaded again there, when the memory has changed.
+  /// Barriers, and those that the driver itself adds to loops, can abort it or give wrong results.
   /// se-compile's code works around this and the next three.
-  bool repeatsLoads = pocl_ && version_ >= 7;
-  /// The usual way of compiling barriers aborts, or gives wrong results, if they are in tangled
-  /// loops.
-  bool miscompilesHardBarriers = pocl_ && version_ >= 7;
+  bool miscompilesLoops = pocl_ && cpu_;
+  /// The vectoriser can crash, or give wrong results, on a private array or nested loops with
+  /// several exits.
+  bool miscompilesTangles = intel_ && cpu_;
   /// A write to local memory through a pointer may be missed by a read through the array's name.
   bool missesLocalAliases = intel_ && cpu_;
   /// A negated float that is needed after a barrier is taken to be the same in all threads.

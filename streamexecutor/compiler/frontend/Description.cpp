@@ -1,5 +1,7 @@
 #include "compiler/frontend/Description.h"
 
+#include "compiler/ValidText.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
 #include <llvm/ADT/SetVector.h>
@@ -81,7 +83,7 @@ std::string describe(const Interface &interface, llvm::ArrayRef<std::string> inc
   Describer describer(*interface.context);
   json::Array files;
   for (const std::string &file : includedFiles)
-    files.push_back(json::isUTF8(file) ? file : json::fixUTF8(file));
+    files.push_back(toValidText(file));
   json::Object all{{"kernels", describer.describeAll(interface.kernels)},
                    {"functions", describer.describeAll(interface.functions)},
                    {"variables", describer.describeAll(interface.globals)},

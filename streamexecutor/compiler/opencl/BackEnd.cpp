@@ -2,11 +2,12 @@
 
 #include "compiler/OpenClAbi.h"
 #include "compiler/Stages.h"
+#include "compiler/ValidText.h"
+#include "compiler/opencl/blocks/WholeBlock.h"
 #include "compiler/opencl/legalize/Legalize.h"
 #include "compiler/opencl/text/Body.h"
 #include "compiler/opencl/text/Helpers.h"
 #include "compiler/opencl/text/ProgramWriter.h"
-#include "compiler/opencl/waits/Ptx.h"
 #include "compiler/opencl/waits/Waits.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -25,10 +26,6 @@ std::string nameKernel(StringRef sourceName, std::size_t place) {
   std::ranges::replace_if(
       name, [](char c) { return !isAlnum(c); }, '_');
   return "k" + std::to_string(place) + "_" + name;
-}
-
-std::string toValidText(StringRef text) {
-  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
 }
 
 std::string writeManifest(json::Array kernels, const Program &program) {
@@ -68,34 +65,37 @@ public:
 
   /// Gives the kernel's entry in the manifest.
   json::Object addKernel(Function &kernel, const kit::Symbol &symbol) {
-    ValueToValueMapTy copies;
-    Function *forNvidia = CloneFunction(&kernel, copies);
     const WaitPlan plan = lowerWaits(machine_, kernel, symbol.value, program_.failures);
     if (options_.explain)
       outs() << "kernel '" << symbol.name << "' " << plan.explanation << '\n';
     endStage(options_, "barriers", kernel);
-    finish(kernel);
-    if (plan.isPlain) {
-      std::exchange(forNvidia, nullptr)->eraseFromParent();
-    } else {
-      lowerWaitsToPtx(*forNvidia);
-      finish(*forNvidia);
+    KernelForms forms{&kernel, plan.forNvidia, nullptr, findRisk(kernel)};
+    if (forms.risk != Risk::None) {
+      ValueToValueMapTy copies;
+      forms.wholeBlock = CloneFunction(&kernel, copies);
+      makeWholeBlock(machine_, *forms.wholeBlock);
+      endStage(options_, "entry", *forms.wholeBlock);
     }
-    const HiddenParameters hidden = writer_.addKernel(symbol, kernel, forNvidia);
+    std::uint64_t privateBytes = 0;
+    for (Function *form : forms.getAll()) {
+      finish(*form, form != forms.wholeBlock);
+      privateBytes = std::max(privateBytes, countPrivateBytes(*form));
+    }
+    const HiddenParameters hidden = writer_.addKernel(symbol, forms);
     return json::Object{{"variables", hidden.variables},
                         {"mayFail", hidden.mayFail},
                         {"dynamicShared", hidden.hasDynamicShared},
-                        {"maxThreads", symbol.value != 0 ? symbol.value : plan.maxThreads},
-                        {"privateBytes", countPrivateBytes(kernel) + functionsPrivateBytes_}};
+                        {"maxThreads", plan.maxThreads},
+                        {"privateBytes", privateBytes + functionsPrivateBytes_}};
   }
 
   const std::string &getText() const { return writer_.getText(); }
 
 private:
-  void finish(Function &function) {
+  void finish(Function &function, bool joinsAccesses = true) {
     if (verifyFunction(function, &errs()))
       report_fatal_error("se-compile made invalid code, which is a fault of its own");
-    finishForWriting(machine_, function);
+    finishForWriting(machine_, function, joinsAccesses);
   }
 
   const Options &options_;

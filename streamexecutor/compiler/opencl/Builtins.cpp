@@ -4,6 +4,7 @@ namespace streamexecutor::compiler::opencl {
 namespace {
 
 constexpr StringRef patternAttribute = "se-opencl";
+constexpr StringRef barrierPattern = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
 
 } // namespace
 
@@ -33,8 +34,12 @@ StringRef getPattern(const CallInst &call) {
 }
 
 void emitBarrier(Builder &ir) {
-  emitBuiltin(ir, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)", ir.getVoidTy(), {},
-              Effects::Waits);
+  emitBuiltin(ir, barrierPattern, ir.getVoidTy(), {}, Effects::Waits);
+}
+
+bool isBarrier(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call && getPattern(*call) == barrierPattern;
 }
 
 } // namespace streamexecutor::compiler::opencl

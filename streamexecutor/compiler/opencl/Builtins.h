@@ -25,5 +25,6 @@ CallInst *emitBuiltin(Builder &ir, const Twine &pattern, Type *result, ArrayRef<
 StringRef getPattern(const CallInst &call);
 
 void emitBarrier(Builder &ir);
+bool isBarrier(const Instruction &instruction);
 
 } // namespace streamexecutor::compiler::opencl

@@ -9,7 +9,7 @@
 namespace streamexecutor::compiler::opencl {
 namespace {
 
-constexpr StringRef failurePattern = "se_fail(se_failure, $0)";
+constexpr StringRef failurePattern = "se_fail(se_failure, $0, $1, $2, $3, $4, $5, $6)";
 
 FailureSite describeFailure(const CallInst &call) {
   if (getPrimitive(&call) != Primitive::Fail)
@@ -42,7 +42,11 @@ void lowerFailures(Function &kernel, FailureSites &sites) {
 }
 
 void emitFailure(Builder &ir, Value *siteNumber) {
-  emitBuiltin(ir, failurePattern, ir.getVoidTy(), siteNumber, Effects::Memory);
+  SmallVector<Value *> arguments{siteNumber};
+  for (const Index first : {Index::Block, Index::Thread})
+    for (const unsigned axis : {0, 1, 2})
+      arguments.push_back(emit(ir, first + axis));
+  emitBuiltin(ir, failurePattern, ir.getVoidTy(), arguments, Effects::Memory);
 }
 
 bool mayFail(Function &kernel) {

@@ -12,6 +12,14 @@ namespace {
 
 constexpr unsigned toBit(Space space) { return 1U << to_underlying(space); }
 
+constexpr StringRef spacesMetadata = "se.spaces";
+
+/// Zero if emitPointerInto did not make it.
+unsigned getKnownBits(const Instruction &conversion) {
+  const MDNode *known = conversion.getMetadata(spacesMetadata);
+  return known ? mdconst::extract<ConstantInt>(known->getOperand(0))->getZExtValue() : 0;
+}
+
 bool passesPointerOn(const Value *user) {
   return isa<GEPOperator, PHINode, SelectInst, FreezeInst>(user);
 }
@@ -36,7 +44,9 @@ Pointers::Pointers(Function &function) {
   for (bool grew = true; std::exchange(grew, false);)
     for (const BasicBlock *block : order)
       for (const Instruction &instruction : *block) {
-        unsigned added = isa<IntToPtrInst>(instruction) ? escaped : 0;
+        unsigned added = getKnownBits(instruction);
+        if (added == 0 && isa<IntToPtrInst>(instruction))
+          added = escaped;
         if (passesPointerOn(&instruction) || isa<PtrToIntInst>(instruction))
           for (const Value *operand : instruction.operands())
             added |= operand->getType()->isPointerTy() ? getBits(operand) : 0;
@@ -60,6 +70,16 @@ Spaces Pointers::getSpaces(const Value *pointer) const {
     if (getBits(pointer) & toBit(space))
       spaces.push_back(space);
   return spaces;
+}
+
+Value *emitPointerInto(Builder &ir, Value *number, const Spaces &spaces) {
+  unsigned bits = 0;
+  for (const Space space : spaces)
+    bits |= toBit(space);
+  auto *pointer = cast<Instruction>(ir.CreateIntToPtr(number, ir.getPtrTy()));
+  pointer->setMetadata(spacesMetadata,
+                       MDNode::get(ir.getContext(), ConstantAsMetadata::get(ir.getInt32(bits))));
+  return pointer;
 }
 
 bool isOnlyRead(const Value *pointer) {

@@ -30,6 +30,9 @@ private:
   DenseMap<const Value *, unsigned> bits_; ///< One for each space.
 };
 
+/// Turns a pointer's number back into the pointer, whose spaces are known.
+Value *emitPointerInto(Builder &ir, Value *number, const Spaces &spaces);
+
 /// Whether nothing writes through `pointer`, or keeps it where something could.
 bool isOnlyRead(const Value *pointer);
 

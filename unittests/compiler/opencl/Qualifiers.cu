@@ -1,11 +1,11 @@
 // RUN: --target=opencl --print-after=final
 
-// CHECK-LABEL: kernel void k0_keeps(
-// CHECK: = ((local SE_KEPT se_uint *)
+// CHECK-LABEL: kernel void k0_reads(
+// CHECK: = ((local se_uint *)
 // CHECK: barrier(
 // CHECK: = ((local se_uint *)
 // CHECK: = ((local SE_ALIASED se_uint *)
-__global__ void keeps(int *x) {
+__global__ void reads(int *x) {
   extern __shared__ int room[];
   const int kept = room[threadIdx.x];
   __syncthreads();

@@ -16,8 +16,8 @@ __global__ void large(int *x) {
   *x = table[*x];
 }
 
-// CHECK: kernel void k2_all(global char *variable0, global uint *se_failure, local uint4
-// *se_dynamic_shared) { CHECK: se_fail(se_failure, 1u);
+// CHECK: kernel void k2_all(global char *variable0, global uint *se_failure, local uint4 *se_dyn
+// CHECK: se_fail(se_failure, 1u,
 __global__ void all() {
   extern __shared__ int room[];
   assert(room[counter++] != 0);

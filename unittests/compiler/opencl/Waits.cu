@@ -6,7 +6,7 @@ __global__ void plain(int *x) { x[threadIdx.x] = 1; }
 
 // CHECK: 'uniform' keeps its control flow
 // TEXT-LABEL: kernel void k1_uniform(
-// TEXT-NOT: #if
+// TEXT-NOT: SE_HAS_PTX
 __global__ void uniform(int *x, const int *counts) {
   for (int size = counts[blockIdx.x]; size > 1; size = (size + 1) / 2) {
     if (threadIdx.x < size / 2)

@@ -128,3 +128,74 @@ CHECKED(buffersSwapAtEachBarrier) {
   }
   CHECK(first[0] == 4 && second[1] == 8);
 }
+
+CHECKED(localArrayOutlivesABarrier) {
+  BEGIN;
+  struct {
+    short tag;
+    double parts[3];
+  } records[2];
+  for (int i = 0; i < in[1]; ++i)
+    records[i] = {short(t + i), {1.0 * t, 2.0 * t, 3.0 * t + i}};
+  __syncthreads();
+  const double own = records[t % 2].parts[in[t] % 3];
+  const double next = __shfl_xor_sync(lanes, own, lanes == ~0U);
+  CHECK(own == ((t + 1) % 3 + 1) * t + (t % 3 == 1) * (t % 2) && records[in[0]].tag == t + 1);
+  CHECK(__shfl_xor_sync(lanes, next, lanes == ~0U) == own);
+}
+
+CHECKED(pointersOutliveABarrier) {
+  BEGIN;
+  __shared__ int cells[2][64];
+  int own[2] = {t, -t};
+  int *cell = cells[0] + t;
+  for (int i = 0; i < t % 2; i += in[0])
+    cell += 64;
+  int *either = in[t] % 3 ? cell : own + t % 2;
+  *cell = 5 * t;
+  __syncthreads();
+  CHECK(*cell == 5 * t && *either == ((t + 1) % 3 ? 5 * t : t % 2 ? -t : t));
+}
+
+CHECKED(someThreadsRunALoopOfOneLength) {
+  BEGIN;
+  int sum = 0;
+  if (in[0] == 2 || t % 3 == 0)
+    for (int i = 0; i < in[4]; ++i)
+      sum += in[i] * t;
+  __syncthreads();
+  CHECK(sum == (t % 3 == 0 ? 15 * t : 0));
+}
+
+CHECKED(threadsJumpOutOfNestedLoops) {
+  BEGIN;
+  int steps = 0;
+  if (t % 5 != 0)
+    for (int i = in[7]; i > 0; i >>= 1)
+      for (int j = 0; j < in[2]; ++j, ++steps)
+        if (in[steps] > t)
+          goto done;
+done:
+  CHECK(steps == (t % 5 == 0 ? 0 : min(t, 12)));
+}
+
+// A driver finds that the last arm cannot be reached.
+CHECKED(valuesOutliveABarrierBesideAFullSwitch) {
+  BEGIN;
+  const long long kept = in[t] * 0x100000001LL;
+  __syncthreads();
+  switch (in[t] & 3) {
+  case 0:
+    CHECK(t % 4 == 3);
+    break;
+  case 1:
+    CHECK(kept >> 32 == t + 1);
+    break;
+  case 2:
+    CHECK(int(kept) == t + 1);
+    break;
+  case 3:
+    CHECK(kept % 4 == 3);
+    break;
+  }
+}

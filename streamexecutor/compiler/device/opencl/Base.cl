@@ -16,7 +16,8 @@
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
 
-// PoCL loses track of a kernel's local arrays in a function that is not inlined.
+// Clang puts the address of a kernel's local array into a static function that is always given it.
+// PoCL gives each block its own array only in the kernel itself, so the function must be inlined.
 #define SE_INLINE static inline __attribute__((always_inline))
 
 // CUDA code reads memory as whatever type it likes, so every access goes through one of these.
@@ -38,30 +39,28 @@ SE_ALIASES(double)
 #define se_double2 se_ulong2
 #endif
 
-// See opencl/text/Qualifiers.h. The OpenCL platform knows which drivers have these faults.
-#if SE_REPEATS_LOADS
-#define SE_KEPT volatile
-#else
-#define SE_KEPT
-#endif
+// The OpenCL platform knows which drivers have the faults below.
+
+// See opencl/text/Qualifiers.h.
 #if SE_MISSES_LOCAL_ALIASES
 #define SE_ALIASED volatile
 #else
 #define SE_ALIASED
 #endif
 
-// For a kernel with more than plain barriers. A loop with barriers and two exits makes PoCL choose
-// its other method, which is slower but fails less. This one never runs.
-#if SE_MISCOMPILES_HARD_BARRIERS
-#define SE_BEFORE_HARD_BARRIERS                                                                    \
-  for (uint i = get_work_dim(); i > 3; i += get_num_groups(0)) {                                   \
-    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
-    if (i == get_num_groups(1))                                                                    \
-      break;                                                                                       \
-    barrier(CLK_GLOBAL_MEM_FENCE);                                                                 \
-  }
+// See opencl/blocks/WholeBlock.h.
+#define se_block_threads (se_local_size0 * se_local_size1 * se_local_size2)
+#define SE_FOR_EACH_THREAD(bytes, alignment)                                                       \
+  ((private char *)(ulong)__builtin_alloca_with_align(se_block_threads * (ulong)bytes,             \
+                                                      8 * alignment))
+// Intel's driver would run the one work-item as a vector with a mask. In a loop that it vectorises,
+// it may take two 32-bit indices for one of 64 bits.
+#if SE_MISCOMPILES_TANGLES
+#define SE_BLOCK_KERNEL kernel __attribute__((intel_vec_len_hint(1)))
+#define SE_BLOCK_LOOP _Pragma("clang loop vectorize(disable)") for (;;)
 #else
-#define SE_BEFORE_HARD_BARRIERS
+#define SE_BLOCK_KERNEL kernel
+#define SE_BLOCK_LOOP for (;;)
 #endif
 
 // A launch has no offset, but the driver cannot know that, so it does not see a negation here.
@@ -84,7 +83,6 @@ SE_ALIASES(double)
 
 #define se_rank()                                                                                  \
   ((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0))
-#define se_thread_count() ((uint)(get_local_size(0) * get_local_size(1) * get_local_size(2)))
 #define se_fence_block() mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 #if SE_HAS_PTX
@@ -93,10 +91,13 @@ SE_INLINE uint se_lane(void) {
   __asm__("mov.u32 %0, %%laneid;" : "=r"(lane));
   return lane;
 }
+// The OpenCL platform reads it: see its RegisterLimits.h.
+#define SE_LAUNCH_BOUND(threads) __asm__ volatile("// se_launch_bound " #threads)
 // NVIDIA's mem_fence reaches only the block.
 #define se_fence_device() __asm__ volatile("membar.gl;" ::: "memory")
 #define se_multiply_add(a, b, c) fma(a, b, c)
 #else
+#define SE_LAUNCH_BOUND(threads)
 #define se_lane() ((uint)se_rank() % 32)
 #define se_fence_device() se_fence_block()
 // fma() is very slow on a device that has no instruction for it.
@@ -111,7 +112,7 @@ SE_MULTIPLY_ADD(double)
 #endif
 
 // `record` is a FailureRecord.
-#define se_fail(record, site)                                                                      \
+#define se_fail(record, site, blockX, blockY, blockZ, x, y, z)                                     \
   if (atomic_cmpxchg(record, 0u, site) == 0)                                                       \
-  record[1] = get_group_id(0), record[2] = get_group_id(1), record[3] = get_group_id(2),           \
-  record[4] = get_local_id(0), record[5] = get_local_id(1), record[6] = get_local_id(2)
+  record[1] = blockX, record[2] = blockY, record[3] = blockZ, record[4] = x, record[5] = y,        \
+  record[6] = z

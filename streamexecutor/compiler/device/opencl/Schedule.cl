@@ -11,21 +11,21 @@ typedef struct __attribute__((may_alias)) {
   ulong value;
 } se_request;
 
-#define SE_OWN(requests) ((local se_request *)requests + se_rank())
+#define SE_REQUEST(address) ((local se_request *)address)
 
-SE_INLINE void se_schedule_post(local char *requests, uint kind, uint state, uint mask, ulong value,
+SE_INLINE void se_schedule_post(local char *request, uint kind, uint state, uint mask, ulong value,
                                 uint source) {
-  local se_request *own = SE_OWN(requests);
+  local se_request *own = SE_REQUEST(request);
   own->kind = kind, own->source = source % 32, own->state = state, own->word = mask,
   own->value = value;
 }
 
-#define se_schedule_start(requests) se_schedule_post(requests, SE_RUNNING, 0, 0, 0, 0)
-#define se_schedule_get_state(requests) SE_OWN(requests)->state
-#define se_schedule_get_result(requests) SE_OWN(requests)->word
-#define se_schedule_find_resume(requests)                                                          \
-  (SE_OWN(requests)->kind == SE_RUNNING ? SE_OWN(requests)->state : ~0u)
-#define se_schedule_goes_on(requests) (((local se_request *)requests)[se_thread_count()].word != 0)
+#define se_schedule_start(own) se_schedule_post(own, SE_RUNNING, 0, 0, 0, 0)
+#define se_schedule_get_state(own) SE_REQUEST(own)->state
+#define se_schedule_get_result(own) SE_REQUEST(own)->word
+#define se_schedule_find_resume(own)                                                               \
+  (SE_REQUEST(own)->kind == SE_RUNNING ? SE_REQUEST(own)->state : ~0u)
+#define se_schedule_goes_on(requests, count) (SE_REQUEST(requests)[count].word != 0)
 
 // The lanes of `lane`'s warp operation, or none if one that it needs has yet to come.
 SE_INLINE uint se_find_meeting(local se_request *warp, uint count, uint lane) {
@@ -97,11 +97,9 @@ SE_INLINE bool se_release_barrier(local se_request *all, uint count) {
   return waiting != 0;
 }
 
-SE_INLINE void se_schedule_round(local char *requests) {
-  local se_request *all = (local se_request *)requests;
-  const uint count = se_thread_count();
-  if (se_rank() != 0)
-    return;
+// One thread runs it.
+SE_INLINE void se_schedule_round(local char *requests, uint count) {
+  local se_request *all = SE_REQUEST(requests);
   bool released = se_release_barrier(all, count);
   for (uint first = 0; first < count; first += 32) {
     const uint lanes = min(count - first, 32u);

@@ -1,16 +1,9 @@
 // Reads what a block's threads have put in local memory: see opencl/waits/Exchange.h.
 
-// Whether one load at a computed lane beats two at fixed distances. PoCL runs them all as scalars.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define se_warp_gathers_cheaply true
-#else
-#define se_warp_gathers_cheaply false
-#endif
-
 // The lanes that the last warp lacks then read as zero, in both halves of an array.
-SE_INLINE void se_warp_clear_missing_lanes(local char *array, uint elementBytes, uint halfCount) {
-  const uint count = se_thread_count();
-  if (count % 32 != 0 && se_rank() == 0)
+SE_INLINE void se_warp_clear_missing_lanes(local char *array, uint elementBytes, uint halfCount,
+                                           ulong rank, uint count) {
+  if (count % 32 != 0 && rank == 0)
     for (uint i = count * elementBytes; i < (count + 31) / 32 * 32 * elementBytes; ++i)
       array[i] = array[halfCount * elementBytes + i] = 0;
 }
@@ -34,9 +27,9 @@ SE_INLINE uint se_warp_find_equal(local char *words, uint word) {
 }
 
 // `ballots` has, for each thread of the block, that of its warp.
-SE_INLINE uint se_warp_count_votes(local char *ballots) {
+SE_INLINE uint se_warp_count_votes(local char *ballots, uint count) {
   uint sum = 0;
-  for (uint first = 0; first < se_thread_count(); first += 32)
+  for (uint first = 0; first < count; first += 32)
     sum += popcount(((local se_uint *)ballots)[first]);
   return sum;
 }

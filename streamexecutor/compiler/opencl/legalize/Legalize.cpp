@@ -26,9 +26,14 @@ void legalize(TargetMachine &machine, Function &function, bool fastMath) {
   runPasses(machine, function, "adce");
 }
 
-void finishForWriting(TargetMachine &machine, Function &function) {
-  runPasses(machine, function,
-            "mem2reg,early-cse,simplifycfg,early-cse,adce,load-store-vectorizer");
+void finishForWriting(TargetMachine &machine, Function &function, bool joinsAccesses) {
+  runPasses(machine, function, "mem2reg,early-cse,simplifycfg,early-cse,adce");
+  // That pass takes time with the cube of a block's accesses.
+  const auto isSmall = [](const BasicBlock &block) {
+    return count_if(block, IsaPred<LoadInst, StoreInst>) <= 4096;
+  };
+  if (joinsAccesses && all_of(function, isSmall))
+    runPasses(machine, function, "load-store-vectorizer");
   splitVectorAccesses(function, true);
   SetVector<Constant *> expressions;
   for (Instruction &instruction : instructions(function))

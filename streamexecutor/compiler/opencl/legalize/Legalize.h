@@ -9,9 +9,10 @@ namespace streamexecutor::compiler::opencl {
 
 void legalize(TargetMachine &machine, Function &function, bool fastMath);
 
-/// The last step before the text. It tidies up, joins neighbouring accesses whose alignment allows
-/// a vector, which a driver could no longer see, and turns constant expressions into instructions.
-void finishForWriting(TargetMachine &machine, Function &function);
+/// The last step before the text. It tidies up, and turns constant expressions into instructions.
+/// `joinsAccesses` makes vectors of neighbouring accesses whose alignment allows it, which a driver
+/// could no longer see. Those keep it from vectorising a loop over threads, though.
+void finishForWriting(TargetMachine &machine, Function &function, bool joinsAccesses);
 
 /// Intrinsics.cpp: `smax(a, b)` becomes `a > b ? a : b`, and hints are dropped.
 void expandIntrinsics(Function &function);

@@ -12,41 +12,39 @@
 namespace streamexecutor::compiler::opencl {
 namespace {
 
+/// For one thread.
 std::uint64_t getBytes(const AllocaInst &array) {
-  return array.getAllocationSize(array.getModule()->getDataLayout())
-      .value_or(TypeSize::getFixed(0));
+  const DataLayout &layout = array.getModule()->getDataLayout();
+  return array.getAllocationSize(layout).value_or(
+      layout.getTypeAllocSize(array.getAllocatedType()));
 }
 
 /// Drivers ignore a greater alignment, so the array is then given room to spare.
-constexpr std::uint64_t maxDeclaredAlignment = 64;
+constexpr Align maxDeclaredAlignment = Align::Constant<64>();
 
-std::string declareArrays(Function &function, DenseMap<const Value *, std::string> &names) {
+/// Sets `address` to how the text refers to the array.
+std::string declareArray(Space space, const std::string &name, std::uint64_t bytes, Align alignment,
+                         std::string &address) {
+  const std::uint64_t spare = alignment > maxDeclaredAlignment ? alignment.value() - 1 : 0;
+  address = spare == 0 ? name
+                       : fill("(($0 char *)$1 + (-(ulong)$1 & $2))",
+                              {spellSpace(space).str(), name, std::to_string(spare)});
+  return fill("  $0 $1\n",
+              {spellSpace(space).str(),
+               declareStorage(name, bytes + spare, spare != 0 ? Align(8) : alignment)});
+}
+
+std::string declarePrivateArrays(Function &function, Names &names) {
   std::string text;
-  unsigned count = 0;
-  const auto declare = [&](const Value *array, Space space, std::uint64_t bytes, Align alignment) {
-    const std::string name = (space == Space::Local ? "shared" : "array") + std::to_string(count++);
-    const std::uint64_t spare = alignment > maxDeclaredAlignment ? alignment.value() - 1 : 0;
-    text +=
-        fill("  $0 $1\n", {spellSpace(space).str(),
-                           declareStorage(name, bytes + spare, spare != 0 ? Align(8) : alignment)});
-    names[array] = spare == 0 ? name
-                              : fill("(($0 char *)$1 + (-(ulong)$1 & $2))",
-                                     {spellSpace(space).str(), name, std::to_string(spare)});
-  };
-  const DataLayout &layout = function.getParent()->getDataLayout();
-  for (const GlobalObject *global : findReferences(function)) {
-    if (!isSharedVariable(global))
-      continue;
-    const auto *shared = cast<GlobalVariable>(global);
-    Type *type = shared->getValueType();
-    if (shared->isDeclaration())
-      names[shared] = dynamicSharedName.str();
+  for (const auto &[place, array] : enumerate(collect<AllocaInst>(function))) {
+    const std::string name = names[array] = "array" + std::to_string(place);
+    if (isa<Constant>(array->getArraySize()))
+      text += declareArray(Space::Private, name, getBytes(*array), array->getAlign(), names[array]);
     else
-      declare(shared, Space::Local, layout.getTypeAllocSize(type),
-              shared->getAlign().value_or(layout.getABITypeAlign(type)));
+      text += fill("  private char *$0 = SE_FOR_EACH_THREAD($1, $2);\n",
+                   {name, std::to_string(getBytes(*array)),
+                    std::to_string(std::max(array->getAlign(), maxDeclaredAlignment).value())});
   }
-  for (const AllocaInst *array : collect<AllocaInst>(function))
-    declare(array, Space::Private, getBytes(*array), array->getAlign());
   return text;
 }
 
@@ -64,8 +62,8 @@ std::string describeInstruction(const Instruction &instruction) {
 
 class BodyWriter {
 public:
-  BodyWriter(Function &function, DenseMap<const Value *, std::string> names, Refusals &refusals)
-      : operands_(function, std::move(names)), refusals_(refusals),
+  BodyWriter(Function &function, Names names, Refusals &refusals, StringRef loopHead)
+      : operands_(function, std::move(names)), refusals_(refusals), loopHead_(loopHead),
         loops_(DominatorTree(function)) {
     for (const BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
       labels_[block] = "b" + std::to_string(labels_.size());
@@ -105,7 +103,7 @@ private:
   }
 
   void writeLoop(const Loop &loop) {
-    addLine("for (;;) {");
+    addLine("$0 {", loopHead_);
     indent_ += "  ";
     writeMembers(&loop);
     indent_.resize(indent_.size() - 2);
@@ -176,6 +174,7 @@ private:
 
   const Operands operands_;
   Refusals &refusals_;
+  const std::string loopHead_;
   const LoopInfo loops_;
   /// The blocks of each loop, or of no loop, in order. An inner loop's header stands for all of it.
   DenseMap<const Loop *, SmallVector<const BasicBlock *>> members_;
@@ -185,10 +184,27 @@ private:
 
 } // namespace
 
-std::string writeBody(Function &function, DenseMap<const Value *, std::string> names,
-                      Refusals &refusals) {
-  const std::string arrays = declareArrays(function, names);
-  return arrays + BodyWriter(function, std::move(names), refusals).run();
+std::string declareSharedArrays(Function &function, Names &names) {
+  std::string text;
+  const DataLayout &layout = function.getParent()->getDataLayout();
+  for (const auto &[place, global] : enumerate(findReferences(function))) {
+    if (!isSharedVariable(global))
+      continue;
+    const auto *shared = cast<GlobalVariable>(global);
+    Type *type = shared->getValueType();
+    if (shared->isDeclaration())
+      names[shared] = dynamicSharedName.str();
+    else
+      text += declareArray(
+          Space::Local, "shared" + std::to_string(place), layout.getTypeAllocSize(type),
+          shared->getAlign().value_or(layout.getABITypeAlign(type)), names[shared]);
+  }
+  return text;
+}
+
+std::string writeBody(Function &function, Names names, Refusals &refusals, StringRef loopHead) {
+  const std::string arrays = declarePrivateArrays(function, names);
+  return arrays + BodyWriter(function, std::move(names), refusals, loopHead).run();
 }
 
 std::uint64_t countPrivateBytes(Function &function) {

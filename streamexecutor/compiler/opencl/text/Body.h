@@ -14,12 +14,17 @@
 
 namespace streamexecutor::compiler::opencl {
 
-/// `names` has those of the function's parameters and of the module's variables, except shared
-/// ones.
-std::string writeBody(Function &function, DenseMap<const Value *, std::string> names,
-                      Refusals &refusals);
+/// How the text refers to parameters, variables and arrays.
+using Names = DenseMap<const Value *, std::string>;
 
-/// What the function's own arrays take.
+/// Only a kernel may declare them. It adds their names.
+std::string declareSharedArrays(Function &function, Names &names);
+
+/// `names` has those of the function's parameters and of the module's variables.
+std::string writeBody(Function &function, Names names, Refusals &refusals,
+                      StringRef loopHead = "for (;;)");
+
+/// What the function's own arrays take for each thread.
 std::uint64_t countPrivateBytes(Function &function);
 
 /// The kernel's parameter for `extern __shared__`.

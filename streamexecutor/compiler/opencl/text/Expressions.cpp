@@ -1,7 +1,6 @@
 #include "compiler/opencl/text/Expressions.h"
 
 #include "compiler/opencl/Builtins.h"
-#include "compiler/passes/Primitives.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -108,20 +107,11 @@ std::string spellComparison(const CmpInst &comparison, const Operands &operands)
               {(operands.*get)(a), (operands.*get)(b), relation, isSigned ? "true" : "false"});
 }
 
-std::string spellIndexCall(const Value *call) {
-  constexpr const char *functions[] = {"get_local_id", "get_group_id", "get_local_size",
-                                       "get_num_groups"};
-  const unsigned index = getSelector(call);
-  return isIndex(call, Index::Lane)
-             ? "se_lane()"
-             : fill("$0($1)", {functions[index / 3], std::to_string(index % 3)});
-}
-
 std::string spellResize(const Value *x, const Type *to, bool isSigned, const Operands &operands) {
   // Intel's vectoriser loses track of a thread's index that has been narrowed and widened again.
   if (getPrimitive(x) == Primitive::Index && getSelector(x) < to_underlying(Index::Block) &&
       to->isIntegerTy(64))
-    return spellIndexCall(x);
+    return spellIndexCall(static_cast<Index>(getSelector(x)));
   const std::string value = isSigned ? operands.getSigned(x) : operands.get(x);
   if (isWide(x->getType()) == isWide(to))
     return narrow(value, to);
@@ -153,8 +143,11 @@ std::string spellCast(const CastInst &conversion, const Operands &operands) {
   switch (opcode) {
   case Instruction::PtrToInt:
     return narrow(operands.getNumber(x), to);
-  case Instruction::IntToPtr:
-    return fill("($0)(ulong)$1", {operands.getType(&conversion), operands.get(x)});
+  case Instruction::IntToPtr: {
+    const Spaces spaces = operands.pointers.getSpaces(&conversion);
+    return fill(spaces.size() == 1 ? "SE_UNTAG($0, (ulong)$1)" : "(ulong)$1",
+                {spellSpace(spaces[0]).str(), operands.get(x)});
+  }
   case Instruction::FPToSI:
   case Instruction::FPToUI:
     return narrow(
@@ -169,7 +162,7 @@ std::string spellCast(const CastInst &conversion, const Operands &operands) {
 
 std::string spellCall(const CallInst &call, const Operands &operands) {
   if (getPrimitive(&call) == Primitive::Index)
-    return spellIndexCall(&call);
+    return spellIndexCall(static_cast<Index>(getSelector(&call)));
   const StringRef pattern = getPattern(call);
   SmallVector<std::string> arguments;
   for (const Value *argument : call.args())
@@ -188,6 +181,14 @@ std::string spellElement(const Value *index) {
 }
 
 } // namespace
+
+std::string spellIndexCall(Index index) {
+  constexpr const char *functions[] = {"get_local_id", "get_group_id", "get_local_size",
+                                       "get_num_groups"};
+  const unsigned place = to_underlying(index);
+  return index == Index::Lane ? "se_lane()"
+                              : fill("$0($1)", {functions[place / 3], std::to_string(place % 3)});
+}
 
 std::string spellExpression(const Instruction &instruction, const Operands &operands) {
   const auto get = [&](unsigned i) { return operands.get(instruction.getOperand(i)); };

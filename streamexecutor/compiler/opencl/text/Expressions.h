@@ -6,8 +6,11 @@
 #pragma once
 
 #include "compiler/opencl/text/Operands.h"
+#include "compiler/passes/Primitives.h"
 
 namespace streamexecutor::compiler::opencl {
+
+std::string spellIndexCall(Index index);
 
 /// Empty if OpenCL has no form of it.
 std::string spellExpression(const Instruction &instruction, const Operands &operands);

@@ -1,6 +1,6 @@
 #include "compiler/opencl/text/ProgramWriter.h"
 
-#include "compiler/opencl/text/Body.h"
+#include "compiler/opencl/text/Expressions.h"
 #include "compiler/opencl/text/Spelling.h"
 #include "compiler/passes/AddressSpaces.h"
 #include "compiler/passes/Parameters.h"
@@ -10,11 +10,30 @@
 namespace streamexecutor::compiler::opencl {
 namespace {
 
+/// On NVIDIA's GPUs a block of this size has room for all the registers that a thread can use.
+constexpr unsigned maxUnlimitedThreads = 256;
+
 std::string getParameterName(const Argument &parameter) {
   return "p" + std::to_string(parameter.getArgNo());
 }
 
+std::string spellList(ArrayRef<std::string> parameters) {
+  return parameters.empty() ? "void" : join(parameters, ", ");
+}
+
+SmallVector<std::string> toArguments(ArrayRef<std::string> parameters) {
+  return SmallVector<std::string>(map_range(parameters, [](StringRef declaration) {
+    return declaration.substr(declaration.find_last_of(" *") + 1).str();
+  }));
+}
+
 } // namespace
+
+SmallVector<Function *> KernelForms::getAll() const {
+  SmallVector<Function *> all{general, forNvidia, wholeBlock};
+  erase(all, nullptr);
+  return all;
+}
 
 ProgramWriter::ProgramWriter(Program &program) : program_(program) {
   for (const auto &[global, name, bytes] : program.variables.constants) {
@@ -26,14 +45,48 @@ ProgramWriter::ProgramWriter(Program &program) : program_(program) {
       variableNames_[variable.global] = variable.name;
 }
 
-std::string ProgramWriter::writeBodyOf(Function &function) {
-  DenseMap<const Value *, std::string> names;
+Names ProgramWriter::getNames(Function &function) const {
+  Names names;
   for (const GlobalObject *global : findReferences(function))
     if (variableNames_.contains(global))
-      names[global] = variableNames_[global];
+      names[global] = variableNames_.at(global);
   for (const Argument &parameter : function.args())
     names[&parameter] = (isPassedByAddress(parameter) ? "&" : "") + getParameterName(parameter);
-  return writeBody(function, std::move(names), program_.refusals);
+  return names;
+}
+
+std::string ProgramWriter::writeBodyOf(Function &function) {
+  Names names = getNames(function);
+  const std::string shared = declareSharedArrays(function, names);
+  return shared + writeBody(function, std::move(names), program_.refusals);
+}
+
+/// PoCL leaves a function alone unless it inlines it into the kernel. It inlines one that has
+/// unreachable code whatever it is told, so a second function stands between them. Neither may be
+/// static, or Clang would put the addresses of the shared arrays into it, and PoCL gives each block
+/// its own only in the kernel.
+std::string ProgramWriter::writeWholeBlock(Function &function, const std::string &name,
+                                           ArrayRef<std::string> parameters) {
+  Names names = getNames(function);
+  const std::string shared = declareSharedArrays(function, names);
+  SmallVector<std::string> all(parameters), arguments = toArguments(parameters);
+  for (const GlobalObject *global : findReferences(function))
+    if (isSharedVariable(global) && !global->isDeclaration()) {
+      const std::string parameter = "p" + std::to_string(all.size());
+      all.push_back("local char *restrict " + parameter);
+      arguments.push_back("(local char *)" + std::exchange(names[global], parameter));
+    }
+  for (const Index index :
+       enum_seq(Index::Block, Index::Lane, force_iteration_on_noniterable_enum)) {
+    all.push_back("uint " + getIndexParameter(index));
+    arguments.push_back(spellIndexCall(index));
+  }
+  return fill("__attribute__((noinline)) void se_threads_$0($1) {\n$2}\n"
+              "__attribute__((noinline)) void se_block_$0($1) {\n  se_threads_$0($3);\n}\n"
+              "SE_BLOCK_KERNEL void $0($4) {\n$5  if (se_rank() == 0)\n    se_block_$0($6);\n}\n",
+              {name, spellList(all),
+               writeBody(function, std::move(names), program_.refusals, "SE_BLOCK_LOOP"),
+               join(toArguments(all), ", "), spellList(parameters), shared, join(arguments, ", ")});
 }
 
 void ProgramWriter::addFunctions(ArrayRef<Function *> functions) {
@@ -43,9 +96,8 @@ void ProgramWriter::addFunctions(ArrayRef<Function *> functions) {
     SmallVector<std::string> parameters;
     for (const Argument &parameter : function->args())
       parameters.push_back(spellType(parameter.getType()) + " " + getParameterName(parameter));
-    heads.push_back(
-        fill("static $0 $1($2)", {spellType(function->getReturnType()), function->getName().str(),
-                                  parameters.empty() ? "void" : join(parameters, ", ")}));
+    heads.push_back(fill("static $0 $1($2)", {spellType(function->getReturnType()),
+                                              function->getName().str(), spellList(parameters)}));
     text_ += heads.back() + ";\n";
   }
   for (const auto &[function, head] : zip_equal(functions, heads))
@@ -72,20 +124,20 @@ std::string ProgramWriter::declareParameter(const Argument &parameter,
   return type + " " + name;
 }
 
-HiddenParameters ProgramWriter::addKernel(const kit::Symbol &symbol, Function &kernel,
-                                          Function *forNvidia) {
+HiddenParameters ProgramWriter::addKernel(const kit::Symbol &symbol, const KernelForms &forms) {
   SmallVector<std::string> parameters;
-  for (const auto &[parameter, described] : zip_equal(kernel.args(), symbol.parameters))
+  for (const auto &[parameter, described] : zip_equal(forms.general->args(), symbol.parameters))
     parameters.push_back(declareParameter(parameter, described));
 
-  SmallVector<GlobalObject *> used = findReferences(kernel);
-  if (forNvidia)
-    used.append(findReferences(*forNvidia));
-  HiddenParameters hidden{{},
-                          mayFail(kernel) || (forNvidia && mayFail(*forNvidia)),
-                          any_of(used, [](const GlobalObject *global) {
-                            return isSharedVariable(global) && global->isDeclaration();
-                          })};
+  HiddenParameters hidden;
+  SmallVector<GlobalObject *> used;
+  for (Function *form : forms.getAll()) {
+    used.append(findReferences(*form));
+    hidden.mayFail |= mayFail(*form);
+  }
+  hidden.hasDynamicShared = any_of(used, [](const GlobalObject *global) {
+    return isSharedVariable(global) && global->isDeclaration();
+  });
   for (const auto &[place, variable] : enumerate(program_.variables.allocations))
     if (is_contained(used, variable.global)) {
       hidden.variables.push_back(place);
@@ -96,13 +148,21 @@ HiddenParameters ProgramWriter::addKernel(const kit::Symbol &symbol, Function &k
   if (hidden.hasDynamicShared) // The type gives it CUDA's alignment.
     parameters.push_back(("local uint4 *" + dynamicSharedName).str());
 
-  text_ += fill("\nkernel void $0($1) {\n",
-                {symbol.symbol, parameters.empty() ? "void" : join(parameters, ", ")});
-  if (forNvidia)
-    text_ += "#if SE_HAS_PTX\n" + writeBodyOf(*forNvidia) + "#else\n  SE_BEFORE_HARD_BARRIERS\n" +
-             writeBodyOf(kernel) + "#endif\n}\n";
-  else
-    text_ += writeBodyOf(kernel) + "}\n";
+  const auto prefer = [](const char *condition, const std::string &first,
+                         const std::string &other) {
+    return fill("#if $0\n$1#else\n$2#endif\n", {condition, first, other});
+  };
+  std::string text = writeBodyOf(*forms.general);
+  if (forms.forNvidia)
+    text = prefer("SE_HAS_PTX", writeBodyOf(*forms.forNvidia), text);
+  if (symbol.value > maxUnlimitedThreads)
+    text = fill("  SE_LAUNCH_BOUND($0);\n$1", {std::to_string(symbol.value), text});
+  text = fill("kernel void $0($1) {\n$2}\n", {symbol.symbol, spellList(parameters), text});
+  if (forms.wholeBlock)
+    text = prefer(forms.risk == Risk::Loops ? "SE_MISCOMPILES_LOOPS"
+                                            : "SE_MISCOMPILES_LOOPS || SE_MISCOMPILES_TANGLES",
+                  writeWholeBlock(*forms.wholeBlock, symbol.symbol, parameters), text);
+  text_ += "\n" + text;
   return hidden;
 }
 

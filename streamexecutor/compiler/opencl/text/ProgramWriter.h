@@ -3,6 +3,8 @@
 #pragma once
 
 #include "compiler/opencl/Prepare.h"
+#include "compiler/opencl/blocks/WholeBlock.h"
+#include "compiler/opencl/text/Body.h"
 
 #include <set>
 
@@ -15,23 +17,35 @@ struct HiddenParameters {
   bool hasDynamicShared = false;
 };
 
+/// The bodies of one kernel, of which the driver's preprocessor picks one.
+struct KernelForms {
+  Function *general;
+  Function *forNvidia = nullptr;  ///< See waits/Ptx.h.
+  Function *wholeBlock = nullptr; ///< See blocks/WholeBlock.h.
+  Risk risk = Risk::None;         ///< It decides which drivers take that one.
+
+  SmallVector<Function *> getAll() const;
+};
+
 class ProgramWriter {
 public:
   explicit ProgramWriter(Program &program);
 
   /// These are all the functions that kernels call.
   void addFunctions(ArrayRef<Function *> functions);
-  /// `forNvidia` is a second form of the kernel, or null. The first needs all that it does.
-  HiddenParameters addKernel(const kit::Symbol &symbol, Function &kernel, Function *forNvidia);
+  HiddenParameters addKernel(const kit::Symbol &symbol, const KernelForms &forms);
 
   const std::string &getText() const { return text_; }
 
 private:
   std::string declareParameter(const Argument &parameter, const plugin::Parameter &described);
+  Names getNames(Function &function) const;
   std::string writeBodyOf(Function &function);
+  std::string writeWholeBlock(Function &function, const std::string &name,
+                              ArrayRef<std::string> parameters);
 
   Program &program_;
-  DenseMap<const Value *, std::string> variableNames_;
+  Names variableNames_;
   std::set<std::string> structNames_;
   std::string text_;
 };

@@ -2,11 +2,6 @@
 /// Marks the accesses that some driver gets wrong unless they are volatile. Each mark is a macro
 /// that is empty on the other drivers.
 ///
-/// SE_KEPT is for a load whose value must outlive a barrier or a loop. Rather than keep the value,
-/// PoCL 7 may load it again afterwards, when the memory has changed.
-///
-///     x = s[t]; barrier(); s[t] = 0; y = x;
-///
 /// SE_ALIASED is for an access to a shared array at a constant index, or at any index in a kernel
 /// that also has pointers into shared memory. Intel's driver may miss that such an access is to the
 /// same memory as one through an address that it has kept across a barrier.
@@ -26,7 +21,6 @@ public:
   StringRef get(const Instruction &access, Space space) const;
 
 private:
-  const DenseSet<const Instruction *> keptLoads_;
   const bool hasLocalAliases_;
 };
 

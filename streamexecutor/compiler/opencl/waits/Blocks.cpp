@@ -50,6 +50,23 @@ GlobalVariable *addLocalArray(Function &kernel, unsigned bits, unsigned count) {
   return array;
 }
 
+AllocaInst *addThreadArray(Function &kernel, Type *element) {
+  Builder ir(kernel.getEntryBlock().getTerminator());
+  return ir.CreateAlloca(element, emitBuiltin(ir, "se_block_threads", ir.getInt32Ty(), {}));
+}
+
 Value *emitRank(Builder &ir) { return emitBuiltin(ir, "se_rank()", ir.getInt64Ty(), {}); }
+
+bool isRank(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call && getPattern(*call) == "se_rank()";
+}
+
+Value *emitThreadCount(Builder &ir) {
+  Value *count = emit(ir, Index::BlockDim);
+  for (const unsigned axis : {1, 2})
+    count = ir.CreateNSWMul(count, emit(ir, Index::BlockDim + axis));
+  return count;
+}
 
 } // namespace streamexecutor::compiler::opencl

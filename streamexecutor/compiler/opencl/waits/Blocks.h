@@ -23,7 +23,12 @@ void demoteValues(Function &kernel);
 /// Declares an array of `count` integers in local memory.
 GlobalVariable *addLocalArray(Function &kernel, unsigned bits, unsigned count);
 
+/// Declares a private array with an element for each thread, in the form of blocks/WholeBlock.h.
+AllocaInst *addThreadArray(Function &kernel, Type *element);
+
 /// The thread's number in its block.
 Value *emitRank(Builder &ir);
+bool isRank(const Instruction &instruction);
+Value *emitThreadCount(Builder &ir);
 
 } // namespace streamexecutor::compiler::opencl

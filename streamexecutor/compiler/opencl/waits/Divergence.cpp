@@ -1,12 +1,23 @@
 #include "compiler/opencl/waits/Divergence.h"
 
 #include "compiler/opencl/Pointers.h"
+#include "compiler/opencl/waits/Blocks.h"
 #include "compiler/passes/AddressSpaces.h"
 #include "compiler/passes/Primitives.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 
 namespace streamexecutor::compiler::opencl {
+namespace {
+
+constexpr StringRef uniformMetadata = "se.uniform";
+
+} // namespace
+
+Value *markUniform(Instruction *instruction) {
+  instruction->setMetadata(uniformMetadata, MDNode::get(instruction->getContext(), {}));
+  return instruction;
+}
 
 Divergence::Divergence(Function &kernel)
     : dominators(kernel), loops(dominators), frontiers(kernel, loops, Frontiers::AtBarrier::GoOn) {
@@ -33,6 +44,8 @@ bool Divergence::isUnchanging(const Value *address) {
 }
 
 bool Divergence::varies(const Instruction &instruction) {
+  if (isRank(instruction) || instruction.hasMetadata(uniformMetadata))
+    return isRank(instruction);
   const Primitive primitive = getPrimitive(&instruction);
   if (primitive == Primitive::Index)
     return getSelector(&instruction) < to_underlying(Index::Block) ||

@@ -14,6 +14,8 @@ public:
   /// For a kernel in the form of Structure.h.
   explicit Divergence(Function &kernel);
 
+  bool isVarying(const Value *value) const { return varying_.contains(value); }
+
   const DominatorTree dominators;
   const LoopInfo loops;
   Frontiers frontiers;
@@ -25,5 +27,8 @@ private:
   DenseSet<const Value *> varying_;
   DenseMap<const Value *, bool> onlyRead_;
 };
+
+/// Says that all threads get the same value, though it comes from shared memory.
+Value *markUniform(Instruction *instruction);
 
 } // namespace streamexecutor::compiler::opencl

@@ -1,6 +1,7 @@
 #include "compiler/opencl/waits/Exchange.h"
 
 #include "compiler/opencl/Builtins.h"
+#include "compiler/opencl/waits/Divergence.h"
 
 namespace streamexecutor::compiler::opencl {
 namespace {
@@ -73,12 +74,7 @@ Value *Exchange::emitShuffle(Builder &ir, CallInst &shuffle, Value *isActive) {
   };
   Value *readsFirst = ir.CreateLShr(ir.getInt32(distances.front().readers), emit(ir, Index::Lane));
   Value *first = read(distances.front());
-  Value *chosen =
-      ir.CreateSelect(ir.CreateTrunc(readsFirst, ir.getInt1Ty()), first, read(distances.back()));
-  if (distances.front().lanesAway == 0 || distances.back().lanesAway == 0)
-    return chosen;
-  return ir.CreateSelect(emitBuiltin(ir, "se_warp_gathers_cheaply", ir.getInt1Ty(), {}), gathered,
-                         chosen);
+  return ir.CreateSelect(ir.CreateTrunc(readsFirst, ir.getInt1Ty()), first, read(distances.back()));
 }
 
 Value *Exchange::lower(Builder &ir, CallInst &wait, Value *isActive) {
@@ -93,7 +89,8 @@ Value *Exchange::lower(Builder &ir, CallInst &wait, Value *isActive) {
   };
   switch (getPrimitive(&wait)) {
   case Primitive::Barrier:
-    return emitBuiltin(ir, "se_warp_count_votes($0)", word, publish(ir, vote(1)), Effects::Memory);
+    return markUniform(emitBuiltin(ir, "se_warp_count_votes($0, $1)", word,
+                                   {publish(ir, vote(1)), emitThreadCount(ir)}, Effects::Memory));
   case Primitive::Shuffle:
     return emitShuffle(ir, wait, isActive);
   case Primitive::Ballot:
@@ -117,7 +114,8 @@ Value *Exchange::emitAny(Builder &ir, Value *condition) {
   emitBuiltin(ir, "if ($0) *(local se_uint *)$1 = $2", ir.getVoidTy(), {condition, mark, turn},
               Effects::Memory);
   emitBarrier(ir);
-  return ir.CreateICmpEQ(ir.CreateLoad(ir.getInt32Ty(), mark), turn);
+  return markUniform(
+      cast<Instruction>(ir.CreateICmpEQ(ir.CreateLoad(ir.getInt32Ty(), mark), turn)));
 }
 
 bool Exchange::finish() {
@@ -127,11 +125,13 @@ bool Exchange::finish() {
       ir.CreateStore(ir.getInt32(0), array.turn);
   for (const auto &[array, bytes] : {std::pair(words_, 4), {bytes_, 1}})
     if (array.memory)
-      emitBuiltin(ir, "se_warp_clear_missing_lanes($0, $1, $2)", ir.getVoidTy(),
-                  {array.memory, ir.getInt32(bytes), ir.getInt32(maxThreads_)}, Effects::Memory);
+      emitBuiltin(ir, "se_warp_clear_missing_lanes($0, $1, $2, $3, $4)", ir.getVoidTy(),
+                  {array.memory, ir.getInt32(bytes), ir.getInt32(maxThreads_), emitRank(ir),
+                   emitThreadCount(ir)},
+                  Effects::Memory);
   if (marks_.memory) {
-    emitBuiltin(ir, "if (se_rank() == 0) *(local se_ulong *)$0 = 0", ir.getVoidTy(), marks_.memory,
-                Effects::Memory);
+    emitBuiltin(ir, "if ($1 == 0) *(local se_ulong *)$0 = 0", ir.getVoidTy(),
+                {marks_.memory, emitRank(ir)}, Effects::Memory);
     emitBarrier(ir);
   }
   return words_.memory || bytes_.memory;

@@ -3,10 +3,14 @@
 #include "compiler/opencl/Builtins.h"
 #include "compiler/opencl/waits/Blocks.h"
 
+#include <llvm/Transforms/Utils/Cloning.h>
+
 namespace streamexecutor::compiler::opencl {
 
-void lowerWaitsToPtx(Function &kernel) {
-  for (CallInst *wait : findWaits(kernel)) {
+Function *copyWithPtx(Function &kernel) {
+  ValueToValueMapTy copies;
+  Function *copy = CloneFunction(&kernel, copies);
+  for (CallInst *wait : findWaits(*copy)) {
     Builder ir(wait);
     const auto call = [&](StringRef pattern) {
       return emitBuiltin(ir, pattern, wait->getType(),
@@ -37,6 +41,7 @@ void lowerWaitsToPtx(Function &kernel) {
     }
     replace(wait, result);
   }
+  return copy;
 }
 
 } // namespace streamexecutor::compiler::opencl

@@ -9,6 +9,6 @@
 
 namespace streamexecutor::compiler::opencl {
 
-void lowerWaitsToPtx(Function &kernel);
+Function *copyWithPtx(Function &kernel);
 
 } // namespace streamexecutor::compiler::opencl

@@ -81,8 +81,10 @@ public:
   }
 
 private:
+  /// The first argument is the thread's own request.
   Value *emitCall(const Twine &pattern, Type *result, SmallVector<Value *> arguments = {}) {
-    arguments.insert(arguments.begin(), requests_);
+    Type *request = ArrayType::get(ir_.getInt64Ty(), 2);
+    arguments.insert(arguments.begin(), ir_.CreateGEP(request, requests_, emitRank(ir_)));
     return emitBuiltin(ir_, pattern, result, arguments, Effects::Memory);
   }
 
@@ -109,11 +111,14 @@ private:
   void emitMeeting(BasicBlock *round, std::size_t earlierFailures) {
     ir_.SetInsertPoint(meeting_);
     emitBarrier(ir_);
-    emitCall("se_schedule_round($0)", ir_.getVoidTy());
+    emitBuiltin(ir_, "if ($2 == 0) se_schedule_round($0, $1)", ir_.getVoidTy(),
+                {requests_, emitThreadCount(ir_), emitRank(ir_)}, Effects::Memory);
     emitBarrier(ir_);
     BasicBlock *end = addBlock(ir_, "end"), *stuck = addBlock(ir_, "stuck"),
                *exit = addBlock(ir_, "exit");
-    ir_.CreateCondBr(emitCall("se_schedule_goes_on($0)", ir_.getInt1Ty()), round, end);
+    CallInst *goesOn = emitBuiltin(ir_, "se_schedule_goes_on($0, $1)", ir_.getInt1Ty(),
+                                   {requests_, emitThreadCount(ir_)}, Effects::Memory);
+    ir_.CreateCondBr(markUniform(goesOn), round, end);
     ir_.SetInsertPoint(end);
     Value *state = emitCall("se_schedule_get_state($0)", ir_.getInt32Ty());
     ir_.CreateCondBr(ir_.CreateIsNotNull(state), stuck, exit);

@@ -19,11 +19,12 @@ namespace streamexecutor::compiler::opencl {
 
 struct WaitPlan {
   std::string explanation; ///< For --explain.
-  bool isPlain = true;     ///< The kernel has only barriers, which all its threads reach.
+  /// A copy of the kernel with PTX. Null if it has only barriers, which all its threads reach.
+  Function *forNvidia = nullptr;
   unsigned maxThreads = 0; ///< That its local memory has room for, or zero if it needs none.
 };
 
-/// For any driver. `launchBound` is zero if the kernel has none.
+/// Makes `kernel` right for any driver. `launchBound` is zero if the kernel has none.
 WaitPlan lowerWaits(TargetMachine &machine, Function &kernel, unsigned launchBound,
                     FailureSites &failures);
 

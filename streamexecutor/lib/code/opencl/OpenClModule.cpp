@@ -69,6 +69,10 @@ public:
     if (entry) {
       const Manifest::Kernel &kernel = kernels_[&symbol - bundle_.kernels.data()];
       describeAsCuda(*entry, symbol, kernel.maxThreads);
+      // A launch may go past the kernel's __launch_bounds__ here, but thenLaunchFor should not.
+      if (std::uint32_t &preferred = entry->info.preferredThreadsPerBlock;
+          symbol.value != 0 && (preferred == 0 || symbol.value < preferred))
+        preferred = static_cast<std::uint32_t>(symbol.value);
       entry->hidden = listHiddenArguments(symbol.name, kernel);
       if (Error error = limitToStack(*entry, device_.info, kernel.privateBytes))
         entry = error;
