@@ -4,6 +4,7 @@
 //   kernels/system/     on the host, against the same source built by the system's compiler
 //   kernels/portable/   on an OpenCL device, against hand-written OpenCL C there
 //   kernels/cuda/       on NVIDIA's OpenCL, against the same source on CUDA
+//   kernels/program/    on CUDA, as se-compile builds a file with host code, against NVRTC
 #include "Case.h"
 #include "Launch.h"
 #include "support/FindDevice.h"
@@ -65,16 +66,25 @@ std::vector<Baseline> findCuda() {
   return {{"CUDA", *cuda, speedAtLeast(0.9), {}}};
 }
 
+std::vector<Baseline> findNvrtc() {
+  const Expected<Device> cuda = findDevice("cuda");
+  if (!cuda)
+    return {};
+  return {{"NVRTC", *cuda, anySpeed(), speedAtLeast(0.95)}};
+}
+
 /// Cases that have the same baselines.
 class Group {
 public:
   enum class Language { Cuda, OpenCL };
 
   /// Registers the comparisons. `language` is that of the baselines' kernels, and `platform` is
-  /// ours.
+  /// ours. `hostCode` is added to our source.
   Group(const std::string &prefix, const char *platform, std::vector<Baseline> (*findBaselines)(),
-        Language language, std::initializer_list<const Family *> families)
-      : platform_(platform), findBaselines_(findBaselines), language_(language) {
+        Language language, std::initializer_list<const Family *> families,
+        const char *hostCode = "")
+      : platform_(platform), findBaselines_(findBaselines), language_(language),
+        hostCode_(hostCode) {
     for (const Family *family : families)
       for (const Case &kernel : family->cases)
         addComparison(prefix + kernel.kernel,
@@ -100,8 +110,9 @@ private:
         return launch.sample();
       };
     };
-    const Source cuda = Source::cuda(family.cudaText);
-    const Source theirs = language_ == Language::Cuda ? cuda : Source::openCL(family.openCLText);
+    const Source cuda = Source::cuda(std::string(family.cudaText) + hostCode_);
+    const Source theirs = language_ == Language::Cuda ? Source::cuda(family.cudaText)
+                                                      : Source::openCL(family.openCLText);
     for (const Baseline &baseline : baselines)
       c.baseline(baseline.name, makeSide(baseline.device, theirs, HostCompiler::System),
                  baseline.each);
@@ -132,6 +143,7 @@ private:
   const char *platform_;
   std::vector<Baseline> (*findBaselines_)();
   Language language_;
+  const char *hostCode_;
   /// Our speed, by baseline and then by kernel.
   std::map<std::string, std::map<std::string, double>> speeds_;
 };
@@ -144,6 +156,9 @@ Group againstHandWritten("kernels/portable/", "opencl", findHandWritten, Group::
                          {&tiles, &reductions, &integers});
 Group againstCuda("kernels/cuda/", "opencl", findCuda, Group::Language::Cuda,
                   {&reductions, &integers});
+Group againstNvrtc("kernels/program/", "cuda", findNvrtc, Group::Language::Cuda,
+                   {&tiles, &reductions, &integers, &loops},
+                   "#include <vector>\nint main() { return std::vector<int>().size(); }\n");
 
 } // namespace
 } // namespace streamexecutor::bench
