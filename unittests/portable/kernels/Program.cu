@@ -44,7 +44,7 @@ __device__ float root(float x) { return sqrtf(x) + sinf(0 * x); }
 
 static __global__ void __launch_bounds__(64) apply(float *x, Step step) {
   extern __shared__ float stage[];
-  stage[threadIdx.x] = SE_CALL(Step, step, x[threadIdx.x]);
+  stage[threadIdx.x] = SE_CALL(Step, step, __ldcs(x + threadIdx.x));
   __syncthreads();
   x[threadIdx.x] = stage[blockDim.x - 1 - threadIdx.x];
 }

@@ -101,7 +101,7 @@ private:
                           : second_.takeError().getMessage());
     Expected<T> second = useSecond();
     const bool isBetter =
-        second || second.takeError().getMessage().ends_with(compiler::hostCodeNote);
+        second || second.takeError().getMessage().find(compiler::hostCodeNote) != std::string::npos;
     return isBetter ? std::move(second) : std::move(first);
   }
 
