@@ -44,7 +44,7 @@ SE_INSTANTIATE_ON_DEVICES(Intrinsics);
 TEST_P(Intrinsics, PackedIntegersGiveTheGpusResults) { expectChecksHoldInWarps("packedIntegers"); }
 TEST_P(Intrinsics, SpecialValuesGiveTheGpusResults) { expectChecksHoldInWarps("specialValues"); }
 TEST_P(Intrinsics, MathTakesIntegersAndMixedTypes) { expectChecksHoldInWarps("overloads"); }
-TEST_P(Intrinsics, AtomicsTakeLongLongsAndOrders) { expectChecksHoldInWarps("wideAtomics"); }
+TEST_P(Intrinsics, AtomicsTakeAnOrderAndAScope) { expectChecksHoldInWarps("orderedAtomics"); }
 TEST_P(Intrinsics, APointerKnowsItsAddressSpace) { expectChecksHoldInWarps("addressSpaces"); }
 TEST_P(Intrinsics, OldShufflesUseTheActiveLanes) {
   if (info().platform == "cuda")
@@ -109,7 +109,7 @@ TEST_P(Intrinsics, TheLibraryIsWholeBesideTheSystemsHeaders) {
       __global__ void k(int *x) {
         const float zero = *x - 1;
         *x = j0f(zero) + 2 * cospi(zero) + 4 * normf(1, &zero) + 8 * __isnanf(zero / zero) +
-             std::exp2(4) + __fadd_ru(zero, 32) + sizeof(clock());
+             std::exp2(4.f) + __fadd_ru(zero, 32) + sizeof(clock());
       })"),
             67);
 }

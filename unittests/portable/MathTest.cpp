@@ -144,7 +144,7 @@ protected:
         call.replace(call.find('$'), 1, way);
       }
     const std::vector<T> least(count, std::numeric_limits<T>::min());
-    const std::vector<T> in = makeOperands<T>(evaluate({"x / 4"}, least)[0] != 0);
+    const std::vector<T> in = makeOperands<T>(evaluate({"fma(x, 0.25f, -y)"}, least)[0] != 0);
     const std::vector<T> found = evaluate(calls, in);
     for (std::size_t i = 0; i < found.size(); ++i) {
       const auto operand = [&](std::size_t k) { return in[(i + k * count) % in.size()]; };

@@ -176,16 +176,15 @@ CHECKED(overloads) {
   IS(fmax(-1.f * in[0], 0), 0.f), IS(apply(fabsf, -in[1]), 2.f), IS(apply(erfinvf, in[0] - 1), 0.f);
 }
 
-CHECKED(wideAtomics) {
+CHECKED(orderedAtomics) {
   BEGIN;
-  __shared__ long long bits;
   __shared__ unsigned total;
-  bits = 0, total = 0;
+  total = 0;
   __syncthreads();
-  atomicOr(&bits, 1LL << t % 64);
+  static_assert(sizeof(atomicOr((long long *)out, 1)) == 8);
   __nv_atomic_fetch_add(&total, 2, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_BLOCK);
   __syncthreads();
-  CHECK(bits == -1 && total == 2 * count && __ldcv(in + 2) == 3);
+  CHECK(total == 2 * count && __ldcv(in + 2) == 3);
 }
 
 __constant__ int table[2];

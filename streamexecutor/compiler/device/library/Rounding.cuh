@@ -66,7 +66,8 @@ template <class T> int compareMultiplyAdd(T a, T b, T c, T nearest) {
 template <Towards way, class T> T multiplyAdd(T a, T b, T c) {
   if constexpr (way == Towards::Down)
     return -multiplyAdd<Towards::Up>(-a, b, -c);
-  const T nearest = fma(a, b, c);
+  // The fma of rusticl gives a sum of zeros the wrong sign.
+  const T nearest = a == 0 || b == 0 ? keepRounded(a * b) + c : fma(a, b, c);
   return redirect<way>(nearest, compareMultiplyAdd(a, b, keepRounded(c), nearest));
 }
 
