@@ -61,8 +61,13 @@ struct Bf16 {
     const float kept = (size | ((size & lost) + lost)) & ~lost;
     return value < 0 ? -kept : kept;
   }
-  // The product alone may be out of a float's range.
-  static float multiplyAdd(float a, float b, float c) { return fmaf(a, b, c); }
+  // The product alone may be out of a float's range. Some drivers' fmaf drops subnormals.
+  static float multiplyAdd(float a, float b, float c) {
+    const float product = __fmul_rn(a, b), halved = __fmul_rn(a * 0.5f, b) + c * 0.5f;
+    const bool isTooLarge = isinf(product) & isfinite(a) & isfinite(b);
+    const bool isTooSmall = (product == 0) & (a != 0) & (b != 0);
+    return isTooLarge ? (isinf(c) ? c : halved * 2) : isTooSmall & (c == 0) ? product : product + c;
+  }
 };
 
 // Of the two floats around an inexact result, the odd one rounds to 16 bits as the result would.
