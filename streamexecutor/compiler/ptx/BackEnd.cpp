@@ -2,6 +2,7 @@
 
 #include "compiler/Stages.h"
 #include "compiler/passes/Pipeline.h"
+#include "compiler/ptx/Assembly.h"
 
 #include <streamexecutor/kit/detail/CudaToolkit.h>
 
@@ -101,6 +102,7 @@ llvm::Error runPtxBackEnd(const Options &options, Module &module, kit::CodeBundl
   StripDebugInfo(module);
   exportSymbols(options, module, bundle);
   runPasses(*machine, module, "globaldce");
+  forEachDefinition(module, copyOverwrittenInputs);
   if (llvm::Error error = linkMathLibrary(options, module))
     return error;
   runPasses(*machine, module, "default<O3>");
