@@ -25,7 +25,7 @@ TWO(seven)
 }
 } // namespace outer::inner
 
-typedef struct __align__(8) Box {
+typedef struct alignas(8) Box {
   int value;
   void send(Handle to) const;
   __device__ int get() const { return value; }
