@@ -54,7 +54,9 @@ TEST_P(WholeProgram, ItsKernelsRunWithItsStructsAndVariables) {
 TEST_P(WholeProgram, ItsFunctionsAreValues) {
   using Apply = Kernel<Floats, DeviceFunction<float(float)>, SharedDeviceMemory<float>>;
   const auto apply = take(getModule().getKernel<Apply>("apply"));
-  EXPECT_EQ(apply.getAttributes().maxThreadsPerBlock, 64U);
+  if (!GetParam().starts_with("opencl")) { // There a launch may go past its bounds.
+    EXPECT_EQ(apply.getAttributes().maxThreadsPerBlock, 64U);
+  }
   const auto x = upload(std::vector{4.0F, 9.0F});
   stream.thenLaunch(2, 1, apply, x, take(getModule().getFunction<float(float)>("root")),
                     SharedDeviceMemory<float>::makeFromElementCount(2));
