@@ -8,3 +8,8 @@ target_link_libraries(se-portable-tests PRIVATE fmt::fmt)
 se_embed_text(se-portable-tests kernels/Algorithms.cu kernels/Check.cuh kernels/Cpp.cu
   kernels/Flow.cu kernels/Half.cu kernels/Language.cu kernels/Meaning.cu kernels/Objects.cu
   kernels/Groups.cu kernels/Instructions.txt kernels/Intrinsics.cu kernels/Program.cu kernels/Ptx.cu)
+
+se_add_test(se-toolkit-tests PER_DEVICE ToolkitTest.cpp)
+target_link_libraries(se-toolkit-tests PRIVATE StreamExecutor::Kit)
+se_embed_text(se-toolkit-tests kernels/Check.cuh kernels/Cub.cu kernels/Curand.cu
+  kernels/Libcudacxx.cu)

@@ -18,11 +18,12 @@ protected:
   }
 
   /// Drivers for CPUs treat a width that is not a multiple of their vector's differently.
-  void expectChecksHold(const char *kernel) {
+  void expectChecksHold(const char *kernel,
+                        std::initializer_list<std::pair<int, int>> shapes = {{33, 1}, {16, 4}}) {
     std::vector<int> numbers(128);
     std::iota(numbers.begin(), numbers.end(), 1);
     const auto in = upload(numbers);
-    for (const auto &[width, height] : {std::pair(33, 1), {16, 4}}) {
+    for (const auto &[width, height] : shapes) {
       const std::size_t count = 2UL * width * height;
       const auto out = upload(std::vector(count, 0));
       launch(kernel, {width, height}, 2, out, in);
