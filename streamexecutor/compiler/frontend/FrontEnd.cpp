@@ -167,6 +167,7 @@ llvm::Expected<Unit> runFrontEnd(const Options &options, llvm::StringRef text,
   if (options.explain)
     llvm::outs() << attempt.passedOver;
   llvm::for_each(*attempt.unit.module, allowUnsetValues);
+  llvm::for_each(*attempt.unit.module, restorePercents);
   endStage(options, "frontend", *attempt.unit.module);
   return std::move(attempt.unit);
 }

@@ -9,14 +9,15 @@ bool contains(const TokenRanges &ranges, std::size_t position) {
 
 TokenLog::TokenLog(clang::Preprocessor &preprocessor, const TokenRanges &hidden)
     : sources_(preprocessor.getSourceManager()) {
-  preprocessor.setTokenWatcher([this, &hidden](const clang::Token &token) {
+  preprocessor.setTokenWatcher([this, &hidden, &preprocessor](const clang::Token &token) {
     entries_.push_back({token.getKind(), token.getLocation(),
                         token.is(clang::tok::identifier) ? token.getIdentifierInfo() : nullptr});
-    if (token.is(clang::tok::eof) || !contains(hidden, size() - 1))
-      return;
     // The watcher is shown the parser's own token. Editing the text instead would not reach one of
     // several declarations that a macro makes.
     auto &replaced = const_cast<clang::Token &>(token);
+    percents_.change(replaced, preprocessor);
+    if (token.is(clang::tok::eof) || !contains(hidden, size() - 1))
+      return;
     replaced.startToken();
     replaced.setKind(clang::tok::semi);
     replaced.setLocation(entries_.back().location);

@@ -3,6 +3,8 @@
 /// a position among them still means something in the next reading, when no location does.
 #pragma once
 
+#include "compiler/frontend/AsmStrings.h"
+
 #include <clang/Lex/Preprocessor.h>
 
 #include <map>
@@ -46,6 +48,7 @@ private:
 
   const clang::SourceManager &sources_;
   std::vector<Entry> entries_;
+  PercentHider percents_;
   /// Filled when first needed, which for most sources is never.
   mutable llvm::DenseMap<clang::SourceLocation, std::size_t> positions_;
   mutable std::size_t indexed_ = 0;

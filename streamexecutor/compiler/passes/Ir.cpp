@@ -1,5 +1,7 @@
 #include "compiler/passes/Ir.h"
 
+#include <streamexecutor/kit/detail/CudaToolkit.h>
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -7,10 +9,15 @@
 namespace streamexecutor::compiler {
 
 std::string describePlace(const Instruction &instruction) {
+  static const std::string toolkit = kit::findCudaHeaders().native();
+  std::string found = "an unknown line";
   for (const DILocation *place = instruction.getDebugLoc(); place; place = place->getInlinedAt())
-    if (place->getLine() != 0 && !place->getFilename().contains("<se-compile>"))
-      return (place->getFilename() + ":" + Twine(place->getLine())).str();
-  return "an unknown line";
+    if (place->getLine() != 0 && !place->getFilename().contains("<se-compile>")) {
+      found = (place->getFilename() + ":" + Twine(place->getLine())).str();
+      if (toolkit.empty() || !found.starts_with(toolkit))
+        break;
+    }
+  return found;
 }
 
 SmallVector<GlobalObject *> findReferences(Function &function) {

@@ -54,7 +54,8 @@ inline AllocaInst *addVariable(Function &function, Type *type, const Twine &name
   return Builder(&entry, entry.begin()).CreateAlloca(type, nullptr, name);
 }
 
-/// "file:line" in the user's source, through whatever was inlined from the device library.
+/// "file:line" in the user's source, through whatever was inlined from the device library or the
+/// toolkit's headers.
 std::string describePlace(const Instruction &instruction);
 
 /// What the device library says that only a GPU can run, if this is such a function. Else empty.
