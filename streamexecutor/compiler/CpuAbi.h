@@ -11,7 +11,7 @@ namespace streamexecutor::compiler {
 /// The formats of a kit::CodeBundle that holds a shared object, and one that holds bitcode to be
 /// linked. A module's `extra` has a line on how each kernel was compiled, a null, and then the
 /// bitcode from which code for one shape is made.
-inline constexpr std::string_view cpuFormat = "cpu-module-1";
+inline constexpr std::string_view cpuFormat = "cpu-module-2";
 inline constexpr std::string_view objectFormat = "llvm-object-1";
 
 /// The module's table of addresses for Context::exports.
@@ -27,6 +27,9 @@ inline constexpr std::string_view hostCodeNote = "note: the source's host code w
 inline constexpr std::uint32_t laneCount = 32;
 /// Code may read this far to either side of shared and private memory, and ignores what it finds.
 inline constexpr std::uint64_t scratchMargin = 32 << 10;
+/// Nothing else lies this close above the start of dynamic shared memory, so a kernel that overruns
+/// that a little does no harm.
+inline constexpr std::uint64_t reservedSharedBytes = 256 << 10;
 
 /// Lanes of one warp that wait at the same barrier. A warp is one group until some of its lanes
 /// reach a barrier without the others.
@@ -55,10 +58,14 @@ struct Context {
   std::uint32_t blockIdx[3];
   std::uint32_t blockDim[3];
   std::uint32_t gridDim[3];
+  std::uint32_t sharedBytes; ///< Of dynamic shared memory.
 
   /// Ends the launch with a failed assertion or a trap. It does not return.
   void (*fail)(Context *, std::uint32_t thread, const char *file, std::uint32_t line,
                const char *what, const char *detail);
+  /// The same for an access to this byte of dynamic shared memory.
+  void (*overrun)(Context *, std::uint32_t thread, const char *file, std::uint32_t line,
+                  std::int64_t byte);
   /// For Layout::Thread. See SeHostWait.
   std::uint64_t (*wait)(Context *, std::uint32_t thread, std::uint32_t kind, std::uint32_t line,
                         std::uint32_t mask, std::uint32_t sourceLane, std::uint64_t value);

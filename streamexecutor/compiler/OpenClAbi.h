@@ -10,12 +10,13 @@
 ///  1. those of the source;
 ///  2. a global pointer for each of its `variables`;
 ///  3. if it `mayFail`, a global pointer to a FailureRecord, which is zero before the launch;
-///  4. if it has `dynamicShared`, a local pointer, whose size must not be zero.
+///  4. if it has `dynamicShared`, a local pointer, whose size must not be zero;
+///  5. if it `readsSharedSize`, the size that the caller asked for, as a uint.
 ///
 /// The bundle's `extra` is JSON, a null, and then the variables' first values:
 ///
 ///     {"kernels": [{"variables": [1], "mayFail": true, "dynamicShared": false,
-///                   "maxThreads": 1024, "privateBytes": 64}],
+///                   "readsSharedSize": false, "maxThreads": 1024, "privateBytes": 64}],
 ///      "variables": [{"bytes": 4, "start": 0, "given": 0}, {"bytes": 40, "start": 0, "given": 8}],
 ///      "failures": [{"place": "k.cu:7", "what": "assertion failed: i < n"}]}
 ///
@@ -29,7 +30,7 @@
 
 namespace streamexecutor::compiler {
 
-inline constexpr std::string_view openClFormat = "opencl-text-1";
+inline constexpr std::string_view openClFormat = "opencl-text-2";
 
 /// se-compile's exit status when the source is right, but the target cannot run it.
 inline constexpr int unsupportedStatus = 4;
@@ -39,6 +40,9 @@ struct FailureRecord {
   std::uint32_t failure; ///< Its place in `failures`, counted from 1.
   std::uint32_t block[3];
   std::uint32_t thread[3];
+  /// For a failure whose `what` is empty, which is an access outside dynamic shared memory.
+  std::int32_t byte;
+  std::uint32_t sharedBytes;
 };
 
 } // namespace streamexecutor::compiler

@@ -127,6 +127,8 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
       options.explain = true;
     } else if (argument == "--only-exports") {
       options.keepsOnlyExports = true;
+    } else if (argument == "--check-shared") {
+      options.checksShared = true;
     } else if (argument == "--no-doubles") {
       options.hasDoubles = false;
     } else if (argument == "--fast-math") {

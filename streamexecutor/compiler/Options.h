@@ -38,6 +38,7 @@ struct Options {
   bool explain = false;
   bool hasDoubles = true;
   bool fastMath = false;
+  bool checksShared = false;
   unsigned timeLimitSeconds = 10;
   unsigned memoryLimitMiB = 2048;
 };

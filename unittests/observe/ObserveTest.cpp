@@ -201,6 +201,61 @@ TEST_P(Observing, DebugLeavesCorrectProgramsAlone) {
   });
 }
 
+class ObservingSharedMemory : public Observing {
+protected:
+  void SetUp() override {
+    Observing::SetUp();
+    if (!compilesCuda() || GetParam().starts_with("example"))
+      GTEST_SKIP() << "this needs CUDA source, and se-compile or a GPU";
+  }
+
+  Module compileKernels() const {
+    return take(device.compile(Source::cuda(R"(extern __shared__ int cells[];
+      __global__ void reverse(int *x, int count, int inShared) {
+        int *place = inShared ? cells : x + 64, t = threadIdx.x;
+        if (t < count) place[t] = t;
+        __syncthreads();
+        x[t] = t < count ? place[count - 1 - t] : -1;
+      })",
+                                            "k.cu")));
+  }
+
+  /// Reverses `count` numbers by way of `bytes` of shared memory, or else of global memory.
+  Error reverse(int count, std::size_t bytes, bool inShared = true) {
+    using Reverse = Kernel<GlobalDeviceMemory<int>, int, int, SharedDeviceMemory<char>>;
+    const auto x = allocate<int>(128);
+    stream.thenLaunch(64, 1, take(compileKernels().getKernel<Reverse>("reverse")), x, count,
+                      int{inShared}, SharedDeviceMemory<char>::makeFromElementCount(bytes));
+    if (Error error = stream.reset())
+      return error;
+    EXPECT_EQ(download(x)[0], count - 1);
+    return Error::success();
+  }
+};
+SE_INSTANTIATE_ON_DEVICES(ObservingSharedMemory);
+
+TEST_P(ObservingSharedMemory, DebugNamesTheKernelThatGoesPastIt) {
+  expectInChild("SE_DEBUG", "1", [&] {
+    SE_EXPECT_OK(reverse(32, 128));
+    SE_EXPECT_OK(reverse(32, 0, false));
+    SE_EXPECT_OK(reverse(0, 0));
+    SE_EXPECT_ERROR(reverse(33, 128), DeviceFault, "'reverse'", "dynamic shared", "given 128");
+    if (takes("ptx")) // A GPU lets small overruns pass, and cannot go on after a fault.
+      return;
+    SE_EXPECT_ERROR(reverse(3, 10), DeviceFault, "k.cu:4", "thread (2, 0, 0)", "byte 10 ");
+    SE_EXPECT_OK(reverse(3, 12));
+  });
+}
+
+TEST_P(ObservingSharedMemory, DebugNamesTheKernelThatWasGivenNone) {
+  expectInChild("SE_DEBUG", "1", [&] {
+    using Forgetful = Kernel<GlobalDeviceMemory<int>, int, int>;
+    stream.thenLaunch(64, 1, take(compileKernels().getKernel<Forgetful>("reverse")),
+                      allocate<int>(64), 64, 1);
+    SE_EXPECT_ERROR(stream.reset(), DeviceFault, "'reverse'", "dynamic shared", "given 0");
+  });
+}
+
 TEST(Switches, ABadValueIsNamedWhenADeviceIsOpened) {
   const auto expectRefused = [](const char *variable, const char *value) {
     setenv(variable, value, 1);

@@ -28,9 +28,7 @@ protected:
     const Expected<Module> module =
         device.compile(Source::cuda(writePtxKernel(cases, section == "Doubles")));
     const std::string message = module.takeError().getMessage();
-    if (message.find(takes("ptx") ? "requires .target" : "a double on this device") !=
-            message.npos &&
-        (takes("ptx") || section == "Doubles"))
+    if (takes("ptx") && message.find("requires .target") != message.npos)
       GTEST_SKIP() << info().id << " lacks some of these instructions";
     ASSERT_TRUE(module) << message;
 
@@ -62,7 +60,10 @@ TEST_P(Ptx, IntegerArithmeticGivesAGpusBits) { expectResultsOfAGpu("Integers"); 
 TEST_P(Ptx, BitOperationsGiveAGpusBits) { expectResultsOfAGpu("Bits"); }
 TEST_P(Ptx, FloatsGiveAGpusBits) { expectResultsOfAGpu("Floats"); }
 TEST_P(Ptx, HalvesGiveAGpusBits) { expectResultsOfAGpu("Halves"); }
-TEST_P(Ptx, DoublesGiveAGpusBits) { expectResultsOfAGpu("Doubles"); }
+TEST_P(Ptx, DoublesGiveAGpusBits) {
+  SE_REQUIRE_CAPABILITY(DoublePrecision);
+  expectResultsOfAGpu("Doubles");
+}
 TEST_P(Ptx, WarpOperationsGiveAGpusBits) { expectResultsOfAGpu("Warps"); }
 
 TEST_P(Ptx, AStatementMayHaveScopesLoopsAndConstants) { expectChecksHold("syntax"); }
@@ -74,6 +75,14 @@ TEST_P(Ptx, AThreadMayWaitForAFlag) { expectChecksHold("waitForAFlag"); }
 TEST_P(Ptx, ExitEndsTheThreadFromAFunction) { expectChecksHold("exitFromAFunction"); }
 TEST_P(Ptx, SpecialRegistersDescribeTheThread) { expectChecksHold("specialRegisters"); }
 TEST_P(Ptx, ApproximationsAreClose) { expectChecksHold("approximations"); }
+
+TEST_P(Ptx, TheSizeOfDynamicSharedMemoryIsTheLaunchs) {
+  const auto size = allocate<unsigned>(1);
+  for (const unsigned bytes : {0, 100}) {
+    launch("measureShared", 1, 1, size, SharedDeviceMemory<char>::makeFromElementCount(bytes));
+    EXPECT_EQ(download(size), std::vector{bytes});
+  }
+}
 
 TEST_P(Ptx, ATrapFailsTheLaunch) {
   if (takes("ptx"))

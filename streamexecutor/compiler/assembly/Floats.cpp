@@ -43,7 +43,9 @@ void lowerFloatArithmetic(Operation &op) {
   const DataType type = op.takeType();
   const Reals reals(op);
   op.takeAnyOf({"approx", "full"});
-  const StringRef rounding = type.isHalf() ? (op.take("rn"), "rn") : takeRounding(op);
+  const StringRef rounding = takeRounding(op);
+  if (type.isHalf() && rounding != "rn")
+    throw Refusal{"16-bit floats round only to nearest"};
   SmallVector<Value *> x;
   for (unsigned i = 1; i <= (name == "fma" ? 3U : name == "rcp" || name == "sqrt" ? 1U : 2U); ++i)
     x.push_back(reals.read(i, type));
@@ -96,13 +98,16 @@ void lowerFloatFunction(Operation &op) {
 void lowerFloatSign(Operation &op) {
   Builder &ir = op.ir;
   const DataType type = op.takeType();
+  if (op.name == "copysign") { // On the bits, since Oclgrind's own would change a NaN.
+    const DataType bits = u64.withBits(type.bits);
+    const APInt sign = APInt::getSignMask(type.bits);
+    Value *size = ir.CreateAnd(op.read(2, bits), ~sign);
+    return op.write(ir.CreateOr(ir.CreateAnd(op.read(1, bits), sign), size));
+  }
   const Reals reals(op);
   Value *a = reals.read(1, type);
-  if (op.name == "copysign")
-    op.write(ir.CreateCopySign(reals.read(2, type), a));
-  else
-    reals.write(op.name == "neg" ? ir.CreateFNeg(a) : ir.CreateUnaryIntrinsic(Intrinsic::fabs, a),
-                type);
+  reals.write(op.name == "neg" ? ir.CreateFNeg(a) : ir.CreateUnaryIntrinsic(Intrinsic::fabs, a),
+              type);
 }
 
 /// Here -0 is less than +0. A NaN loses to any number, unless .NaN says that it wins.

@@ -1,5 +1,6 @@
 #include "compiler/assembly/Library.h"
 
+#include "compiler/Limits.h"
 #include "compiler/frontend/FrontEnd.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -57,6 +58,7 @@ llvm::Error Library::link(const Options &options, Module &module) const {
   const bool hasHelpers = StringRef(source_).contains("__se::ptx::");
   llvm::Expected<Unit> unit =
       runFrontEnd(own, (hasHelpers ? "#include <Ptx.cuh>\n" : "") + source_, module.getContext());
+  enterPhase(Phase::BackEnd, options, options.name.empty() ? options.inputs[0] : options.name);
   if (!unit)
     return unit.takeError();
   if (Linker::linkModules(module, std::move(unit->module), Linker::LinkOnlyNeeded))

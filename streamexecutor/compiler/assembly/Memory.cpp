@@ -22,11 +22,13 @@ Value *readAddress(Operation &op, unsigned place, bool isShared) {
   const Operand &address = op.getOperand(place);
   if (address.kind != Operand::Kind::Address)
     throw Refusal{"its address needs brackets"};
-  Value *pointer = toPointer(op, op.readWhole(address.parts[0]), isShared);
-  for (const Operand &offset : drop_begin(address.parts))
-    pointer =
-        ir.CreatePtrAdd(pointer, reinterpret(ir, op.readWhole(offset), ir.getInt64Ty(), true));
-  return pointer;
+  Value *base = op.readWhole(address.parts[0]), *offset = ir.getInt64(0);
+  for (const Operand &part : drop_begin(address.parts))
+    offset = ir.CreateAdd(reinterpret(ir, op.readWhole(part), offset->getType(), true), offset);
+  // A shared address without its offset may lie in another variable, or in none.
+  return isShared
+             ? toPointer(op, ir.CreateAdd(reinterpret(ir, base, offset->getType()), offset), true)
+             : ir.CreatePtrAdd(toPointer(op, base, false), offset);
 }
 
 /// `last` is the place that the operand for a cache policy would have.
@@ -102,8 +104,10 @@ AtomicRMWInst::BinOp takeUpdate(Operation &op, DataType type) {
       {"dec", UDecWrap},
       {"min", type.isSigned() ? Min : UMin},
       {"max", type.isSigned() ? Max : UMax}};
-  if (type.isFloat())
-    return op.takeOneOf({"add"}), FAdd;
+  if (type.isFloat()) {
+    op.takeOneOf({"add"});
+    return FAdd;
+  }
   for (const auto &[name, update] : updates)
     if (op.take(name))
       return update;

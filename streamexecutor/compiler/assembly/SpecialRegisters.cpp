@@ -49,6 +49,8 @@ Value *emitSpecialRegister(Operation &op, StringRef name, StringRef field) {
       return op.library.emit(ir, expression, ir.getInt64Ty(), {});
   if (name == "%laneid")
     return emit(ir, Index::Lane);
+  if (name == "%dynamic_smem_size")
+    return emit(ir, Index::SharedBytes);
   if (name == "%warpid")
     return ir.CreateLShr(emitThreadRank(ir), 5);
   return name.consume_front("%lanemask_") ? emitLaneMask(ir, name) : nullptr;

@@ -74,7 +74,8 @@ private:
       unsigned tie = 0;
       const bool isTied = input && !StringRef(constraint.Codes[0]).getAsInteger(10, tie);
       if (is_contained({"n", "i"}, constraint.Codes[0]) && isa_and_nonnull<ConstantInt>(input))
-        constants_[operands_.size()] = cast<ConstantInt>(input)->getSExtValue();
+        constants_[operands_.size()] =
+            type->isIntegerTy(1) ? !isZero(input) : cast<ConstantInt>(input)->getSExtValue();
       AllocaInst *variable = isTied ? operands_[tie] : addRegister(function_, type);
       operands_.push_back(variable);
       if (input)

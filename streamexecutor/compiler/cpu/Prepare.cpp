@@ -14,6 +14,7 @@
 #include "compiler/passes/Parameters.h"
 #include "compiler/passes/Primitives.h"
 #include "compiler/passes/Rounding.h"
+#include "compiler/passes/SharedChecks.h"
 #include "compiler/passes/SpaceTests.h"
 #include "compiler/passes/ThreadIndices.h"
 
@@ -71,6 +72,8 @@ llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Mo
     skipUnseenNanFixes(function);
     markSpinLoops(function);
     answerSpaceTests(function, is_contained(kernels, &function));
+    if (options.checksShared)
+      checkSharedAccesses(function, reservedSharedBytes);
   });
   runPasses(machine, module, "globaldce");
   if (llvm::Error error = checkForRefusedCalls(module))

@@ -46,7 +46,9 @@ void lowerFail(CallInst *call) {
   Builder ir(call);
   SmallVector<Value *> arguments{emitThreadRank(ir)};
   arguments.append(call->arg_begin(), call->arg_end());
-  CallInst *report = emitRuntimeCall(ir, ir.getVoidTy(), offsetof(Context, fail), arguments);
+  const std::size_t callee =
+      getPrimitive(call) == Primitive::Fail ? offsetof(Context, fail) : offsetof(Context, overrun);
+  CallInst *report = emitRuntimeCall(ir, ir.getVoidTy(), callee, arguments);
   report->addFnAttr(Attribute::Cold);
   report->setMemoryEffects(call->getMemoryEffects());
   call->eraseFromParent();
@@ -96,7 +98,10 @@ void passContext(Module &module, ArrayRef<Function *> kernels) {
   SmallVector<Function *> functions;
   for (Function &function : module) {
     for (CallInst *call : collect<CallInst>(function))
-      getPrimitive(call) == Primitive::Fail ? lowerFail(call) : addHiddenArguments(call);
+      if (Builder ir(call); isIndex(call, Index::SharedBytes))
+        replace(call, emitContextLoad(ir, ir.getInt32Ty(), offsetof(Context, sharedBytes)));
+    for (CallInst *call : collect<CallInst>(function))
+      endsLaunch(getPrimitive(call)) ? lowerFail(call) : addHiddenArguments(call);
     if (!function.isDeclaration() && !is_contained(kernels, &function))
       functions.push_back(&function);
   }

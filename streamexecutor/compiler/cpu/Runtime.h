@@ -19,7 +19,8 @@ Value *emitContextLoad(Builder &ir, Type *type, std::size_t offset);
 CallInst *emitRuntimeCall(Builder &ir, Type *result, std::size_t offset,
                           ArrayRef<Value *> arguments);
 
-/// Adds the two parameters to all functions but the kernels, and lowers Primitive::Fail.
+/// Adds the two parameters to all functions but the kernels, and lowers the primitives that end a
+/// launch, and Index::SharedBytes.
 void passContext(Module &module, ArrayRef<Function *> kernels);
 
 /// For code that runs one thread: replaces the primitives that involve other threads, and takes

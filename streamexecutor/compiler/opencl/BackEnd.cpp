@@ -85,6 +85,7 @@ public:
     return json::Object{{"variables", hidden.variables},
                         {"mayFail", hidden.mayFail},
                         {"dynamicShared", hidden.hasDynamicShared},
+                        {"readsSharedSize", hidden.readsSharedSize},
                         {"maxThreads", plan.maxThreads},
                         {"privateBytes", privateBytes + functionsPrivateBytes_}};
   }

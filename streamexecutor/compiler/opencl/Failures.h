@@ -19,7 +19,8 @@ using FailureSites = std::vector<FailureSite>;
 
 void lowerFailures(Function &kernel, FailureSites &sites);
 
-void emitFailure(Builder &ir, Value *siteNumber);
+/// `overrun` is the byte of Primitive::Overrun.
+void emitFailure(Builder &ir, Value *siteNumber, Value *overrun = nullptr);
 /// Whether the kernel needs the parameter `se_failure`.
 bool mayFail(Function &kernel);
 

@@ -8,6 +8,7 @@
 #include "compiler/opencl/MathFunctions.h"
 #include "compiler/opencl/Pointers.h"
 #include "compiler/opencl/Printf.h"
+#include "compiler/opencl/SharedAddresses.h"
 #include "compiler/opencl/legalize/Legalize.h"
 #include "compiler/passes/AddressSpaces.h"
 #include "compiler/passes/GpuArithmetic.h"
@@ -18,6 +19,7 @@
 #include "compiler/passes/Parameters.h"
 #include "compiler/passes/Primitives.h"
 #include "compiler/passes/Rounding.h"
+#include "compiler/passes/SharedChecks.h"
 #include "compiler/passes/SpaceTests.h"
 #include "compiler/passes/ThreadIndices.h"
 
@@ -86,6 +88,7 @@ llvm::Expected<Program> prepareProgram(const Options &options, TargetMachine &ma
     return error;
   describePrimitives(module);
   replaceLibraryBodies(module);
+  replaceSharedConversions(module);
   forEachDefinition(module, [](Function &function) {
     function.removeFnAttr(Attribute::OptimizeNone);
     defineGpuArithmetic(function);
@@ -107,6 +110,7 @@ llvm::Expected<Program> prepareProgram(const Options &options, TargetMachine &ma
   forEachDefinition(module, [&](Function &function) {
     finishAssembly(function, is_contained(program.kernels, &function));
     lowerThreadIndices(function);
+    lowerSharedAddresses(function, program.refusals);
     allowLargeBlocks(function);
     runPasses(machine, function, "sroa,lower-constant-intrinsics,instsimplify,simplifycfg");
     refuseConstructs(function, program.refusals);
@@ -123,6 +127,11 @@ llvm::Expected<Program> prepareProgram(const Options &options, TargetMachine &ma
     markSpinLoops(function);
     answerSpaceTests(function, is_contained(program.kernels, &function));
     refuseCalls(function, program.refusals);
+    if (options.checksShared) {
+      checkSharedAccesses(function, 0);
+      lowerFailures(function, program.failures);
+    }
+    lowerSharedSize(function);
     settleRounding(function, Intrinsic::fmuladd);
     lowerPrintf(function, options.hasDoubles, program.refusals);
   });

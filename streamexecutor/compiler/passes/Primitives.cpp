@@ -10,6 +10,7 @@ constexpr StringRef primitiveNames[] = {"",
                                         "__se_index",
                                         "__se_pointer",
                                         "__se_fail",
+                                        "__se_overrun",
                                         "__se_barrier",
                                         "__se_shuffle",
                                         "__se_ballot",
@@ -35,7 +36,7 @@ void describe(Function &function, Primitive primitive) {
     function.setDoesNotAccessMemory();
     function.setWillReturn();
     function.addFnAttr(Attribute::Speculatable);
-  } else if (primitive == Primitive::Fail) {
+  } else if (endsLaunch(primitive)) {
     function.setMemoryEffects(MemoryEffects::readOnly() | MemoryEffects::inaccessibleMemOnly());
     function.addFnAttr(Attribute::Cold);
   } else {

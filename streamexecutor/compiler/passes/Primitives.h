@@ -12,6 +12,7 @@ enum class Primitive {
   Index,   ///< (Index) gives that number.
   Pointer, ///< (Pointer) gives that address.
   Fail,    ///< (file, line, what, detail) ends the launch.
+  Overrun, ///< (file, line, byte) ends it for an access outside dynamic shared memory.
 
   // These involve other threads. All but the last two start with their line in the source.
   Barrier, ///< (line, predicate) gives the number of non-zero predicates in the block.
@@ -35,8 +36,9 @@ enum class Index : unsigned {
   BlockDim = 6,
   GridDim = 9,
   Lane = 12,
-  Warp,  ///< The number of the vector within its block.
-  Count, ///< The last parameter of Code::run.
+  Warp,        ///< The number of the vector within its block.
+  Count,       ///< The last parameter of Code::run.
+  SharedBytes, ///< The size of dynamic shared memory.
 };
 
 /// The parameters of Code::run, in order. In a vector's code the last two are its own.
@@ -47,6 +49,9 @@ inline Index operator+(Index first, unsigned axis) {
 }
 
 Primitive getPrimitive(const Value *call);
+inline bool endsLaunch(Primitive primitive) {
+  return primitive == Primitive::Fail || primitive == Primitive::Overrun;
+}
 inline bool involvesOtherThreads(Primitive primitive) { return primitive >= Primitive::Barrier; }
 /// Whether it has a mask of lanes that must meet.
 inline bool hasMask(Primitive primitive) {

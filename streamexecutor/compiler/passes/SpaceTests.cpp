@@ -47,8 +47,7 @@ void dropAssumptions(Value *value) {
 /// Follows a pointer's choices with choices among the answers.
 class Answers {
 public:
-  Answers(const CallInst &call, bool isKernel)
-      : test_(call.getCalledOperand()->getName()), type_(call.getType()), isKernel_(isKernel) {}
+  Answers(OriginTest test, Type *type) : test_(test), type_(type) {}
 
   /// Null if one of the choices is not known. What was emitted is then unused.
   Value *find(Value *pointer) {
@@ -73,28 +72,36 @@ private:
         answer->addIncoming(emit(value), block);
       return answer;
     }
-    const std::optional<StringRef> holding = findTest(pointer, isKernel_);
-    isKnown_ &= holding || isa<UndefValue>(pointer);
-    return ConstantInt::get(type_, holding == test_ ? 1 : 0);
+    const std::optional<bool> holds = test_(pointer);
+    isKnown_ &= holds.has_value() || isa<UndefValue>(pointer);
+    return ConstantInt::get(type_, holds == true ? 1 : 0);
   }
 
-  StringRef test_;
+  OriginTest test_;
   Type *type_;
-  bool isKernel_, isKnown_ = true;
+  bool isKnown_ = true;
   DenseMap<const Value *, Value *> answers_;
 };
 
 } // namespace
+
+Value *emitOriginTest(Value *pointer, Type *type, OriginTest test) {
+  return Answers(test, type).find(pointer);
+}
 
 void answerSpaceTests(Function &function, bool isKernel) {
   for (CallInst *call : collect<CallInst>(function)) {
     const StringRef name = call->getCalledOperand()->getName();
     if (!is_contained({"__isGlobal", "__isShared", "__isConstant", "__isLocal"}, name))
       continue;
+    const auto test = [&](const Value *object) {
+      const std::optional<StringRef> holding = findTest(object, isKernel);
+      return holding ? std::optional(*holding == name) : std::nullopt;
+    };
     if (isOnlyAssumed(call)) {
       dropAssumptions(call);
       replace(call, PoisonValue::get(call->getType()));
-    } else if (Value *answer = Answers(*call, isKernel).find(call->getArgOperand(0))) {
+    } else if (Value *answer = emitOriginTest(call->getArgOperand(0), call->getType(), test)) {
       replace(call, answer);
     }
   }

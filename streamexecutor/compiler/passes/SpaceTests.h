@@ -12,4 +12,10 @@ namespace streamexecutor::compiler {
 
 void answerSpaceTests(Function &function, bool isKernel);
 
+/// Whether something holds for the object that a pointer was made from, if that is known.
+using OriginTest = function_ref<std::optional<bool>(const Value *object)>;
+/// Its outcome as an integer of `type`, or null if it is not known for one of the pointer's
+/// choices.
+Value *emitOriginTest(Value *pointer, Type *type, OriginTest test);
+
 } // namespace streamexecutor::compiler

@@ -1,3 +1,4 @@
+#include "code/SharedOverrun.h"
 #include "queue/StreamImpl.h"
 
 namespace streamexecutor::detail {
@@ -110,11 +111,12 @@ Error FailureWatch::describe(const Report &report) const {
   // A kernel with a wild pointer may have written the record.
   const FailureSite site = record.failure <= sites.size() ? sites[record.failure - 1]
                                                           : FailureSite{"?", "an unknown failure"};
-  return fail(ErrorCode::DeviceFault,
-              "queued work on {}: kernel '{}': {}: block ({}, {}, {}), thread ({}, {}, {}): {}",
-              stream_.device.id(), report.kernel->kernelName, site.place, record.block[0],
-              record.block[1], record.block[2], record.thread[0], record.thread[1],
-              record.thread[2], site.what);
+  return fail(
+      ErrorCode::DeviceFault,
+      "queued work on {}: kernel '{}': {}: block ({}, {}, {}), thread ({}, {}, {}): {}",
+      stream_.device.id(), report.kernel->kernelName, site.place, record.block[0], record.block[1],
+      record.block[2], record.thread[0], record.thread[1], record.thread[2],
+      site.what.empty() ? describeOverrun(record.byte, record.sharedBytes).data() : site.what);
 }
 
 void FailureWatch::checkReports(Ticket ticket) noexcept {

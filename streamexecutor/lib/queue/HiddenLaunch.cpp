@@ -58,9 +58,12 @@ Error issueHiddenLaunch(StreamImpl &stream, const KernelImpl &kernel, SeLaunch l
       return error;
     arrays.add(SE_ARGUMENT_MEMORY, &stream.failureWatch.getRecord(), sizeof(void *));
   }
+  const auto sharedSize = static_cast<std::uint32_t>(launch.sharedBytes);
   launch.sharedBytes = hidden.hasDynamicShared ? std::max<std::uint64_t>(launch.sharedBytes, 1) : 0;
   if (hidden.hasDynamicShared)
     arrays.add(SE_ARGUMENT_SHARED, nullptr, launch.sharedBytes);
+  if (hidden.readsSharedSize)
+    arrays.add(SE_ARGUMENT_VALUE, &sharedSize, sizeof sharedSize);
   arrays.replaceIn(launch);
 
   const MemoryDevice &device = stream.device;

@@ -1,5 +1,6 @@
 #include "trace/Tracer.h"
 
+#include "code/TranslationUnit.h"
 #include "memory/CopyShape.h"
 #include "memory/Guards.h"
 #include "queue/StreamImpl.h"
@@ -57,6 +58,29 @@ Error checkReachableGuards(const MemoryDevice &device, const LaunchOp &launch) {
   return checkWatchedGuards(device);
 }
 
+/// A GPU faults in the same way for any bad address, so this is all that can be said of one. Code
+/// that se-compile made for OpenCL has checks of its own.
+Error noteDynamicShared(const Error &fault, const LaunchOp &op) {
+  const auto declaresIt = [](const std::shared_ptr<const TranslationUnit> &unit) {
+    const std::string_view text = unit->text;
+    for (std::size_t at = 0; (at = text.find("__shared__", at + 1)) != text.npos;) {
+      const std::size_t start = text.find_last_of(";{}", at) + 1;
+      if (text.substr(start, text.find(';', at) - start).find("extern") != text.npos)
+        return true;
+    }
+    return false;
+  };
+  const KernelImpl &kernel = *op.kernel;
+  if (fault.getCode() != ErrorCode::DeviceFault || kernel.device->info.kind == DeviceKind::CPU ||
+      kernel.hidden ||
+      (op.launch.sharedBytes == 0 && std::ranges::none_of(kernel.module->getUnits(), declaresIt)))
+    return fault;
+  return fail(fault.getCode(),
+              "{}; the kernel may have gone past its dynamic shared memory, of which it was given "
+              "{} bytes",
+              fault.getMessage(), op.launch.sharedBytes);
+}
+
 /// Waits for an operation that was just issued, so that a fault has its name.
 Error checkNow(StreamImpl &stream, const Operation &operation) {
   const DriverDevice &device = stream.device;
@@ -65,9 +89,9 @@ Error checkNow(StreamImpl &stream, const Operation &operation) {
       std::holds_alternative<WaitOp>(operation))
     return Error::success();
   const std::string name = describe(operation);
-  if (Error error = device.call(name, device.api.device.blockHostUntilDone, stream.getHandle()))
-    return error;
   const auto *launch = std::get_if<LaunchOp>(&operation);
+  if (Error error = device.call(name, device.api.device.blockHostUntilDone, stream.getHandle()))
+    return launch ? noteDynamicShared(error, *launch) : error;
   return launch
              ? addContext(name + " on " + device.id(), checkReachableGuards(stream.device, *launch))
              : Error::success();

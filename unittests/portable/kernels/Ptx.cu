@@ -162,10 +162,11 @@ CHECKED(exitFromAFunction) {
   CHECK(__syncthreads_count(1) >= 10);
 }
 
+// nvcc does not need the percent sign doubled.
 #define READ(name)                                                                                 \
   [] {                                                                                             \
     unsigned value;                                                                                \
-    asm volatile("mov.u32 %0, %%" #name ";" : "=r"(value));                                        \
+    asm volatile("mov.u32 %0, %" #name ";" : "=r"(value));                                         \
     return value;                                                                                  \
   }()
 
@@ -177,6 +178,8 @@ CHECKED(specialRegisters) {
   asm volatile("activemask.b32 %0;" : "=r"(active));
   CHECK(active >> lane & 1 && (active & ~lanes) == 0);
 }
+
+__global__ void measureShared(unsigned *size) { *size = READ(dynamic_smem_size); }
 
 #define APPROXIMATES(instruction, exact)                                                           \
   asm(instruction " %0, %1;" : "=f"(y) : "f"(x));                                                  \

@@ -112,7 +112,7 @@ SE_MULTIPLY_ADD(double)
 #endif
 
 // `record` is a FailureRecord.
-#define se_fail(record, site, blockX, blockY, blockZ, x, y, z)                                     \
+#define se_fail(record, site, blockX, blockY, blockZ, x, y, z, byte, sharedBytes)                  \
   if (atomic_cmpxchg(record, 0u, site) == 0)                                                       \
   record[1] = blockX, record[2] = blockY, record[3] = blockZ, record[4] = x, record[5] = y,        \
-  record[6] = z
+  record[6] = z, record[7] = byte, record[8] = sharedBytes

@@ -1,5 +1,6 @@
 #include "compiler/opencl/text/ProgramWriter.h"
 
+#include "compiler/opencl/SharedAddresses.h"
 #include "compiler/opencl/text/Expressions.h"
 #include "compiler/opencl/text/Spelling.h"
 #include "compiler/passes/AddressSpaces.h"
@@ -147,6 +148,9 @@ HiddenParameters ProgramWriter::addKernel(const kit::Symbol &symbol, const Kerne
     parameters.emplace_back("global uint *se_failure");
   if (hidden.hasDynamicShared) // The type gives it CUDA's alignment.
     parameters.push_back(("local uint4 *" + dynamicSharedName).str());
+  hidden.readsSharedSize = readsSharedSize(*forms.general);
+  if (hidden.readsSharedSize)
+    parameters.emplace_back("uint se_shared_bytes");
 
   const auto prefer = [](const char *condition, const std::string &first,
                          const std::string &other) {

@@ -15,6 +15,7 @@ struct HiddenParameters {
   std::vector<std::size_t> variables; ///< Places among the program's allocations.
   bool mayFail = false;
   bool hasDynamicShared = false;
+  bool readsSharedSize = false;
 };
 
 /// The bodies of one kernel, of which the driver's preprocessor picks one.

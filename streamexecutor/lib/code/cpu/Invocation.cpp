@@ -1,5 +1,6 @@
 #include "code/cpu/Invocation.h"
 
+#include "code/SharedOverrun.h"
 #include "code/cpu/Scratch.h"
 #include <streamexecutor/kit/detail/Deadlock.h>
 
@@ -29,13 +30,15 @@ constexpr const char *otherRouteAdvice =
 class Run : Context, SeHostBlock {
 public:
   Run(const Invocation &invocation, const compiler::Code &code, const void *const *addresses,
-      Scratch scratch) noexcept
+      Scratch scratch, std::uint64_t dynamicSharedBytes) noexcept
       : call_(invocation.call), code_(code), scratch_(scratch) {
     arguments = addresses;
     exports = invocation.exports;
     std::copy_n(call_.block, 3, blockDim);
     std::copy_n(call_.grid, 3, gridDim);
+    sharedBytes = static_cast<std::uint32_t>(dynamicSharedBytes);
     fail = &reportFailure;
+    overrun = &reportOverrun;
     wait = &waitOnFiber;
     chooseGroups = &chooseNextGroups;
     failToMeet = &reportMissedMeeting;
@@ -116,6 +119,12 @@ private:
                   run.blockIdx[0], run.blockIdx[1], run.blockIdx[2], thread % width,
                   thread / width % height, thread / width / height, what, detail);
     run.quit(SE_DEVICE_FAULT);
+  }
+
+  static void reportOverrun(Context *context, std::uint32_t thread, const char *file,
+                            std::uint32_t line, std::int64_t byte) {
+    reportFailure(context, thread, file, line, describeOverrun(byte, context->sharedBytes).data(),
+                  "");
   }
 
   static std::uint64_t waitOnFiber(Context *context, std::uint32_t thread, std::uint32_t kind,
@@ -232,7 +241,7 @@ SeStatus runBlocks(const Invocation &invocation, const compiler::Code &code, std
                   "there is no room for a block's shared memory and local arrays");
     return SE_OUT_OF_MEMORY;
   }
-  Run run(invocation, code, addresses, *scratch);
+  Run run(invocation, code, addresses, *scratch, dynamicSharedBytes);
   return code.layout == Layout::Thread ? run.runThreads(first, count) : run.runRows(first, count);
 }
 

@@ -12,14 +12,12 @@ std::optional<Scratch> getScratch(std::uint64_t staticSharedBytes, std::uint64_t
   constexpr std::size_t usualBytes = 16 << 20;
   constexpr std::size_t pageBytes = 4096;
   constexpr std::size_t cacheLineBytes = 64;
-  // A kernel that overruns its dynamic shared memory a little does no harm on a GPU either.
-  constexpr std::size_t leastDynamicBytes = 256 << 10;
   const auto alignUp = [](std::size_t value, std::size_t alignment) {
     return (value + alignment - 1) / alignment * alignment;
   };
   const std::size_t shared = compiler::scratchMargin + alignUp(staticSharedBytes, pageBytes);
   const std::size_t privates =
-      shared + std::max(leastDynamicBytes, alignUp(dynamicSharedBytes, pageBytes));
+      shared + std::max(compiler::reservedSharedBytes, alignUp(dynamicSharedBytes, pageBytes));
   const std::size_t frames = privates + alignUp(privateBytes, cacheLineBytes);
   const std::size_t bytes = std::max(frames + frameBytes + compiler::scratchMargin, usualBytes);
 

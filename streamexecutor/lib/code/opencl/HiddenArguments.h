@@ -18,7 +18,7 @@ struct FailureSite {
 /// compiler/OpenClAbi.h.
 struct HiddenArguments {
   std::size_t getCount() const noexcept {
-    return variables.size() + (failures != nullptr) + hasDynamicShared;
+    return variables.size() + (failures != nullptr) + hasDynamicShared + readsSharedSize;
   }
 
   std::string kernelName;
@@ -26,6 +26,7 @@ struct HiddenArguments {
   /// Set if the kernel takes a FailureRecord, which then names one of these.
   std::shared_ptr<const std::vector<FailureSite>> failures;
   bool hasDynamicShared = false;
+  bool readsSharedSize = false;
 };
 
 } // namespace streamexecutor::detail

@@ -15,8 +15,8 @@ Manifest parseManifest(std::string_view extra) {
   Manifest manifest;
   for (const nlohmann::json &kernel : json.at("kernels"))
     manifest.kernels.push_back({kernel.at("variables"), kernel.at("mayFail"),
-                                kernel.at("dynamicShared"), kernel.at("maxThreads"),
-                                kernel.at("privateBytes")});
+                                kernel.at("dynamicShared"), kernel.at("readsSharedSize"),
+                                kernel.at("maxThreads"), kernel.at("privateBytes")});
   for (const nlohmann::json &variable : json.at("variables"))
     manifest.variables.push_back(
         {variable.at("bytes"), values.substr(variable.at("start"), variable.at("given"))});

@@ -12,6 +12,7 @@ struct Manifest {
     std::vector<std::size_t> variables;
     bool mayFail;
     bool hasDynamicShared;
+    bool readsSharedSize;
     std::uint64_t maxThreads;
     std::uint64_t privateBytes;
   };

@@ -99,7 +99,11 @@ public:
 private:
   std::shared_ptr<const HiddenArguments> listHiddenArguments(const std::string &name,
                                                              const Manifest::Kernel &kernel) const {
-    HiddenArguments hidden{name, {}, kernel.mayFail ? failures_ : nullptr, kernel.hasDynamicShared};
+    HiddenArguments hidden{name,
+                           {},
+                           kernel.mayFail ? failures_ : nullptr,
+                           kernel.hasDynamicShared,
+                           kernel.readsSharedSize};
     for (const std::size_t index : kernel.variables)
       hidden.variables.push_back(variables_.get(index));
     return std::make_shared<const HiddenArguments>(std::move(hidden));

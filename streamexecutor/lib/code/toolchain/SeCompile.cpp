@@ -3,6 +3,7 @@
 #include "compiler/CpuAbi.h"
 #include "compiler/OpenClAbi.h"
 #include "support/FileSizeLimit.h"
+#include "support/Settings.h"
 #include "support/Text.h"
 
 #include <streamexecutor/kit/Machine.h>
@@ -48,13 +49,15 @@ Expected<SeCompile> SeCompile::find() {
 }
 
 std::string SeCompile::getIdentity() const {
-  return fmt::format("{}{}{}:{}\n", kit::describeFile(path_),
+  return fmt::format("{}{}{}:{} {}\n", kit::describeFile(path_),
                      kit::describeFile(kit::findCudaHeaders()), getEnvironment("CPATH"),
-                     getEnvironment("CPLUS_INCLUDE_PATH"));
+                     getEnvironment("CPLUS_INCLUDE_PATH"), getSettings().debug);
 }
 
 SeCompile::Result<std::string> SeCompile::run(Arguments arguments, std::string_view input) const {
   arguments.insert(arguments.begin(), {path_, "-o", "-", "-"});
+  if (getSettings().debug)
+    arguments.emplace_back("--check-shared");
   const NonFatalFileSizeLimit nonFatal;
   Expected<kit::Outcome> outcome = kit::runProgram(arguments, environment_, input);
   if (!outcome)
