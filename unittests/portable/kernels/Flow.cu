@@ -133,13 +133,13 @@ CHECKED(localArrayOutlivesABarrier) {
   BEGIN;
   struct {
     short tag;
-    double parts[3];
+    long long parts[3];
   } records[2];
   for (int i = 0; i < in[1]; ++i)
-    records[i] = {short(t + i), {1.0 * t, 2.0 * t, 3.0 * t + i}};
+    records[i] = {short(t + i), {t, 2 * t, 3 * t + i}};
   __syncthreads();
-  const double own = records[t % 2].parts[in[t] % 3];
-  const double next = __shfl_xor_sync(lanes, own, lanes == ~0U);
+  const long long own = records[t % 2].parts[in[t] % 3];
+  const long long next = __shfl_xor_sync(lanes, own, lanes == ~0U);
   CHECK(own == ((t + 1) % 3 + 1) * t + (t % 3 == 1) * (t % 2) && records[in[0]].tag == t + 1);
   CHECK(__shfl_xor_sync(lanes, next, lanes == ~0U) == own);
 }
