@@ -58,7 +58,13 @@ SE_INSTANTIATE_ON_DEVICES(Ptx);
 
 TEST_P(Ptx, IntegerArithmeticGivesAGpusBits) { expectResultsOfAGpu("Integers"); }
 TEST_P(Ptx, BitOperationsGiveAGpusBits) { expectResultsOfAGpu("Bits"); }
-TEST_P(Ptx, FloatsGiveAGpusBits) { expectResultsOfAGpu("Floats"); }
+TEST_P(Ptx, FloatsGiveAGpusBits) {
+  const auto subnormal = upload(std::vector{0x1p-140F, 1.0F});
+  launch("multiplyAdd", 1, 1, subnormal);
+  if (download(subnormal)[0] == 0)
+    GTEST_SKIP() << info().id << " takes subnormal floats as zero";
+  expectResultsOfAGpu("Floats");
+}
 TEST_P(Ptx, HalvesGiveAGpusBits) { expectResultsOfAGpu("Halves"); }
 TEST_P(Ptx, DoublesGiveAGpusBits) {
   SE_REQUIRE_CAPABILITY(DoublePrecision);

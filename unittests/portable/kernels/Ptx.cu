@@ -179,6 +179,8 @@ CHECKED(specialRegisters) {
   CHECK(active >> lane & 1 && (active & ~lanes) == 0);
 }
 
+__global__ void multiplyAdd(float *x) { x[0] = fmaf(x[0], x[1], x[0]); }
+
 __global__ void measureShared(unsigned *size) { *size = READ(dynamic_smem_size); }
 
 #define APPROXIMATES(instruction, exact)                                                           \
