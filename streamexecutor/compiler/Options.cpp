@@ -89,18 +89,24 @@ bool isForClang(StringRef option) {
          llvm::any_of(prefixes, [&](StringRef prefix) { return option.starts_with(prefix); });
 }
 
-/// A toolkit among the user's own folders would be found ahead of the built-in headers.
-std::string findToolkit(llvm::ArrayRef<std::string> clangOptions) {
+/// NVIDIA's headers may be among the user's folders. They must still be read as system headers, and
+/// after the built-in ones.
+void findNvidiasHeaders(Options &options) {
   std::vector<std::string> folders;
-  for (StringRef option : clangOptions) {
+  for (StringRef option : options.clangOptions) {
     option.consume_front("-I") || option.consume_front("-isystem");
     folders.emplace_back(option);
   }
   for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
     llvm::append_range(folders, kit::split(llvm::sys::Process::GetEnv(variable).value_or(""), ":"));
-  const auto given = llvm::find_if(
-      folders, [](const std::string &one) { return !one.empty() && kit::hasCudaHeaders(one); });
-  return given != folders.end() ? *given : kit::findCudaHeaders().native();
+  for (const std::string &folder : folders) {
+    if (options.toolkit.empty() && !folder.empty() && kit::hasCudaHeaders(folder))
+      options.toolkit = folder;
+    else if (!folder.empty() && kit::hasCcclHeaders(folder))
+      options.ccclFolders.push_back(folder);
+  }
+  if (options.toolkit.empty())
+    options.toolkit = kit::findCudaHeaders();
 }
 
 } // namespace
@@ -160,7 +166,7 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
     return makeError("--specialize needs --block");
   if (options.block && options.target != Options::Target::Cpu)
     return makeError("--block is only for the CPU");
-  options.toolkit = findToolkit(options.clangOptions);
+  findNvidiasHeaders(options);
   return options;
 }
 

@@ -33,7 +33,8 @@ struct Options {
   std::vector<std::string> printAfter;
   /// The folder of the CUDA toolkit's headers, or empty if there is none.
   std::string toolkit;
-  std::string architecture = "sm_75"; ///< For PTX.
+  std::vector<std::string> ccclFolders; ///< The user's own CUB, Thrust and libcu++.
+  std::string architecture = "sm_75";   ///< For PTX.
   bool keepsOnlyExports = false;
   bool explain = false;
   bool hasDoubles = true;

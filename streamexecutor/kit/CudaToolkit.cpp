@@ -28,6 +28,13 @@ bool hasCudaHeaders(const std::filesystem::path &folder) {
   return exists(folder / "crt/host_defines.h", ignored);
 }
 
+bool hasCcclHeaders(const std::filesystem::path &folder) {
+  std::error_code ignored;
+  return exists(folder / "cub/version.cuh", ignored) ||
+         exists(folder / "thrust/version.h", ignored) ||
+         exists(folder / "cuda/std/version", ignored);
+}
+
 std::filesystem::path findCudaHeaders() {
   for (const std::filesystem::path &root : listToolkitRoots())
     for (const char *folder : {"include", "targets/x86_64-linux/include"})

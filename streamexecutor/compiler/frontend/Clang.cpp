@@ -43,6 +43,8 @@ std::vector<std::string> describeEnvironment(const Options &options, Prelude pre
     return arguments;
   }
   arguments.emplace_back("-D__SE_SYSTEM_HEADERS");
+  for (const std::string &folder : options.ccclFolders)
+    arguments.insert(arguments.end(), {"-isystem", folder});
   // Debian's toolkit is there, and C++'s headers must come before that folder.
   if (!options.toolkit.empty() && options.toolkit != "/usr/include")
     arguments.insert(arguments.end(), {"-isystem", options.toolkit});

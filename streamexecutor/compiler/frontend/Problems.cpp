@@ -23,7 +23,8 @@ decltype(Problem::repair) findRepair(const clang::Diagnostic &error) {
   constexpr unsigned repairable[] = {diag::err_non_c_like_anon_struct_in_typedef,
                                      diag::err_typename_missing,
                                      diag::err_missing_dependent_template_keyword};
-  if (!llvm::is_contained(repairable, error.getID()) || error.getNumFixItHints() != 1)
+  const bool isOurs = error.getID() >= diag::DIAG_UPPER_LIMIT;
+  if (!(isOurs || llvm::is_contained(repairable, error.getID())) || error.getNumFixItHints() != 1)
     return std::nullopt;
   const clang::FixItHint &hint = error.getFixItHint(0);
   const clang::SourceManager &sources = error.getSourceManager();

@@ -2,6 +2,7 @@
 
 #include "compiler/frontend/Description.h"
 #include "compiler/frontend/Interface.h"
+#include "compiler/frontend/Redeclarations.h"
 
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -55,6 +56,8 @@ private:
       return reader_.skipsBody(*function->getAsFunction());
     }
     void HandleTranslationUnit(clang::ASTContext &context) override {
+      for (const clang::FunctionDecl *definition : reader_.definitions_)
+        checkForTwin(*definition);
       reader_.refuseLongDouble();
       MultiplexConsumer::HandleTranslationUnit(context);
     }
@@ -79,6 +82,8 @@ private:
 
   bool skipsBody(const clang::FunctionDecl &function) {
     const std::size_t position = tokens_->size() - 1;
+    if (!tokens_->isInSystemHeader(position))
+      definitions_.push_back(&function);
     // Whether a variable may be __shared__ or __device__ depends on these two having empty bodies.
     const bool mayNeedToBeEmpty =
         llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function) &&
@@ -164,6 +169,7 @@ private:
   llvm::LLVMContext &context_;
   std::optional<TokenLog> tokens_;
   std::set<std::size_t> skipped_; ///< Where each body that was skipped starts.
+  std::vector<const clang::FunctionDecl *> definitions_; ///< The source's own.
   clang::CodeGenerator *generator_ = nullptr;
 };
 

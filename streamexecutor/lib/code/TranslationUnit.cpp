@@ -30,6 +30,20 @@ bool passesHeaders(std::string_view option) {
          (end != option.npos && passesHeaders(option.substr(end + 1)));
 }
 
+/// They are far too large to paste.
+void leaveNvidiasHeadersToCompiler(BuildSettings &settings) {
+  std::erase_if(settings.includeDirectories, [&](const std::string &directory) {
+    if (!kit::hasCudaHeaders(directory) && !kit::hasCcclHeaders(directory))
+      return false;
+    // The compilers find these by themselves, and without the option the result can be cached.
+    const std::filesystem::path usual = kit::findCudaHeaders();
+    if (std::error_code ignored;
+        !equivalent(directory, usual, ignored) && !equivalent(directory, usual / "cccl", ignored))
+      settings.options.push_back("-I" + directory);
+    return true;
+  });
+}
+
 Error checkExports(const TranslationUnit &unit) {
   for (const auto &names : {unit.kernels, unit.globals, getFunctionNames(unit)}) {
     for (const std::string &name : names) {
@@ -57,15 +71,8 @@ Expected<std::shared_ptr<const TranslationUnit>> prepareUnit(const DriverDevice 
   Expected<BuildSettings> settings = getBuildSettings(source, device.info.platform);
   if (!settings)
     return settings.takeError();
-  // A toolkit's headers are for its compilers, and far too large to paste.
-  std::erase_if(settings->includeDirectories, [&](const std::string &directory) {
-    if (source.language != cudaLanguage || !kit::hasCudaHeaders(directory))
-      return false;
-    if (std::error_code ignored;
-        !std::filesystem::equivalent(directory, kit::findCudaHeaders(), ignored))
-      settings->options.push_back("-I" + directory);
-    return true;
-  });
+  if (source.language == cudaLanguage)
+    leaveNvidiasHeadersToCompiler(*settings);
   const Expected<std::string> declarations =
       writeDeclarations(source.declarations, source.language);
   if (!declarations)

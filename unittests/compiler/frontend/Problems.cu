@@ -15,4 +15,22 @@ template <class T> __device__ int apply(int x) {
   return y;
 }
 
+struct Counter {
+  __device__ int first(int);
+  __host__ __device__ int second(int);
+  int third(int);
+};
+int Counter::first(int x) { return x + 1; }
+int Counter::second(int x) { return x + 2; }
+__device__ int Counter::third(int x) { return x + 3; }
+template <class T> __device__ T twice(T x);
+template <class T> T twice(T x) { return 2 * x; }
+
+// RUN(SUM): --print-after=optimize
+// SUM: store i32 12,
+__global__ void sum(int *x) {
+  Counter counter;
+  *x = twice(counter.first(counter.second(counter.third(0))));
+}
+
 __global__ void k(int *x, Box box) { *x = apply<Traits>(box.get()); }

@@ -13,6 +13,9 @@ std::filesystem::path findCudaHeaders();
 /// Whether `folder` is that of some toolkit's headers.
 bool hasCudaHeaders(const std::filesystem::path &folder);
 
+/// Whether `folder` has CUB, Thrust or libcu++.
+bool hasCcclHeaders(const std::filesystem::path &folder);
+
 /// The math library for GPUs that goes with those headers, or an empty path.
 std::filesystem::path findLibdevice(const std::filesystem::path &headers);
 
