@@ -94,7 +94,8 @@ private:
     constexpr unsigned mostReadings = 12;
     std::optional<Triage> triage;
     Attempt result{read(source, prelude, true, triage), ""};
-    for (unsigned count = 1; triage && !result.unit.module && count < mostReadings; ++count) {
+    unsigned count = 1;
+    for (; triage && !result.unit.module && count < mostReadings; ++count) {
       if (repair(source, result.problems))
         triage.reset();
       else if (!triage->omit(result.problems))
@@ -112,6 +113,10 @@ private:
     } else if (triage && !result.unit.module) {
       const std::string errors = triage->report();
       result.messages = includes.missing + (errors.empty() ? result.messages : errors);
+      if (count == mostReadings)
+        result.messages += llvm::formatv("note: after {0} readings, what was left out still caused "
+                                         "new errors\n",
+                                         count);
     } else {
       result.passedOver = includes.missing + (triage ? triage->listPassedOver() : "");
     }

@@ -67,8 +67,7 @@ createFileSystem(Prelude prelude, llvm::StringRef toolkit, llvm::StringRef mainF
     for (const Header &header : toolkitHeaders)
       if (!hasToolkit || header.text != runtimeTypes)
         replace(header.name, header.text);
-    // Only a kernel that uses tensor cores is refused, and not every file that mentions them.
-    replace("mma.h", "namespace nvcuda::wmma {}\n");
+    replace("mma.h", "#include <TensorCores.cuh>\n");
     for (const llvm::StringRef name : toolkitInternals)
       replace(name, "#include <ToolkitMacros.cuh>\n");
   }

@@ -14,10 +14,14 @@ using clang::SourceLocation;
 using clang::Token;
 using llvm::StringRef;
 
+/// A project's own header may be called cuda_utils.h or cuda/config.cuh.
 bool isOfToolkit(StringRef name) {
   static const llvm::Regex pattern(
-      "^((cub|cuda|nv|nvtx3|thrust|cooperative_groups)/|(cuda_|cuda[A-Z]|cublas|cudnn|cufft|cupti|"
-      "curand|cusolver|cusparse|nccl|npp|nvToolsExt|nvml|nvrtc|mma\\.h$))");
+      "^((cub|nvtx3|thrust|cooperative_groups)/.*|(cuda|nv)/[a-z_/]+|"
+      "(cuda_(awbarrier|fp[468]|gl_interop|occupancy|pipeline|pipeline_primitives|profiler_api)|"
+      "cudaGL|cudaProfiler|cudaTypedefs|cublas(_v2|_api|Lt|Xt)?|cudnn(_frontend)?|cufft(Xt|w)?|"
+      "cupti|"
+      "curand(_kernel)?|cusolver(Dn|Sp)|cusparse(_v2)?|nccl|npp[is]?|nvToolsExt|nvml|nvrtc)\\.h)$");
   return pattern.match(name);
 }
 
@@ -132,8 +136,10 @@ public:
     if (!clang::SrcMgr::isSystem(kind)) {
       for (const auto &[name, macro] : std::exchange(hidden_, {}))
         preprocessor_.appendDefMacroDirective(name, macro, location);
+      setGccVersion("__SE_SOURCES_GNUC", location);
       return;
     }
+    setGccVersion("__SE_SYSTEMS_GNUC", location);
     for (const char *spelling : {"__NVCC__", "__CUDACC_VER_MAJOR__", "__CUDACC_VER_MINOR__",
                                  "__CUDACC_VER_BUILD__", "__NVCC_DIAG_PRAGMA_SUPPORT__"}) {
       clang::IdentifierInfo *name = preprocessor_.getIdentifierInfo(spelling);
@@ -146,6 +152,14 @@ public:
   }
 
 private:
+  /// Both macros are in Versions.cuh.
+  void setGccVersion(StringRef model, SourceLocation location) {
+    if (clang::MacroInfo *macro =
+            preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo(model)))
+      preprocessor_.appendDefMacroDirective(preprocessor_.getIdentifierInfo("__GNUC__"), macro,
+                                            location);
+  }
+
   clang::Preprocessor &preprocessor_;
   std::vector<std::pair<clang::IdentifierInfo *, clang::MacroInfo *>> hidden_;
 };

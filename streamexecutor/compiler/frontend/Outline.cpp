@@ -61,10 +61,12 @@ private:
     constexpr unsigned deepestClass = 16; // Each level reads its tokens again.
     Declaration declaration;
     declaration.begin = at;
+    declaration.isUsingDirective = is(at, {tok::kw_using}) && is(at + 1, {tok::kw_namespace});
     bool hasParameters = false;
     while (at < end && !is(at, {tok::semi, tok::r_brace, tok::eof})) {
       if (hasParameters && is(at, {tok::colon, tok::l_brace}))
         declaration.body = std::min(declaration.body, at);
+      declaration.hasBases |= !hasParameters && is(at, {tok::colon});
       if (!is(at, {tok::l_paren, tok::l_square, tok::l_brace})) {
         // What follows a template's parameters starts afresh.
         hasParameters &= !is(at - 1, {tok::greater, tok::greatergreater}) ||
@@ -109,6 +111,32 @@ bool isWanted(const Options &options, const TokenLog &tokens, const Declaration 
           hasAttribute(tokens, declaration, "constant"));
 }
 
+bool isPlain(const clang::CXXMethodDecl &method) {
+  if (const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&method))
+    return isOnlyForHost(method) && !method.param_empty() &&
+           !constructor->isCopyOrMoveConstructor() &&
+           llvm::any_of(method.getParent()->ctors(), [](const clang::CXXConstructorDecl *other) {
+             return other->isUserProvided() && !other->isInvalidDecl();
+           });
+  return !method.isVirtual() && !llvm::isa<clang::CXXDestructorDecl>(method) &&
+         method.getOverloadedOperator() != clang::OO_Equal;
+}
+
+/// A specialisation that has an error is not in the AST, so this takes each name in its head that
+/// might be its template's.
+void nameSpecialization(const TokenLog &tokens, Declaration &declaration) {
+  const bool isExplicit = tokens.getKind(declaration.begin + 2) == tok::greater;
+  if (declaration.isInSystemHeader || tokens.getKind(declaration.begin) != tok::kw_template ||
+      !(isExplicit || declaration.names.empty()))
+    return;
+  declaration.isHostFunction = false;
+  for (std::size_t at = declaration.begin;
+       at < declaration.end && tokens.getKind(at) != tok::l_brace; ++at)
+    if (!tokens.getName(at).empty() &&
+        llvm::is_contained({tok::less, tok::l_paren}, tokens.getKind(at + 1)))
+      declaration.names.emplace_back(tokens.getName(at));
+}
+
 } // namespace
 
 Outline::Outline(const Options &options, const TokenLog &tokens, const clang::ASTContext &context)
@@ -125,10 +153,12 @@ Outline::Outline(const Options &options, const TokenLog &tokens, const clang::AS
     for (Declaration &declaration : declarations_)
       declaration.isWanted = !declaration.isInSystemHeader;
   addNames(tokens, *context.getTranslationUnitDecl());
-  for (Declaration &declaration : declarations_)
+  for (Declaration &declaration : declarations_) {
+    nameSpecialization(tokens, declaration);
     if (!declaration.isHostFunction)
       for (const std::string &name : declaration.names)
         declarers_[name].push_back(&declaration);
+  }
   markReached(tokens);
 }
 
@@ -180,11 +210,8 @@ void Outline::addNames(const TokenLog &tokens, const clang::DeclContext &scope) 
       continue;
     declaration.isHostFunction = isOnlyForHost(*function);
     const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(function);
-    declaration.isPlainMethod =
-        isMember && method && !method->isVirtual() &&
-        tokens.getKind(declaration.begin) != tok::kw_virtual &&
-        !llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(method) &&
-        method->getOverloadedOperator() != clang::OO_Equal;
+    declaration.isPlainMethod = isMember && method && isPlain(*method) &&
+                                tokens.getKind(declaration.begin) != tok::kw_virtual;
   }
 }
 

@@ -21,6 +21,9 @@ struct Declaration {
   /// It is wanted, or one that is reached mentions its name. So this errs on the side of true.
   bool isReached = false;
   bool isInSystemHeader = false;
+  bool isUsingDirective = false;
+  bool hasBases = false;
+  /// Unless it is a specialisation, which is for the device if its template is.
   bool isHostFunction = false;
   /// A member function without which its class is laid out, made and copied just the same.
   bool isPlainMethod = false;

@@ -76,8 +76,10 @@ void ProblemLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   if (level != clang::DiagnosticsEngine::Note) {
     isInProblem_ = level >= clang::DiagnosticsEngine::Error && id != diag::fatal_too_many_errors;
     if (isInProblem_)
-      problems_.push_back({"", findCulprit(diagnostic), "", id == diag::err_cuda_ovl_target,
-                           findRepair(diagnostic)});
+      problems_.push_back(
+          {"", findCulprit(diagnostic), "", id == diag::err_cuda_ovl_target,
+           diagnostic.getDiags()->getDiagnosticIDs()->getDescription(id) == longDoubleError,
+           findRepair(diagnostic)});
   }
   if (!isInProblem_)
     return;

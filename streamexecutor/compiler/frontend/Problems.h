@@ -12,6 +12,8 @@ class CompilerInstance;
 
 namespace streamexecutor::compiler {
 
+inline constexpr char longDoubleError[] = "there is no long double";
+
 struct Problem {
   std::string text; ///< With its notes.
   /// Where the error is, or what made Clang instantiate or emit the code that has it. Absent if
@@ -20,6 +22,7 @@ struct Problem {
   std::string redeclaredName; ///< Set if it is about a second declaration of this.
   /// That one differs only in `__host__` or `__device__`, which NVIDIA's compilers allow.
   bool changesTarget = false;
+  bool isAboutLongDouble = false;
   /// For code that NVIDIA's compilers accept: an offset in the source, and what Clang needs there.
   std::optional<std::pair<std::size_t, std::string>> repair;
 };
@@ -30,6 +33,8 @@ public:
 
   /// Errors from now on get a position.
   void watch(const clang::CompilerInstance &clang, const TokenLog &tokens);
+  /// Later errors get none.
+  void stopBlaming() { tokens_ = nullptr; }
   std::vector<Problem> &getProblems() { return problems_; }
   /// Everything that Clang has said, warnings too.
   const std::string &getText() const { return text_; }

@@ -56,6 +56,7 @@ private:
       return reader_.skipsBody(*function->getAsFunction());
     }
     void HandleTranslationUnit(clang::ASTContext &context) override {
+      reader_.refuseOpenBracket();
       for (const clang::FunctionDecl *definition : reader_.definitions_)
         checkForTwin(*definition);
       reader_.refuseLongDouble();
@@ -98,8 +99,30 @@ private:
 
   Triage &getTriage() {
     if (!triage_)
-      triage_.emplace(Outline(options_, *tokens_, getCompilerInstance().getASTContext()));
+      triage_.emplace(Outline(options_, *tokens_, getCompilerInstance().getASTContext()),
+                      !reading.includes.missing.empty());
     return *triage_;
+  }
+
+  /// In a body that is skipped, one would silently take the rest of the source with it.
+  void refuseOpenBracket() {
+    namespace tok = clang::tok;
+    std::vector<std::size_t> open;
+    for (std::size_t at = 0; at < tokens_->size(); ++at)
+      if (llvm::is_contained({tok::l_brace, tok::l_paren, tok::l_square}, tokens_->getKind(at)))
+        open.push_back(at);
+      else if (llvm::is_contained({tok::r_brace, tok::r_paren, tok::r_square},
+                                  tokens_->getKind(at)) &&
+               !open.empty())
+        open.pop_back();
+    if (open.empty())
+      return;
+    clang::DiagnosticsEngine &diagnostics = getCompilerInstance().getDiagnostics();
+    log.stopBlaming();
+    diagnostics.Report(
+        tokens_->getLocation(open.back()),
+        diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                                    "this bracket, or one inside it, is never closed"));
   }
 
   /// Device code would silently compute with a double instead.
@@ -117,7 +140,7 @@ private:
         continue;
       diagnostics.Report(
           tokens_->getLocation(at),
-          diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error, "there is no long double"));
+          diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error, longDoubleError));
     }
   }
 
@@ -147,6 +170,13 @@ private:
       if (const auto *function = llvm::dyn_cast<llvm::Function>(constant);
           function && function->isDeclaration())
         noteIfSkipped(generator_->GetDeclForMangledName(function->getName()));
+      else if (const auto *table = llvm::dyn_cast<llvm::GlobalVariable>(constant);
+               table && table->isDeclaration() && table->getName().starts_with("_ZTV"))
+        // A class's table of virtual functions is made with the body of the first.
+        for (const clang::FunctionDecl *definition : definitions_)
+          if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(definition);
+              method && method->isVirtual() && !isOnlyForHost(*method))
+            noteIfSkipped(method);
   }
 
   void EndSourceFileAction() override {

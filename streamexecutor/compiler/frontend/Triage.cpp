@@ -16,7 +16,11 @@ bool Triage::isReached(const Problem &problem) const {
 bool Triage::mayChangeMeaning(llvm::ArrayRef<const Declaration *> path,
                               const Problem &problem) const {
   const Declaration &omitted = *path.back();
-  if (omitted.isHostFunction || (problem.changesTarget && omitted.body == SIZE_MAX))
+  // If no header is missing, the namespace is misspelt.
+  if (omitted.isUsingDirective)
+    return !lacksHeaders_;
+  if (omitted.isHostFunction || problem.isAboutLongDouble ||
+      (problem.changesTarget && omitted.body == SIZE_MAX))
     return false;
   if (!problem.redeclaredName.empty() && outline_.isMentioned(problem.redeclaredName))
     return true;
@@ -31,6 +35,7 @@ bool Triage::mayChangeMeaning(llvm::ArrayRef<const Declaration *> path,
     };
     return outline_.isMentioned(name) &&
            (llvm::any_of(outline_.findDeclarers(name), isRival) ||
+            (path.size() > 1 && path.end()[-2]->hasBases) ||
             (path.size() > 1 &&
              llvm::any_of(llvm::make_pointer_range(path.end()[-2]->members), isRival)));
   });

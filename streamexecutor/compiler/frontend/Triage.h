@@ -16,7 +16,8 @@ namespace streamexecutor::compiler {
 
 class Triage {
 public:
-  explicit Triage(Outline outline) : outline_(std::move(outline)) {}
+  Triage(Outline outline, bool lacksHeaders)
+      : outline_(std::move(outline)), lacksHeaders_(lacksHeaders) {}
 
   const Outline &getOutline() const { return outline_; }
   const Omissions &getOmissions() const { return omissions_; }
@@ -37,6 +38,7 @@ private:
   bool mayChangeMeaning(llvm::ArrayRef<const Declaration *> path, const Problem &problem) const;
 
   const Outline outline_;
+  const bool lacksHeaders_;
   Omissions omissions_;
   std::vector<Problem> passedOver_;
   /// The first that a kernel may depend on. Later ones mostly follow from leaving these out.

@@ -30,8 +30,8 @@
 #else
 // FAIL(QUOTED): -DQUOTED -DHOST_CODE
 #ifdef QUOTED
-// QUOTED: Includes.cu:[[@LINE+1]]:{{.*}}error: 'absent.h' file not found
-#include "absent.h"
+// QUOTED: Includes.cu:[[@LINE+1]]:{{.*}}error: 'cuda_absent.h' file not found
+#include "cuda_absent.h"
 #endif
 #endif
 

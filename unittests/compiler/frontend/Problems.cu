@@ -26,11 +26,25 @@ __device__ int Counter::third(int x) { return x + 3; }
 template <class T> __device__ T twice(T x);
 template <class T> T twice(T x) { return 2 * x; }
 
+template <class T> __device__ int kind() { return 100; }
+template <> int kind<float>() { return 0; }
+template <class T> struct Of {
+  __device__ int kind() { return 200; }
+};
+template <> int Of<float>::kind() { return 0; }
+__host__ __device__ int same(int x);
+__device__ int same(int x) { return x; }
+
+#if __GNUC__ < 9
+#error no toolkit supports this GCC
+#endif
+
 // RUN(SUM): --print-after=optimize
 // SUM: store i32 12,
 __global__ void sum(int *x) {
   Counter counter;
-  *x = twice(counter.first(counter.second(counter.third(0))));
+  *x = twice(counter.first(counter.second(counter.third(0)))) +
+       same(kind<float>() + Of<float>().kind());
 }
 
 __global__ void k(int *x, Box box) { *x = apply<Traits>(box.get()); }

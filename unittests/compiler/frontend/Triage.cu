@@ -87,6 +87,35 @@ struct float3 {
 __global__ void measures(int *x) { *x = sizeof(float3); }
 #endif
 
+// FAIL(SPECIAL): -DSPECIAL
+#ifdef SPECIAL
+template <class T> constexpr int bytes = 1;
+// SPECIAL: Triage.cu:[[@LINE+1]]:{{.*}} 'flaot'
+template <> constexpr int bytes<flaot> = 4;
+__global__ void special(int *x) { *x = bytes<float>; }
+#endif
+
+// FAIL(HIDING): -DHIDING
+#ifdef HIDING
+struct Larger : Box {
+  // HIDING: Triage.cu:[[@LINE+1]]:{{.*}} 'Handle'
+  __device__ int get(Handle = 0) const { return 2; }
+};
+__global__ void hides(int *x) { *x = Larger().get(); }
+#endif
+
+// FAIL(USING): -DUSING
+#ifdef USING
+// USING: Triage.cu:[[@LINE+1]]:{{.*}} namespace
+using namespace otuer;
+#endif
+
+// FAIL(OPEN): -DOPEN=(
+#ifdef OPEN
+// OPEN: Triage.cu:[[@LINE+1]]:{{.*}} never closed
+void opens() { OPEN; }
+#endif
+
 // FAIL(ASSERTION): -DASSERTION
 #ifdef ASSERTION
 // ASSERTION: the box is small

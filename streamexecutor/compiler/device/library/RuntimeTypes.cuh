@@ -20,6 +20,8 @@ typedef struct CUevent_st *cudaEvent_t, *CUevent;
 typedef struct cudaArray *cudaArray_t;
 typedef unsigned long long CUdeviceptr, cudaTextureObject_t, cudaSurfaceObject_t;
 
+struct cudaDeviceProp;
+
 enum cudaMemcpyKind {
   cudaMemcpyHostToHost,
   cudaMemcpyHostToDevice,

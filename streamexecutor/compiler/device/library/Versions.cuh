@@ -18,3 +18,8 @@
 #define __CUDA_API_VER_MAJOR__ __CUDACC_VER_MAJOR__
 #define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
 #endif
+
+// What __GNUC__ is in the source, and in system headers. Clang's 4 would pick branches for a GCC
+// that no toolkit supports, but glibc would use types that Clang lacks if it saw more.
+#define __SE_SOURCES_GNUC 12
+#define __SE_SYSTEMS_GNUC 4
