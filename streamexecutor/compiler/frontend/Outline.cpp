@@ -206,12 +206,13 @@ void Outline::addNames(const TokenLog &tokens, const clang::DeclContext &scope) 
       declaration.names.emplace_back(named->getName());
     else if (function)
       declaration.names.emplace_back("operator");
+    declaration.isOptionalMember = isMember && llvm::isa<clang::VarDecl>(named); // It is static.
     if (!function)
       continue;
     declaration.isHostFunction = isOnlyForHost(*function);
     const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(function);
-    declaration.isPlainMethod = isMember && method && isPlain(*method) &&
-                                tokens.getKind(declaration.begin) != tok::kw_virtual;
+    declaration.isOptionalMember = isMember && method && isPlain(*method) &&
+                                   tokens.getKind(declaration.begin) != tok::kw_virtual;
   }
 }
 

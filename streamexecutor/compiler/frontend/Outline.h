@@ -25,8 +25,8 @@ struct Declaration {
   bool hasBases = false;
   /// Unless it is a specialisation, which is for the device if its template is.
   bool isHostFunction = false;
-  /// A member function without which its class is laid out, made and copied just the same.
-  bool isPlainMethod = false;
+  /// A member without which its class is laid out, made and copied just the same.
+  bool isOptionalMember = false;
   std::vector<std::string> names; ///< What it declares. Every operator is called "operator".
 
   bool contains(std::size_t position) const { return position >= begin && position < end; }

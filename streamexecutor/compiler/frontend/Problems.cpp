@@ -4,6 +4,7 @@
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Sema/Sema.h>
+#include <llvm/Support/Regex.h>
 
 namespace streamexecutor::compiler {
 namespace {
@@ -18,7 +19,19 @@ clang::DiagnosticOptions *makeFormat() {
   return format;
 }
 
+/// nvcc needs no comma between the operands of an asm statement.
+decltype(Problem::repair) findMissingComma(const clang::Diagnostic &error) {
+  const clang::SourceManager &sources = error.getSourceManager();
+  const auto [file, offset] = sources.getDecomposedSpellingLoc(error.getLocation());
+  if (file != sources.getMainFileID() ||
+      !llvm::Regex(R"(^"[=+]?[a-z]" *\()").match(sources.getBufferData(file).substr(offset, 16)))
+    return std::nullopt;
+  return std::pair(offset, ", ");
+}
+
 decltype(Problem::repair) findRepair(const clang::Diagnostic &error) {
+  if (error.getID() == diag::err_expected)
+    return findMissingComma(error);
   // The first is a fault of Clang's: `typedef struct { __device__ void f() {} } T;` needs a tag.
   constexpr unsigned repairable[] = {diag::err_non_c_like_anon_struct_in_typedef,
                                      diag::err_typename_missing,

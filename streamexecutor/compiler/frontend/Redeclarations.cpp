@@ -45,14 +45,17 @@ void checkForTwin(const clang::FunctionDecl &definition) {
     const clang::FunctionDecl *twin = namesake->getAsFunction();
     if (!twin || twin->isImplicit() || (isOnlyForHost(*twin) && isOnlyForHost(definition)))
       continue;
-    if (isFailedSpecialization(definition) && twin->getDescribedFunctionTemplate() &&
-        twin->getNumParams() == definition.getNumParams())
-      return askForWordsOf(*twin, definition);
-    if ((!twin->isDefined() || definition.isInvalidDecl()) &&
+    const bool isItsTemplate = isFailedSpecialization(definition) &&
+                               twin->getDescribedFunctionTemplate() &&
+                               twin->getNumParams() == definition.getNumParams();
+    const bool isItsDeclaration =
+        (!twin->isDefined() || definition.isInvalidDecl()) &&
         !context.getSourceManager().isInSystemHeader(twin->getLocation()) &&
-        context.hasSameType(twin->getType(), definition.getType())) {
+        context.hasSameType(twin->getType(), definition.getType());
+    if (isItsTemplate || isItsDeclaration) {
       askForWordsOf(*twin, definition);
       askForWordsOf(definition, *twin);
+      return;
     }
   }
 }

@@ -55,7 +55,7 @@ bool Triage::omitOne(const Problem &problem, const Omissions &before) {
     omissions_.bodies.emplace(innermost.begin, innermost.end);
     return true;
   }
-  if (!innermost.isPlainMethod)
+  if (!innermost.isOptionalMember)
     path.resize(1);
   const Declaration &omitted = *path.back();
   if (contains(before.declarations, omitted.begin) || mayChangeMeaning(path, problem))

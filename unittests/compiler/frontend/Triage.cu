@@ -28,6 +28,7 @@ TWO(seven)
 typedef struct alignas(8) Box {
   int value;
   void send(Handle to) const;
+  static Handle shared;
   __device__ int get() const { return value; }
   __device__ int bad() const { return nothingOfTheKind; }
 } Box;
