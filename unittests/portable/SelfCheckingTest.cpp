@@ -36,6 +36,11 @@ TEST_P(Flow, LanesMayMeetInDifferentTurnsOfALoop) {
     GTEST_SKIP() << "this needs the host platform's fibers";
   expectChecksHold("lanesMeetInDifferentTurns");
 }
+TEST_P(Flow, WarpsHaveReadAResultBeforeTheNextReductionOverwritesIt) {
+  if (!takes("host-function"))
+    GTEST_SKIP() << "only se-compile's code for the CPU promises this";
+  expectChecksHold("reductionsShareTheirArray");
+}
 TEST_P(Flow, SomeLanesMayVoteAlone) { expectChecksHold("votesOfSomeLanes"); }
 TEST_P(Flow, AValueOutlivesTheMemoryThatItCameFrom) { expectChecksHold("valueOutlivesItsMemory"); }
 TEST_P(Flow, EachThreadKeepsItsOwnNegatedValue) { expectChecksHold("negationOutlivesABarrier"); }

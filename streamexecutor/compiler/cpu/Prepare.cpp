@@ -2,6 +2,7 @@
 
 #include "compiler/Stages.h"
 #include "compiler/assembly/Assembly.h"
+#include "compiler/cpu/LateReaders.h"
 #include "compiler/cpu/MathLibrary.h"
 #include "compiler/cpu/Retarget.h"
 #include "compiler/cpu/Runtime.h"
@@ -71,6 +72,8 @@ llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Mo
     optimizeThread(machine, function);
     skipUnseenNanFixes(function);
     markSpinLoops(function);
+    if (is_contained(kernels, &function))
+      waitForLateReaders(function);
     answerSpaceTests(function, is_contained(kernels, &function));
     if (options.checksShared)
       checkSharedAccesses(function, reservedSharedBytes);

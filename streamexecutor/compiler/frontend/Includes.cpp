@@ -28,7 +28,7 @@ bool isOfToolkit(StringRef name) {
 /// Whether its macros cannot be ones that the source expects from its own project.
 bool isWellKnown(StringRef name) {
   static const llvm::Regex pattern(
-      "^((ATen|GL|GLFW|boost|c10|gtest|opencv2|pybind11|sys|torch)/|"
+      "^((ATen|EGL|GL|GLES[23]|GLFW|boost|c10|gtest|opencv2|pybind11|sys|torch|vulkan)/|"
       "(Python|mpi|omp|pthread|time|unistd|[wW]indows|[a-z0-9]*intrin|cpuid)\\.h$|"
       "(algorithm|chrono|[fs]stream|iomanip|iostream|map|memory|random|string|vector)$)");
   return isOfToolkit(name) || pattern.match(name);

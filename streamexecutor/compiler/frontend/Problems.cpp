@@ -29,7 +29,17 @@ decltype(Problem::repair) findMissingComma(const clang::Diagnostic &error) {
   return std::pair(offset, ", ");
 }
 
+decltype(Problem::repair) findSuffix(const clang::Diagnostic &error) {
+  const clang::SourceManager &sources = error.getSourceManager();
+  const auto [file, offset] = sources.getDecomposedSpellingLoc(error.getLocation());
+  if (file != sources.getMainFileID())
+    return std::nullopt;
+  return std::pair(sources.getBufferData(file).find('_', offset), " ");
+}
+
 decltype(Problem::repair) findRepair(const clang::Diagnostic &error) {
+  if (error.getID() == diag::err_invalid_string_udl) // As in `extern "C"__global__`.
+    return findSuffix(error);
   if (error.getID() == diag::err_expected)
     return findMissingComma(error);
   // The first is a fault of Clang's: `typedef struct { __device__ void f() {} } T;` needs a tag.

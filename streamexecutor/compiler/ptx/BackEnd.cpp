@@ -81,6 +81,18 @@ llvm::Error checkForUndefined(const Module &module) {
   return errors.empty() ? llvm::Error::success() : makeError(errors);
 }
 
+/// Every driver for CUDA 12 takes 8.0, in which a kernel's parameters may have 4 KiB.
+StringRef choosePtxVersion(const kit::CodeBundle &bundle) {
+  for (const kit::Symbol &kernel : bundle.kernels) {
+    std::uint64_t bytes = 0;
+    for (const plugin::Parameter &parameter : kernel.parameters)
+      bytes += parameter.kind == SE_ARGUMENT_VALUE ? alignTo(parameter.typeBytes, 16) : 16;
+    if (bytes > 4096)
+      return "+ptx81";
+  }
+  return "+ptx80";
+}
+
 std::string listExclusiveSymbols(const Module &module) {
   std::string names;
   for (const GlobalObject &object : module.global_objects())
@@ -98,7 +110,8 @@ llvm::Error runPtxBackEnd(const Options &options, Module &module, kit::CodeBundl
       options.fastMath ? "-nvptx-prec-sqrtf32=0" : "-nvptx-prec-sqrtf32=1"};
   cl::ParseCommandLineOptions(std::size(settings), settings);
   LLVMInitializeNVPTXAsmPrinter();
-  const std::unique_ptr<TargetMachine> machine = createGpuMachine(options.architecture, "+ptx80");
+  const std::unique_ptr<TargetMachine> machine =
+      createGpuMachine(options.architecture, choosePtxVersion(bundle));
   StripDebugInfo(module);
   exportSymbols(options, module, bundle);
   runPasses(*machine, module, "globaldce");

@@ -35,11 +35,11 @@ template <> int Of<float>::kind() { return 0; }
 __host__ __device__ int same(int x);
 __device__ int same(int x) { return x; }
 
-__global__ void add(int *x) {
-  // clang-format off
+// clang-format off
+extern "C"__global__ void add(int *x) {
   asm("add.s32 %0, %1, %2;" : "=r"(x[0]) : "r"(x[1]) "r"(x[2]));
-  // clang-format on
 }
+// clang-format on
 
 #if __GNUC__ < 9
 #error no toolkit supports this GCC

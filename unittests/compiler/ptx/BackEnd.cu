@@ -24,3 +24,10 @@ __global__ void masks(unsigned *x, unsigned count) {
 // UNDEFINED: 'elsewhere(int)' is used, but not defined
 __device__ int elsewhere(int);
 __global__ void calls(int *x) { *x = elsewhere(*x); }
+
+// RUN(LARGE): --target=ptx --print-after=final --only-exports --kernel=takesMuch
+// LARGE: .version 8.1
+struct Much {
+  int values[2000];
+};
+__global__ void takesMuch(Much much, int *x) { *x = much.values[*x]; }

@@ -199,3 +199,18 @@ CHECKED(valuesOutliveABarrierBesideAFullSwitch) {
     break;
   }
 }
+
+// A barrier is missing between the two reductions, as in much code that a GPU gets right.
+CHECKED(reductionsShareTheirArray) {
+  BEGIN;
+  __shared__ int partial[2];
+  int value = in[warp];
+  for (int round = 0; round < 2; ++round) {
+    value = __shfl_sync(lanes, value, 0);
+    if (lane == 0)
+      partial[warp] = value;
+    __syncthreads();
+    value = partial[0] + partial[1];
+  }
+  CHECK(value == 6);
+}
