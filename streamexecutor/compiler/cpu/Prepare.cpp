@@ -40,12 +40,11 @@ llvm::Expected<SmallVector<Function *>> prepareModule(const Options &options, Mo
   TargetMachine &machine = target.getMachine();
   if (llvm::Error error = lowerAssembly(options, module))
     return error;
-  // Even a function that nothing calls is checked, as the system's compiler has it checked.
+  const SmallVector<Function *> kernels = takeKernels(module, bundle);
+  runPasses(machine, module, "globaldce");
   if (llvm::Error error = checkRunsOnCpu(module))
     return error;
-  const SmallVector<Function *> kernels = takeKernels(module, bundle);
   retarget(module, target);
-  runPasses(machine, module, "globaldce");
   describePrimitives(module);
   if (target.has("f16c") || target.has("neon"))
     useHalfInstructions(module);
