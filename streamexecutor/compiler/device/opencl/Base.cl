@@ -54,10 +54,15 @@ SE_ALIASES(double)
   ((private char *)(ulong)__builtin_alloca_with_align(se_block_threads * (ulong)bytes,             \
                                                       8 * alignment))
 // Intel's driver would run the one work-item as a vector with a mask. In a loop that it vectorises,
-// it may take two 32-bit indices for one of 64 bits.
+// it may take two 32-bit indices for one of 64 bits, or never finish compiling. No pragma keeps it
+// from trying, but an asm statement does.
 #if SE_MISCOMPILES_TANGLES
 #define SE_BLOCK_KERNEL kernel __attribute__((intel_vec_len_hint(1)))
-#define SE_BLOCK_LOOP _Pragma("clang loop vectorize(disable)") for (;;)
+#define SE_BLOCK_LOOP                                                                              \
+  for (; ({                                                                                        \
+         __asm__ volatile("");                                                                     \
+         true;                                                                                     \
+       });)
 #else
 #define SE_BLOCK_KERNEL kernel
 #define SE_BLOCK_LOOP for (;;)
