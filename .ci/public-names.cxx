@@ -226,6 +226,7 @@ void modules(se::Device device, se::Stream s, se::Module module, se::Object obje
                           .addOption("cuda", "-G")
                           .declare<Particle>()
                           .exportKernel("fill<float3>")
+                          .keepOnlyExports()
                           .exportGlobal("weights")
                           .exportFunction<Step>("twice");
   is<Or<se::Source>>(se::Source::fromFile("path"));

@@ -41,8 +41,8 @@ std::string excuse(const std::string &source, llvm::StringRef messages) {
 bool repair(std::string &source, llvm::ArrayRef<Problem> problems) {
   std::map<std::size_t, std::string, std::greater<>> insertions;
   for (const Problem &problem : problems)
-    if (problem.repair && problem.repair->first < source.size())
-      insertions.insert(*problem.repair);
+    if (problem.repair && problem.repair->offset < source.size())
+      insertions.emplace(problem.repair->offset, problem.repair->text);
   for (const auto &[offset, text] : insertions)
     source.insert(offset, text);
   return !insertions.empty();

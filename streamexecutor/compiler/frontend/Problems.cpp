@@ -1,10 +1,8 @@
 #include "compiler/frontend/Problems.h"
 
-#include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Sema/Sema.h>
-#include <llvm/Support/Regex.h>
 
 namespace streamexecutor::compiler {
 namespace {
@@ -17,44 +15,6 @@ clang::DiagnosticOptions *makeFormat() {
   format->ShowCarets = true;
   format->TemplateBacktraceLimit = format->MacroBacktraceLimit = 10;
   return format;
-}
-
-/// nvcc needs no comma between the operands of an asm statement.
-decltype(Problem::repair) findMissingComma(const clang::Diagnostic &error) {
-  const clang::SourceManager &sources = error.getSourceManager();
-  const auto [file, offset] = sources.getDecomposedSpellingLoc(error.getLocation());
-  if (file != sources.getMainFileID() ||
-      !llvm::Regex(R"(^"[=+]?[a-z]" *\()").match(sources.getBufferData(file).substr(offset, 16)))
-    return std::nullopt;
-  return std::pair(offset, ", ");
-}
-
-decltype(Problem::repair) findSuffix(const clang::Diagnostic &error) {
-  const clang::SourceManager &sources = error.getSourceManager();
-  const auto [file, offset] = sources.getDecomposedSpellingLoc(error.getLocation());
-  if (file != sources.getMainFileID())
-    return std::nullopt;
-  return std::pair(sources.getBufferData(file).find('_', offset), " ");
-}
-
-decltype(Problem::repair) findRepair(const clang::Diagnostic &error) {
-  if (error.getID() == diag::err_invalid_string_udl) // As in `extern "C"__global__`.
-    return findSuffix(error);
-  if (error.getID() == diag::err_expected)
-    return findMissingComma(error);
-  // The first is a fault of Clang's: `typedef struct { __device__ void f() {} } T;` needs a tag.
-  constexpr unsigned repairable[] = {diag::err_non_c_like_anon_struct_in_typedef,
-                                     diag::err_typename_missing,
-                                     diag::err_missing_dependent_template_keyword};
-  const bool isOurs = error.getID() >= diag::DIAG_UPPER_LIMIT;
-  if (!(isOurs || llvm::is_contained(repairable, error.getID())) || error.getNumFixItHints() != 1)
-    return std::nullopt;
-  const clang::FixItHint &hint = error.getFixItHint(0);
-  const clang::SourceManager &sources = error.getSourceManager();
-  const auto [file, offset] = sources.getDecomposedSpellingLoc(hint.RemoveRange.getBegin());
-  if (file != sources.getMainFileID())
-    return std::nullopt;
-  return std::pair(offset, hint.CodeToInsert);
 }
 
 } // namespace

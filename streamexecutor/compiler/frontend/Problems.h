@@ -2,6 +2,7 @@
 /// Keeps Clang's errors apart, each with the place that is to blame for it.
 #pragma once
 
+#include "compiler/frontend/Repairs.h"
 #include "compiler/frontend/Tokens.h"
 
 #include <clang/Frontend/TextDiagnosticPrinter.h>
@@ -23,8 +24,7 @@ struct Problem {
   /// That one differs only in `__host__` or `__device__`, which NVIDIA's compilers allow.
   bool changesTarget = false;
   bool isAboutLongDouble = false;
-  /// For code that NVIDIA's compilers accept: an offset in the source, and what Clang needs there.
-  std::optional<std::pair<std::size_t, std::string>> repair;
+  std::optional<Repair> repair;
 };
 
 class ProblemLog final : public clang::DiagnosticConsumer {

@@ -19,8 +19,11 @@ bool Triage::mayChangeMeaning(llvm::ArrayRef<const Declaration *> path,
   // If no header is missing, the namespace is misspelt.
   if (omitted.isUsingDirective)
     return !lacksHeaders_;
-  if (omitted.isHostFunction || problem.isAboutLongDouble ||
-      (problem.changesTarget && omitted.body == SIZE_MAX))
+  const bool hasBody = omitted.body != SIZE_MAX;
+  if (omitted.isHostFunction || (problem.changesTarget && !hasBody))
+    return false;
+  // No kernel has a long double with which to choose this overload or specialisation.
+  if (problem.isAboutLongDouble && (hasBody || !omitted.members.empty()))
     return false;
   if (!problem.redeclaredName.empty() && outline_.isMentioned(problem.redeclaredName))
     return true;
