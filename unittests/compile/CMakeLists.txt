@@ -11,7 +11,7 @@ se_configure_test_code(se_compile_internals)
 set_target_properties(se_compile_internals PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(se_compile_internals PUBLIC "${lib}")
 target_include_directories(se_compile_internals SYSTEM PRIVATE "${SE_XXHASH_INCLUDE_DIR}")
-target_link_libraries(se_compile_internals PUBLIC StreamExecutor::Plugin fmt::fmt Iconv::Iconv)
+target_link_libraries(se_compile_internals PUBLIC StreamExecutor::Kit fmt::fmt Iconv::Iconv)
 
 add_library(se_fake_compiler MODULE FakePlatform.cpp)
 se_configure_test_code(se_fake_compiler)
