@@ -1,5 +1,7 @@
 #include "compiler/frontend/Triage.h"
 
+#include "compiler/CpuAbi.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 namespace streamexecutor::compiler {
@@ -105,11 +107,23 @@ void Triage::blameBodies(llvm::ArrayRef<std::size_t> positions) {
 
 std::string Triage::report() const {
   constexpr std::size_t mostErrors = 20;
-  std::string text;
+  std::string text, others;
   for (const Problem &problem :
        llvm::ArrayRef(relevant_.empty() ? passedOver_ : relevant_).take_front(mostErrors))
     text += problem.text;
-  return text;
+  std::size_t count = 0;
+  for (const Problem &problem : passedOver_) {
+    const auto path = outline_.find(*problem.position);
+    const bool isInDeviceFunction = !path.front()->isInSystemHeader &&
+                                    !path.back()->isHostFunction &&
+                                    *problem.position >= path.back()->body;
+    if (isInDeviceFunction && count < mostErrors &&
+        !llvm::StringRef(text + others).contains(problem.text)) {
+      others += problem.text;
+      ++count;
+    }
+  }
+  return others.empty() ? text : text + std::string(otherErrorsNote) + others;
 }
 
 std::string Triage::listPassedOver() const {

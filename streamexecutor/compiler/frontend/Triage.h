@@ -27,7 +27,7 @@ public:
   /// Takes note that the code needs the functions at these positions, whose bodies were left out.
   void blameBodies(llvm::ArrayRef<std::size_t> positions);
 
-  /// The errors that matter, after a failure.
+  /// After a failure, the errors that caused it, and then the others in device functions.
   std::string report() const;
   /// The first line of each error that was passed over.
   std::string listPassedOver() const;

@@ -162,7 +162,9 @@ Error explainFailure(const SeCompile::Result<kit::CodeBundle> &failed, const Tra
   const Error refusal =
       kit::checkForGpuConstructs(kit::preprocess(unit.text, unit.name, predefined).tokens, target);
   // Those on lines with no error are in host code, or in functions that no kernel reaches.
-  const std::vector<std::string> messages = splitAt(error.getMessage(), "\n");
+  const std::string log = error.getMessage();
+  const std::vector<std::string> messages =
+      splitAt(log.substr(0, log.find(compiler::otherErrorsNote)), "\n");
   std::string blamed;
   for (const std::string &line : splitAt(refusal.getMessage(), "\n")) {
     const std::string place = line.substr(0, line.rfind(": error:") + 1);
