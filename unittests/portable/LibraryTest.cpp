@@ -146,11 +146,17 @@ class Groups : public LibraryChecks {
 };
 SE_INSTANTIATE_ON_DEVICES(Groups);
 
-TEST_P(Groups, TilesAndPartitionsScanAndReduce) { expectChecksHoldInWarps("partitions"); }
+TEST_P(Groups, TilesAndPartitionsScanAndReduce) {
+  if (GetParam().starts_with("example"))
+    GTEST_SKIP() << "this needs the host platform's fibers";
+  expectChecksHoldInWarps("partitions");
+}
 TEST_P(Groups, ACopyIsCompleteAfterTheWait) { expectChecksHoldInWarps("copies"); }
 TEST_P(Groups, TilesOfSeveralWarpsGoTheirOwnWays) {
   if (usesSystemsCompiler())
     GTEST_SKIP() << "this needs se-compile";
+  if (GetParam().starts_with("example"))
+    GTEST_SKIP() << "this needs the host platform's fibers";
   expectChecksHoldInWarps("largeTiles");
 }
 

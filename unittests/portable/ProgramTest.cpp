@@ -44,6 +44,8 @@ protected:
 SE_INSTANTIATE_ON_DEVICES(WholeProgram);
 
 TEST_P(WholeProgram, ItsKernelsRunWithItsStructsAndVariables) {
+  if (!info().has(Capability::Globals))
+    GTEST_SKIP() << info().id << " has no variables";
   const auto x = upload(std::vector{1.0F, 2.0F});
   stream.thenCopyH2D(std::vector{10, 20}, take(getModule().getGlobal<int>("grid::offsets")));
   launch("grid::scale<3>", 2, 1, x, Cell{0.5F, nullptr, 4});
