@@ -29,6 +29,9 @@ llvm::Expected<Target> Target::create(StringRef cpu) {
                   ->isCPUStringValid(cpu)) {
     return makeError("LLVM knows no CPU called '" + cpu + "'");
   }
+  // LLVM 19 gives wrong results with these for some comparisons of halves. F16C is enough.
+  if (Triple(triple).isX86())
+    features.AddFeature("avx512fp16", false);
   Target target;
   TargetOptions options;
   options.AllowFPOpFusion = FPOpFusion::Strict;
