@@ -93,16 +93,18 @@ bool isForClang(StringRef option) {
 /// after the built-in ones.
 void findNvidiasHeaders(Options &options) {
   std::vector<std::string> folders;
-  for (StringRef option : options.clangOptions) {
-    option.consume_front("-I") || option.consume_front("-isystem");
-    folders.emplace_back(option);
-  }
+  // A folder may be joined to its option, or follow it.
+  for (StringRef option : options.clangOptions)
+    if ((option.consume_front("-I") || option.consume_front("-isystem") ||
+         !option.starts_with("-")) &&
+        !option.empty())
+      folders.emplace_back(option);
   for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
     llvm::append_range(folders, kit::split(llvm::sys::Process::GetEnv(variable).value_or(""), ":"));
   for (const std::string &folder : folders) {
-    if (options.toolkit.empty() && !folder.empty() && kit::hasCudaHeaders(folder))
+    if (options.toolkit.empty() && kit::hasCudaHeaders(folder))
       options.toolkit = folder;
-    else if (!folder.empty() && kit::hasCcclHeaders(folder))
+    else if (kit::hasCcclHeaders(folder))
       options.ccclFolders.push_back(folder);
   }
   if (options.toolkit.empty())

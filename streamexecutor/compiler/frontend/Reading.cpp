@@ -9,6 +9,7 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/xxhash.h>
 
@@ -181,7 +182,6 @@ private:
 
   void EndSourceFileAction() override {
     clang::CompilerInstance &clang = getCompilerInstance();
-    reading.sawSource = true;
     if (!clang.getDiagnostics().hasErrorOccurred())
       takeUnit(findInterface(options_, clang.getASTContext()));
     if (!clang.getDiagnostics().hasErrorOccurred())

@@ -14,7 +14,6 @@ struct Reading {
   std::vector<Problem> problems;
   std::string messages; ///< All of them, warnings too.
   Includes includes;
-  bool sawSource = false;
   bool hasHostCode = false;
   /// Positions of functions that the code calls, though their bodies were left out.
   std::vector<std::size_t> neededBodies;

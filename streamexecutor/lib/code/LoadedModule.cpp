@@ -11,11 +11,13 @@ namespace {
 /// A plugin's own compiler builds every kernel, but the result must not depend on which ran.
 bool isLeftOut(const std::string &kernel, const LoadedModule::Units &units) {
   return !units.empty() && std::ranges::all_of(units, [&](const auto &unit) {
+    if (!unit->keepsOnlyExports)
+      return false;
     std::vector<kit::Symbol> exports(unit->kernels.size());
     for (std::size_t i = 0; i < exports.size(); ++i)
       exports[i].name = unit->kernels[i];
     const auto found = kit::findSymbol(exports, kernel, "kernel");
-    return unit->keepsOnlyExports && found.takeError().getCode() == ErrorCode::NotFound;
+    return found.takeError().getCode() == ErrorCode::NotFound;
   });
 }
 
