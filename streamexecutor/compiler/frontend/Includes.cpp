@@ -2,6 +2,7 @@
 
 #include "compiler/frontend/Headers.h"
 
+#include <clang/Basic/CharInfo.h>
 #include <clang/Lex/PreprocessorLexer.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Regex.h>
