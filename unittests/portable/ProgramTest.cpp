@@ -74,6 +74,8 @@ TEST_P(WholeProgram, ItSeesNvccsMacros) {
   const char *const bare = "#include <cuda.h>\n__global__ void k(int *x) {\n"
                            "#if CUDA_VERSION >= 9000 && defined(__NVCC__)\n*x = 1;\n#endif\n}";
   EXPECT_EQ(run(take(device.compile(Source::cuda(bare))), "k"), 1);
+  const ScopedVariable chosen("SE_HOST_CXX", "c++");
+  EXPECT_EQ(run(take(device.compile(Source::cuda(bare))), "k"), 1);
 }
 
 TEST_P(WholeProgram, ItNeedsNoToolkitOffCuda) {

@@ -23,3 +23,4 @@
 #include "Launch.cuh"
 
 #include "Device.cuh"
+#include "Versions.cuh"
