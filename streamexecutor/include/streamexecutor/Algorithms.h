@@ -1,0 +1,6 @@
+/// \file
+/// Algorithms on arrays and expressions. They run on every platform, and are ordered across streams
+/// as other array work is.
+#pragma once
+
+#include <streamexecutor/Array.h>
