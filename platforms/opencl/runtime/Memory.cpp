@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -61,6 +63,13 @@ Error finishFirstUse(cl_int writeStatus, cl_command_queue queue) {
                "the first use of new memory");
 }
 
+/// A CPU reads and writes a large array at random about 1.5 times as fast in huge pages.
+void askForHugePages(void *first, std::size_t bytes) {
+  constexpr std::size_t hugePageBytes = std::size_t{2} << 20, largeBytes = std::size_t{16} << 20;
+  if (bytes >= largeBytes && std::align(hugePageBytes, hugePageBytes, first, bytes))
+    madvise(first, bytes / hugePageBytes * hugePageBytes, MADV_HUGEPAGE);
+}
+
 /// The storage starts at the first aligned byte of `bytes + padding`.
 Expected<SvmStorage> allocateSvm(const Context &context, std::size_t bytes, std::size_t padding) {
   if (Error error = checkHostBacking(context, bytes))
@@ -72,6 +81,8 @@ Expected<SvmStorage> allocateSvm(const Context &context, std::size_t bytes, std:
     allocation = context.svm->allocate(context.handle.get(), CL_MEM_READ_WRITE, room, 0);
   if (!allocation)
     return makeOutOfMemory(bytes);
+  if (context.kind == SE_DEVICE_CPU)
+    askForHugePages(allocation, room);
   context.svmBytes += bytes;
   SvmStorage owner(static_cast<std::byte *>(allocation), [&context, bytes](std::byte *own) {
     context.svm->free(context.handle.get(), own);
