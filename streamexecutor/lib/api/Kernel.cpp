@@ -1,5 +1,7 @@
 #include "api/Handles.h"
 
+#include <streamexecutor/detail/BadIndex.h>
+
 namespace streamexecutor {
 namespace {
 
@@ -30,6 +32,14 @@ bool detail::mayWrite(const KernelBase &kernel, std::size_t index) noexcept {
 void detail::markSelfContained(KernelBase &kernel) {
   auto marked = std::make_shared<KernelImpl>(*Access::impl(kernel));
   marked->launchFlags |= SE_LAUNCH_SELF_CONTAINED;
+  Access::impl(kernel) = std::move(marked);
+}
+
+void detail::markChecksIndices(KernelBase &kernel, std::uint32_t parameter) {
+  auto marked = std::make_shared<KernelImpl>(*Access::impl(kernel));
+  HiddenArguments hidden = marked->hidden ? *marked->hidden : HiddenArguments();
+  hidden.badIndexParameter = parameter;
+  marked->hidden = std::make_shared<const HiddenArguments>(std::move(hidden));
   Access::impl(kernel) = std::move(marked);
 }
 

@@ -46,10 +46,11 @@ bool StreamMark::isStreamIdle() const noexcept {
 
 bool StreamMark::mayYetFail() const noexcept {
   // On a GPU, work that the plugin has taken can only fail together with all other streams, once
-  // `makeWait` has flushed it. That needs the stream to be open.
+  // `makeWait` has flushed it. That needs the stream to be open. A bad index is the exception.
   const bool isInPlugin =
       stream_->isIssued(ticket_) && !stream_->hasPendingTask() && !handle_.expired();
-  return !stream_->isComplete(ticket_) && !(isInPlugin && stream_->device.faultsStopAllStreams());
+  return !stream_->isComplete(ticket_) && (!isInPlugin || !stream_->device.faultsStopAllStreams() ||
+                                           stream_->failureWatch.hasUnread(ticket_));
 }
 
 void StreamMark::makeWait(Stream &handle) const noexcept {

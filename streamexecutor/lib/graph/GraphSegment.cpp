@@ -4,6 +4,8 @@
 #include "memory/CopyShape.h"
 #include "queue/StreamImpl.h"
 
+#include <forward_list>
+
 namespace streamexecutor::detail {
 
 /// A segment as the plugin sees it.
@@ -21,7 +23,7 @@ public:
       node.dependencies = dependencies.data();
       const Operation &operation = operations[i];
       if (const auto *launch = std::get_if<LaunchOp>(&operation))
-        node.launch = &launch->launch;
+        node.launch = launch->kernel->hidden ? withRecord(*launch) : &launch->launch;
       else if (const auto *copy = std::get_if<CopyOp>(&operation))
         node.copy = &copy->copy;
       else
@@ -41,12 +43,36 @@ public:
     return order_ == other.order_ && std::ranges::equal(nodes_, other.nodes_, isAlike);
   }
 
+  bool checksIndices() const noexcept { return !checkedLaunches_.empty(); }
+
   const std::uint64_t version = ++versions;
+  /// What the kernels that check indices are given. It is set under the NativeGraph's mutex.
+  mutable SeMemory *record = nullptr;
 
 private:
+  struct CheckedLaunch {
+    SeLaunch launch;
+    std::vector<const void *> addresses;
+    std::vector<std::uint64_t> offsets;
+  };
+
+  const SeLaunch *withRecord(const LaunchOp &op) {
+    const SeLaunch &from = op.launch;
+    CheckedLaunch &copy = checkedLaunches_.emplace_front(
+        CheckedLaunch{from, std::vector(from.addresses, from.addresses + from.argumentCount),
+                      std::vector(from.offsets, from.offsets + from.argumentCount)});
+    const std::uint32_t parameter = *op.kernel->hidden->badIndexParameter;
+    copy.addresses[parameter] = &record;
+    copy.offsets[parameter] = 0;
+    copy.launch.addresses = copy.addresses.data();
+    copy.launch.offsets = copy.offsets.data();
+    return &copy.launch;
+  }
+
   static inline std::atomic<std::uint64_t> versions{0};
   const NodeOrder order_;
   std::vector<SeFill> fills_;
+  std::forward_list<CheckedLaunch> checkedLaunches_;
   std::vector<SeGraphNode> nodes_;
   std::vector<const SeGraphNode *> pointers_;
 };
@@ -61,11 +87,15 @@ struct GraphSegment::NativeGraph {
                         }});
   }
 
-  /// Gives the plugin's graph the arguments of `nodes`. False once that has failed.
-  bool load(const Nodes &nodes) noexcept SE_REQUIRES(mutex) {
-    if (!broken && std::exchange(loadedVersion, nodes.version) != nodes.version)
+  /// Gives the plugin's graph the arguments of `nodes`, with a stream's failure record. False once
+  /// that has failed.
+  bool load(const Nodes &nodes, SeMemory *record) noexcept SE_REQUIRES(mutex) {
+    if (!broken && (loadedVersion != nodes.version || loadedRecord != record)) {
+      loadedVersion = nodes.version;
+      loadedRecord = nodes.record = record;
       broken =
           device.api.graph.updateGraph(device.handle, handle, nodes.size(), nodes.data()) != SE_OK;
+    }
     return !broken;
   }
 
@@ -74,6 +104,7 @@ struct GraphSegment::NativeGraph {
   StreamSet users{device};
   Mutex mutex;
   std::uint64_t loadedVersion SE_GUARDED_BY(mutex);
+  SeMemory *loadedRecord SE_GUARDED_BY(mutex) = nullptr;
   bool broken SE_GUARDED_BY(mutex) = false;
 };
 
@@ -104,9 +135,10 @@ GraphSegment::make(MemoryDevice &device, const Recording &recording, std::size_t
   bool native = device.info.has(Capability::NativeGraphs) && !self->operations.empty();
   for (const Operation &operation : self->operations) {
     self->launchCount += std::holds_alternative<LaunchOp>(operation);
-    // A failure record belongs to the stream, so hidden arguments are added at each replay.
-    if (const auto *op = std::get_if<LaunchOp>(&operation))
-      native = native && !op->kernel->hidden;
+    // An assertion needs a copy behind its launch, so hidden arguments are added at each replay.
+    if (const auto *op = std::get_if<LaunchOp>(&operation); op && op->kernel->hidden)
+      native =
+          native && op->kernel->hidden->badIndexParameter && op->kernel->hidden->getCount() == 0;
     if (const auto *op = std::get_if<CopyOp>(&operation))
       native = native && isNative(device, op->copy);
   }
@@ -117,7 +149,7 @@ GraphSegment::make(MemoryDevice &device, const Recording &recording, std::size_t
   if (previous && previous->native_ && self->nodes_->hasSameShape(*previous->nodes_)) {
     self->native_ = previous->native_;
     const Lock lock(self->native_->mutex);
-    if (self->native_->load(*self->nodes_))
+    if (self->native_->load(*self->nodes_, self->native_->loadedRecord))
       return self;
   }
   if (Error error = self->createNative(device))
@@ -133,8 +165,11 @@ Error GraphSegment::issue(StreamImpl &stream) const noexcept {
       for (const Operation &operation : operations)
         if (const auto *launch = std::get_if<LaunchOp>(&operation))
           launch->kernel->module->users.add(stream);
+    const bool checksIndices = nodes_->checksIndices();
+    if (Error error = checksIndices ? stream.failureWatch.watchIndices() : Error::success())
+      return error;
     const Lock lock(native_->mutex);
-    if (native_->load(*nodes_))
+    if (native_->load(*nodes_, checksIndices ? stream.failureWatch.getRecord() : nullptr))
       return device.call("launch of a graph", device.api.graph.launchGraph, stream.getHandle(),
                          native_->handle);
   }

@@ -91,6 +91,7 @@ void Backlog::add(Ticket ticket, Operation &&operation, Writes writes) {
 }
 
 void Backlog::holdFor(Entry &entry) noexcept {
+  stream_.failureWatch.queueOwedCopy();
   Expected<PooledEvent> event = stream_.device.events.record(stream_.getHandle(), /*timed=*/false);
   if (!event)
     return stream_.failAfter(event.takeError(), entry.ticket - 1);

@@ -10,6 +10,7 @@ EventRecord::EventRecord(StreamImpl &recordedOn, Ticket at, Ticket lastDownload)
 
 Error EventRecord::issueRecord() noexcept {
   MemoryDevice &device = stream.device;
+  stream.failureWatch.queueOwedCopy();
   Expected<PooledEvent> event =
       device.events.record(stream.getHandle(), device.info.has(Capability::EventTiming));
   if (event)

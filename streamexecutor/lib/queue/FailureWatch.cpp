@@ -1,16 +1,31 @@
 #include "code/SharedOverrun.h"
 #include "queue/StreamImpl.h"
 
+#include <streamexecutor/detail/BadIndex.h>
+
+#include <cstring>
+
 namespace streamexecutor::detail {
 namespace {
 
 constexpr std::size_t copiesInBlock = 1024;
-constexpr std::string_view watching = "watching a kernel's assertions";
+constexpr std::string_view watching = "watching for a kernel's failure";
+
+Error describeBadIndex(const compiler::FailureRecord &record, const MemoryDevice &device) {
+  BadIndex bad;
+  static_assert(sizeof bad <= sizeof record);
+  std::memcpy(&bad, &record, sizeof bad);
+  const bool isNegative = bad.isSigned != 0 && static_cast<std::int64_t>(bad.index) < 0;
+  return invalid("{} on {}: the index at position {} is {}{}, out of range of {} elements",
+                 getName(bad.use), device.id(), bad.position, isNegative ? "-" : "",
+                 isNegative ? 0 - bad.index : bad.index, bad.size);
+}
 
 } // namespace
 
 Error FailureWatch::prepare() {
   const MemoryDevice &device = stream_.device;
+  queueOwedCopy();
   isUsed_.store(true, std::memory_order_release);
   const auto hasSpare = [&] {
     const Lock lock(lock_);
@@ -74,16 +89,42 @@ Error FailureWatch::dropPassedReports() {
   return event.takeError();
 }
 
-Error FailureWatch::fetchReport(std::shared_ptr<const HiddenArguments> kernel) {
-  Lock lock(lock_);
+FailureWatch::Record *FailureWatch::addReport(std::shared_ptr<const HiddenArguments> kernel) {
+  const Lock lock(lock_);
   Record *const copy = spareCopies_.back();
   reports_.add({stream_.getIssued() + 1, std::move(kernel), copy});
   spareCopies_.pop_back();
-  lock.unlock();
   *copy = {};
+  return copy;
+}
+
+Error FailureWatch::queueCopy(Record *copy) noexcept {
   const MemoryDevice &device = stream_.device;
   return device.call(watching, device.api.device.copyD2H, stream_.getHandle(), record_, 0U, copy,
                      sizeof(Record));
+}
+
+Error FailureWatch::fetchReport(std::shared_ptr<const HiddenArguments> kernel) {
+  return queueCopy(addReport(std::move(kernel)));
+}
+
+Error FailureWatch::watchIndices() noexcept {
+  if (owedCopy_)
+    return Error::success();
+  return guard([&] {
+    if (Error error = prepare())
+      return error;
+    owedCopy_ = addReport(nullptr);
+    owedFrom_.store(stream_.getIssued() + 1, std::memory_order_release);
+    return Error::success();
+  });
+}
+
+void FailureWatch::queueOwedCopy() noexcept {
+  if (!owedCopy_)
+    return;
+  stream_.failAfter(queueCopy(std::exchange(owedCopy_, nullptr)), owedFrom_ - 1);
+  owedFrom_.store(never, std::memory_order_release);
 }
 
 const FailureWatch::Report *FailureWatch::findFailure(Ticket ticket) const noexcept {
@@ -107,6 +148,8 @@ void FailureWatch::dropUpTo(Ticket ticket) noexcept {
 
 Error FailureWatch::describe(const Report &report) const {
   const Record &record = *report.copy;
+  if (!report.kernel)
+    return describeBadIndex(record, stream_.device);
   const std::vector<FailureSite> &sites = *report.kernel->failures;
   // A kernel with a wild pointer may have written the record.
   const FailureSite site = record.failure <= sites.size() ? sites[record.failure - 1]
@@ -144,6 +187,8 @@ bool FailureWatch::hasUnread(Ticket ticket) const noexcept {
 void FailureWatch::clear() noexcept {
   isZeroed_ = false;
   checkpoint_ = {};
+  owedCopy_ = nullptr;
+  owedFrom_.store(never, std::memory_order_release);
   isUsed_.store(false, std::memory_order_release);
 }
 

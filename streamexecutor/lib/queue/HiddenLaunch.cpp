@@ -47,10 +47,16 @@ Error issueHiddenLaunch(StreamImpl &stream, const KernelImpl &kernel, SeLaunch l
   const HiddenArguments &hidden = *kernel.hidden;
   ArgumentArrays arrays(launch.argumentCount + hidden.getCount());
   // As in CUDA, the caller's shared argument may stand anywhere, and only gives a size.
-  for (std::uint32_t i = 0; i < launch.argumentCount; ++i)
-    if (launch.kinds[i] != SE_ARGUMENT_SHARED)
+  for (std::uint32_t i = 0; i < launch.argumentCount; ++i) {
+    if (i == hidden.badIndexParameter) {
+      if (Error error = stream.failureWatch.watchIndices())
+        return error;
+      arrays.add(SE_ARGUMENT_MEMORY, &stream.failureWatch.getRecord(), sizeof(void *));
+    } else if (launch.kinds[i] != SE_ARGUMENT_SHARED) {
       arrays.add(launch.kinds[i], launch.addresses[i], launch.sizes[i], launch.offsets[i],
                  launch.lengths ? launch.lengths[i] : UINT64_MAX);
+    }
+  }
   for (SeMemory *const &variable : hidden.variables)
     arrays.add(SE_ARGUMENT_MEMORY, &variable, sizeof(void *));
   if (hidden.failures) {

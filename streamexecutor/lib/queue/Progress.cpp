@@ -41,6 +41,7 @@ Error Progress::tryAddFence(Ticket ticket) noexcept {
   stream_.submitter.skipTo(ticket);
   if (!stream_.isIssued(ticket))
     return Error::success();
+  stream_.failureWatch.queueOwedCopy();
   return guard([&] {
     fenceMutex_.assumeHeld();
     Expected<PooledEvent> event = stream_.device.events.record(stream_.getHandle(), false);
@@ -88,6 +89,11 @@ void Progress::waitForPlugin(Ticket ticket) noexcept {
   // go of all that the task held.
   const Ticket issued = stream_.getIssued();
   const Ticket covered = stream_.getLastTask() > ticket ? ticket : issued;
+  if (stream_.failureWatch.owesCopy(covered)) {
+    const Lock submissions(stream_.submitter.lock);
+    const Lock issuing(stream_.backlog.issueMutex);
+    stream_.failureWatch.queueOwedCopy();
+  }
   const DriverDevice &device = stream_.device;
   const SeStatus status = device.api.device.blockHostUntilDone(device.handle, stream_.getHandle());
   complete(covered, device.check(status, "queued work"));

@@ -5,7 +5,7 @@
 ///     Backlog      keeps host tasks and the work behind them, and runs them on a worker thread
 ///     Progress     learns what is complete, by asking the plugin or by waiting
 ///     ErrorState   keeps the first error, and so decides what is skipped
-///     FailureWatch finds the failed assertions of kernels that cannot stop the stream themselves
+///     FailureWatch finds the failures of kernels that cannot stop the stream themselves
 ///     Dependencies lists its waits for other streams, so that a cycle can be found
 ///     HostStaging  passes copies of plain host memory through a ring
 ///

@@ -3,6 +3,7 @@
 #include <streamexecutor/plugin/Abi.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct HiddenArguments {
   std::shared_ptr<const std::vector<FailureSite>> failures;
   bool hasDynamicShared = false;
   bool readsSharedSize = false;
+  /// On any platform: the kernel's own parameter that gets the stream's BadIndex.
+  std::optional<std::uint32_t> badIndexParameter{};
 };
 
 } // namespace streamexecutor::detail
