@@ -1,8 +1,11 @@
 // Uses the forms of the public API that programs rely on. .ci/headers compiles it and nothing runs
 // it. Add to it freely; having to change a line means that someone's program no longer compiles.
+#include <streamexecutor/Algorithms.h>
 #include <streamexecutor/Array.h>
 #include <streamexecutor/StreamExecutor.h>
 
+#include <algorithm>
+#include <numeric>
 #include <ostream>
 
 namespace se = streamexecutor;
@@ -264,6 +267,40 @@ void arrays(se::Device device, se::Stream s, Scale scale, Array a, se::DeviceArr
   kernel(s, c, a, 2.0f);
   kernel(s, se::out(host), se::in(host), 2.0f);
   s.thenLaunchFor(1, scale, 2.0f, a, se::inOut(host), 1);
+}
+
+void algorithms(se::Stream s, Array a, se::DeviceArray<int> n, se::DeviceArray<Particle> p,
+                std::ostream &out) {
+  a = se::iota<float>(s, 1, 2) + se::full<float>(s, 1, 2) + se::gather(a, n) + se::gather(a * a, n);
+  a = se::randomUniform<float>(s, 1, 2) + se::randomNormal<float>(s, 1, 2);
+  p = se::gather(p, n);
+  is<se::Error>(se::scatter(a, n, a), se::scatter(p, n, p), se::scatterAdd(a, n + 1, 1));
+  is<Or<std::size_t>>(se::argMin(a), se::argMax(a), se::countNonzero(a));
+  is<Or<bool>>(se::any(a), se::all(a));
+  is<Or<float>>(se::mean(a), a.at(0));
+  is<se::DeviceScalar<std::size_t>>(argMinAsync(a), argMaxAsync(a), countNonzeroAsync(a));
+  is<se::DeviceScalar<bool>>(anyAsync(a), allAsync(a));
+  out << a << a + a << meanAsync(a);
+}
+
+// A program's own functions, and the standard library's, keep their meaning beside ours.
+namespace both {
+using namespace std;
+using namespace streamexecutor;
+
+int clamp(const Array &, float, float);
+int rsqrt(float);
+template <typename T> int operator<<(ostream &, const DeviceArray<T> &);
+
+void names(Array a, ostream &out) { is<int>(clamp(a, 0.0f, 1.0f), rsqrt(2.0f), out << a); }
+} // namespace both
+
+void standardNames(const Array a, std::vector<int> v) {
+  using namespace std;
+  using namespace streamexecutor;
+  iota(v.begin(), v.end(), 0);
+  is<int>(clamp(1, 2, 3), isfinite(1.0));
+  is<Array>(clamp(a, a, a), clamp(a, 0, 1), isfinite(a), rsqrt(a));
 }
 
 void graphs(se::Device device, se::Stream stream, Memory &x) {

@@ -2,6 +2,7 @@
 #include "ArrayTest.h"
 
 #include <streamexecutor/MultiKernelLoaderSpec.h>
+#include <streamexecutor/VectorTypes.h>
 
 namespace streamexecutor::test {
 namespace {
@@ -153,6 +154,37 @@ TEST_P(Kernels, ReductionCombinesItsOwnValues) {
   EXPECT_EQ(take(take(result.to(stream)).toHost()), 21);
   SE_EXPECT_ERROR(mix(stream, Ints(), 1), InvalidArgument, "empty handle");
   consumeError(stream.reset());
+}
+
+TEST_P(Kernels, ContinuePassesOverAnElement) {
+  const Scale skip = take(Scale::create(device, "int *c, const int *a, int k",
+                                        "if (i == 1) continue; c[i] = k * a[i]"));
+  const Ints c = ints({0, 0, 0});
+  skip(stream, c, ints({9, 1, 2, 3}).slice(1), 2);
+  EXPECT_EQ(valuesOf(c), (std::vector{2, 0, 6}));
+}
+
+struct Summary {
+  int low = INT32_MAX;
+  int high = INT32_MIN;
+  std::int64_t total = 0;
+  char padding[200]{}; ///< Too large for a whole block's shared memory.
+};
+
+TEST_P(Kernels, AReductionGivesAStruct) {
+  const auto summarise = take(ReductionKernel<Summary, const int *>::create(
+      device, "const int *x", "{x[i], x[i], x[i]}",
+      "Summary{min(a.low, b.low), max(a.high, b.high), a.total + b.total}", Summary(),
+      "struct Summary { int low = 0, high = 0; long long total = 0; char padding[200] = {}; };"));
+  const int count = isSimulator() ? 300 : 20'000;
+  const Summary found = take(summarise(stream, ints(countFrom(-7, count))));
+  EXPECT_EQ(std::tuple(found.low, found.high, found.total),
+            std::tuple(-7, count - 8, std::int64_t{count} * (count - 15) / 2));
+  EXPECT_EQ(take(summarise.async(stream, ints({})).toHost()).low, INT32_MAX);
+
+  const auto mismatched = ReductionKernel<int2, const int *>::create(
+      device, "const int *x", "{x[i]}", "a", {}, "#define int2 int1");
+  SE_EXPECT_ERROR(mismatched, SignatureMismatch, "int2");
 }
 
 } // namespace

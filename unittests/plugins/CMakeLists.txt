@@ -57,7 +57,7 @@ endforeach()
 # The example has no compiler, so the core compiles CUDA source and snippets for it.
 add_test(NAME se-portable-tests.example COMMAND se-portable-tests --device example)
 add_test(NAME array_tests.example COMMAND array_tests --device example
-  --gtest_filter=*Kernels.*:*HalfArrays.*)
+  --gtest_filter=*Kernels.*:*HalfArrays.*:Algorithm*)
 set_tests_properties(se-portable-tests.example array_tests.example PROPERTIES LABELS plugin
   TIMEOUT 600 ENVIRONMENT "SE_PLUGIN_PATH=${folder}/good")
 

@@ -4,3 +4,6 @@
 #pragma once
 
 #include <streamexecutor/Array.h>
+#include <streamexecutor/array/Indexing.h>
+#include <streamexecutor/array/Sequences.h>
+#include <streamexecutor/array/Statistics.h>

@@ -19,5 +19,6 @@
 #include <streamexecutor/array/HostArgument.h>
 #include <streamexecutor/array/Math.h>
 #include <streamexecutor/array/Operators.h>
+#include <streamexecutor/array/Printing.h>
 #include <streamexecutor/array/ReductionKernel.h>
 #include <streamexecutor/array/Reductions.h>

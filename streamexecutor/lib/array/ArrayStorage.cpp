@@ -27,9 +27,10 @@ Error checkOperand(const ArrayWork &work, const ArrayView &leader, std::size_t i
     return invalid("{}: {} is on {}, and array {} is on {}; move one with to(stream)",
                    work.operation, getRole(work, &leader), device.getInfo().id, index + 1,
                    operand.storage->device.getInfo().id);
-  if (!work.isBroadcast(index) && operand.extent.count != leader.extent.count)
+  const ArrayView &sized = *work.findSized();
+  if (!work.isBroadcast(index) && operand.extent.count != sized.extent.count)
     return invalid("{} on {}: {} has {} elements, and array {} has {}", work.operation,
-                   device.getInfo().id, getRole(work, &leader), leader.extent.count, index + 1,
+                   device.getInfo().id, getRole(work, &sized), sized.extent.count, index + 1,
                    operand.extent.count);
   if (operand.stream != leader.stream && leader.stream.isRecording() &&
       !operand.stream.isRecording())
@@ -90,6 +91,10 @@ const ArrayView *ArrayWork::findLeader() const noexcept {
       scalar = operands[i].get();
   }
   return scalar;
+}
+
+const ArrayView *ArrayWork::findSized() const noexcept {
+  return scatters ? ArrayWork{operation, nullptr, operands, broadcasts}.findLeader() : findLeader();
 }
 
 Error ArrayWork::check() const noexcept {

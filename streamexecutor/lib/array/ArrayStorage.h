@@ -23,6 +23,9 @@ struct ArrayStorage {
   std::atomic<std::uintptr_t> address{0};
 };
 
+/// Whether it is from makeShape, and has no memory.
+inline bool isShape(const ArrayView &view) noexcept { return view.elementBytes == 0; }
+
 inline ByteRun getBytes(const ArrayView &view) noexcept {
   return {view.extent.offset * view.elementBytes,
           (view.extent.offset + view.extent.count) * view.elementBytes};
@@ -38,6 +41,9 @@ inline void endUse(const ArrayView &view, Stream &stream, bool writes) noexcept 
 inline void noteIfUnwritten(const ArrayView &view, const Stream &stream) noexcept {
   noteUnwritten(stream, view.storage->memory, {getBytes(view).begin, getBytes(view).end});
 }
+
+/// A new array on `stream`, with the same values.
+Expected<ArrayRef> copyTo(const ArrayView &source, const Stream &stream) noexcept;
 
 enum class Overlap { None, Partial, Exact };
 Overlap getOverlap(const ArrayView &a, const ArrayView &b) noexcept;
@@ -57,11 +63,14 @@ struct ArrayWork {
   std::string_view operation;
   const ArrayRef *destination; ///< Null if the work makes a new array.
   std::span<const ArrayRef> operands;
-  std::uint32_t broadcasts = 0; ///< A bit for each operand that is one value for all elements.
+  std::uint32_t broadcasts = 0; ///< A bit for each operand that need not have the common size.
+  bool scatters = false;        ///< The destination need not have the operands' size.
 
   bool isBroadcast(std::size_t operand) const noexcept { return (broadcasts >> operand & 1) != 0; }
-  /// The array that gives the stream and the size. Null if every handle is empty.
+  /// The array that gives the stream. Null if every handle is empty.
   const ArrayView *findLeader() const noexcept;
+  /// The array that gives the size, which is the leader except in a scatter.
+  const ArrayView *findSized() const noexcept;
   /// Whether the arrays can be used together, on the leader's stream.
   Error check() const noexcept;
   /// Puts `error` on the leader's stream, or on the recording that the work was meant for.

@@ -29,16 +29,6 @@ void queueCopy(const ArrayView &source, const ArrayView &destination) noexcept {
   endUse(destination, stream, true);
 }
 
-Expected<ArrayRef> copyTo(const ArrayView &source, const Stream &stream) noexcept {
-  Expected<ArrayRef> copy = allocateArray(stream, source.extent.count, source.elementBytes);
-  if (!copy)
-    return copy;
-  queueCopy(source, **copy);
-  if (Error error = stream.getStatus())
-    return error;
-  return copy;
-}
-
 /// In the stream's own callback the wait is refused, and must leave no copy to `destination`
 /// behind. A large read finds that out by waiting first. A small one goes through a buffer, to wait
 /// once.
@@ -57,11 +47,6 @@ Error download(Stream &stream, const GlobalDeviceMemorySlice<std::byte> &source,
   else
     std::copy_n(buffer->begin(), target.size(), target.begin());
   return error;
-}
-
-Error checkAlone(const ArrayRef &array, std::string_view operation) noexcept {
-  return isUsable(array) ? checkRecording(array->stream, operation)
-                         : explainUnusable(array, operation, "the array");
 }
 
 } // namespace
@@ -88,6 +73,35 @@ Expected<ArrayRef> allocateZeros(const Stream &stream, std::size_t count,
   return array;
 }
 
+ArrayRef makeShape(const Stream &stream, std::size_t count, std::string_view operation) noexcept {
+  if (!stream)
+    return makeFailedArray(stream, emptyHandle(operation, "Stream"));
+  try {
+    return std::make_shared<ArrayView>(
+        ArrayView{std::make_shared<ArrayStorage>(stream, Bytes()), stream, {0, count}, 0, {}});
+  } catch (const std::bad_alloc &) {
+    return makeFailedArray(stream, currentException());
+  }
+}
+
+ArrayRef reinterpretArray(const ArrayRef &array, std::size_t elementBytes) noexcept {
+  if (!isUsable(array))
+    return array;
+  const ByteRun bytes = getBytes(*array);
+  const Extent extent{bytes.begin / elementBytes, (bytes.end - bytes.begin) / elementBytes};
+  try {
+    return std::make_shared<ArrayView>(
+        ArrayView{array->storage, array->stream, extent, elementBytes, {}});
+  } catch (const std::bad_alloc &) {
+    return makeFailedArray(array->stream, currentException());
+  }
+}
+
+Error checkArray(const ArrayRef &array, std::string_view operation) noexcept {
+  return isUsable(array) ? checkRecording(array->stream, operation)
+                         : explainUnusable(array, operation, "the array");
+}
+
 Expected<ArrayRef> adoptArray(const Stream &stream, const GlobalDeviceMemoryBase &memory,
                               std::size_t elementBytes, const void *address) noexcept {
   return guard([&]() -> Expected<ArrayRef> {
@@ -103,7 +117,7 @@ Expected<ArrayRef> adoptArray(const Stream &stream, const GlobalDeviceMemoryBase
 }
 
 Expected<void *> exposeArray(const ArrayRef &array) noexcept {
-  if (Error error = checkAlone(array, "exporting an array"))
+  if (Error error = checkArray(array, "exporting an array"))
     return error;
   const Expected<std::byte *> first = array->storage->memory.getDevicePointer();
   if (!first)
@@ -155,8 +169,18 @@ Expected<ArrayRef> bindArray(const ArrayRef &array, const Stream &stream) noexce
   });
 }
 
+Expected<ArrayRef> copyTo(const ArrayView &source, const Stream &stream) noexcept {
+  Expected<ArrayRef> copy = allocateArray(stream, source.extent.count, source.elementBytes);
+  if (!copy)
+    return copy;
+  queueCopy(source, **copy);
+  if (Error error = stream.getStatus())
+    return error;
+  return copy;
+}
+
 Expected<ArrayRef> cloneArray(const ArrayRef &array) noexcept {
-  if (Error error = checkAlone(array, "clone"))
+  if (Error error = checkArray(array, "clone"))
     return error;
   return copyTo(*array, array->stream);
 }
@@ -178,7 +202,7 @@ void copyArray(const ArrayRef &source, const ArrayRef &destination) noexcept {
 }
 
 Error readArray(const ArrayRef &array, void *destination) noexcept {
-  if (Error error = checkAlone(array, "toHost"))
+  if (Error error = checkArray(array, "toHost"))
     return error;
   Stream &stream = array->stream;
   if (stream.isRecording()) {
@@ -191,6 +215,15 @@ Error readArray(const ArrayRef &array, void *destination) noexcept {
   }
   beginUse(*array, stream, false);
   return guard([&] { return download(stream, toBytes(*array), destination); });
+}
+
+Error readElement(const ArrayRef &array, std::size_t index, void *destination) noexcept {
+  if (!isUsable(array) || (array->extent.count == 1 && index == 0))
+    return readArray(array, destination);
+  if (index >= array->extent.count)
+    return invalid("at on {}: the index is {}, out of range of {} elements",
+                   array->storage->device.getInfo().id, index, array->extent.count);
+  return readArray(sliceArray(array, array->extent.slice(index, 1)), destination);
 }
 
 AllocationRef getAllocation(const ArrayRef &array) noexcept {

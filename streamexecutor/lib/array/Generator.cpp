@@ -3,30 +3,10 @@
 #include "array/ProgramKernel.h"
 #include "support/Errors.h"
 
+#include <streamexecutor/detail/BadIndex.h>
+
 namespace streamexecutor::detail {
 namespace {
-
-constexpr std::string_view cudaPrelude =
-#include "ArrayPrelude.cuh.inc"
-    ;
-constexpr std::string_view openCLPrelude =
-#include "ArrayPrelude.cl.inc"
-    ;
-constexpr std::string_view common =
-#include "ArrayCommon.cuh.inc"
-    ;
-constexpr std::string_view shortFloats =
-#include "ArrayHalf.cuh.inc"
-    ;
-constexpr std::string_view mapKernel =
-#include "ArrayMap.cuh.inc"
-    ;
-constexpr std::string_view reduceKernel =
-#include "ArrayReduce.cuh.inc"
-    ;
-constexpr std::string_view scanKernel =
-#include "ArrayScan.cuh.inc"
-    ;
 
 constexpr std::size_t longestName = 48;
 
@@ -50,10 +30,10 @@ std::string getWrappingType(NumberType type) {
 }
 
 /// The value that changes nothing when it is combined with another.
-std::string getNeutral(ProgramKind kind, NumberType type) {
-  if (kind != ProgramKind::Min && kind != ProgramKind::Max)
+std::string getNeutral(Combiner combiner, NumberType type) {
+  if (combiner == Combiner::Add)
     return "0";
-  const bool largest = kind == ProgramKind::Min;
+  const bool largest = combiner == Combiner::Min;
   if (type.kind == NumberType::Float)
     return largest ? "SE_BITS_f32(0x7f800000U)" : "SE_BITS_f32(0xff800000U)";
   const std::uint64_t ones =
@@ -63,20 +43,7 @@ std::string getNeutral(ProgramKind kind, NumberType type) {
   return fmt::format("{:#x}UL", largest ? ones : 0);
 }
 
-std::string_view getKernel(ProgramKind kind) {
-  if (kind == ProgramKind::Map)
-    return mapKernel;
-  return kind == ProgramKind::InclusiveScan || kind == ProgramKind::ExclusiveScan ? scanKernel
-                                                                                  : reduceKernel;
-}
-
 } // namespace
-
-std::string_view getOperationName(ProgramKind kind) noexcept {
-  constexpr std::string_view names[] = {"expression", "sum",       "min",
-                                        "max",        "prefixSum", "exclusivePrefixSum"};
-  return names[static_cast<int>(kind)];
-}
 
 std::string_view getOrderingMacros(const DeviceInfo &device) noexcept {
   // The next kernel may start at once, since it too waits before it touches memory. Every thread
@@ -95,6 +62,12 @@ Generator::Generator(const ArrayProgram &program)
   result_ = visit(*program.root);
 }
 
+std::size_t Generator::getSlotCount() const noexcept {
+  const bool hasBlockValues = program_.totals || program_.kind == ProgramKind::ArgMin ||
+                              program_.kind == ProgramKind::ArgMax;
+  return 1 + program_.arrayCount + checksIndices_ + hasBlockValues;
+}
+
 std::string Generator::visit(const NodeInfo &node) {
   usesDouble_ |= node.type.kind == NumberType::Float && node.type.bytes == 8;
   usesShortFloats_ |= isShortFloat(node.type);
@@ -103,8 +76,11 @@ std::string Generator::visit(const NodeInfo &node) {
   return declare(node.type, spell(node), varies);
 }
 
+std::string Generator::getNextName() const { return fmt::format("t{}", values_); }
+
 std::string Generator::declare(NumberType type, const std::string &value, bool varies) {
-  std::string name = fmt::format("t{}", values_++);
+  std::string name = getNextName();
+  ++values_;
   (varies ? statements_ : invariants_) +=
       fmt::format(" \\\n  const {0} {1} = ({0})({2});", getValueType(type), name, value);
   return name;
@@ -125,9 +101,67 @@ std::string Generator::spell(const NodeInfo &node) {
                        constants_++);
   case NodeInfo::Kind::Conversion:
     return spellConversion(*node.operands[0], node.type);
+  case NodeInfo::Kind::Position:
+    ++lastSlot_;
+    return "i";
+  case NodeInfo::Kind::Uniform:
+  case NodeInfo::Kind::Normal:
+    return spellDraw(node);
+  case NodeInfo::Kind::GatherIndex:
+  case NodeInfo::Kind::ScatterIndex:
+    return spellCheck(node);
+  case NodeInfo::Kind::Lookup:
+    return spellLookup(node);
+  case NodeInfo::Kind::Placement: {
+    const std::string place = visit(*node.operands[0]);
+    statements_ += fmt::format(" place = {};", place);
+    placesConstant_ = constants_ - 1;
+    return visit(*node.operands[1]);
+  }
   default:
     return spellCall(node);
   }
+}
+
+std::string Generator::spellDraw(const NodeInfo &node) {
+  widestBytes_ = std::max<unsigned>(widestBytes_, node.type.bytes);
+  const DrawOperand draw{&node, lastSlot_++, constants_, getNextName()};
+  constants_ += 2;
+  const std::string type = getStoredType(node.type);
+  const std::string function =
+      fmt::format("draw{}_{}", node.kind == NodeInfo::Kind::Normal ? "Normal" : "Uniform", type);
+  std::string one;
+  drawRuns_ += fmt::format(" SE_DECLARE_RUN({}, {})", type, draw.constant);
+  for (const DrawOperand &earlier : draws_) {
+    if (earlier.isLike(draw)) {
+      one +=
+          fmt::format("SE_IS_SAME({}, {}) ? {} : ", draw.constant, earlier.constant, earlier.value);
+      drawRuns_ += fmt::format(" SE_REUSE_RUN({}, {})", draw.constant, earlier.constant);
+    }
+  }
+  drawRuns_ += fmt::format(" SE_DRAW_RUN({}, {}, {})", type, function, draw.constant);
+  draws_.push_back(draw);
+  return fmt::format("READ##_DRAWN({0}, {1}SE_DRAW_ONE({2}, {0}))", draw.constant, one, function);
+}
+
+std::string Generator::spellCheck(const NodeInfo &node) {
+  checksIndices_ = true;
+  const IndexUse use = node.kind == NodeInfo::Kind::GatherIndex   ? IndexUse::Gather
+                       : program_.kind == ProgramKind::ScatterAdd ? IndexUse::ScatterAdd
+                                                                  : IndexUse::Scatter;
+  const NodeInfo &operand = *node.operands[0];
+  const std::string index = visit(operand);
+  return fmt::format("checkIndex(&bad, {}, {}, i, (u64){}, arguments.constants[{}])",
+                     static_cast<int>(use), int{operand.type.kind == NumberType::Signed}, index,
+                     constants_++);
+}
+
+std::string Generator::spellLookup(const NodeInfo &node) {
+  const std::string place = visit(*node.operands[0]);
+  if (name_.size() < longestName)
+    name_ += "_gather";
+  return fmt::format("{0} == SE_NOWHERE ? ({1})0 : SE_ADDRESS({1}, {2})[{0}]", place,
+                     getStoredType(node.type), ++lastSlot_);
 }
 
 std::string Generator::spellConversion(const NodeInfo &operand, NumberType to) {
@@ -190,24 +224,36 @@ Expected<Source> Generator::makeSource(const DeviceInfo &device, Dialect dialect
   define("SE_LANES", getLanes());
   define("SE_TILE", tileElements);
   define("SE_RESULT", getStoredType(type));
+  define("SE_RESULT_BYTES", int{type.bytes});
   define("SE_RESULT_IS_FLOAT", int{type.kind == NumberType::Float});
   define("SE_WRAPPING", getWrappingType(type));
-  define("SE_COMBINER", kind == ProgramKind::Min   ? "SE_Min"
-                        : kind == ProgramKind::Max ? "SE_Max"
-                                                   : "SE_Add");
-  define("SE_ADDS", int{kind != ProgramKind::Min && kind != ProgramKind::Max});
-  define("SE_NEUTRAL", fmt::format("((SE_RESULT){})", getNeutral(kind, type)));
+  const Combiner combiner = getTraits(kind).combiner;
+  define("SE_COMBINER", combiner == Combiner::Min   ? "SE_Min"
+                        : combiner == Combiner::Max ? "SE_Max"
+                                                    : "SE_Add");
+  define("SE_ADDS", int{combiner == Combiner::Add});
+  define("SE_NEUTRAL", fmt::format("((SE_RESULT){})", getNeutral(combiner, type)));
   define("SE_INCLUSIVE", int{kind == ProgramKind::InclusiveScan});
-  define("SE_TOTALS", fmt::format("SE_ADDRESS(SE_RESULT, {})", lastSlot_ + 1));
+  define("SE_TOTALS", fmt::format("SE_ADDRESS(SE_RESULT, {})", getSlotCount() - 1));
+  define("SE_POSITIONS", fmt::format("SE_ADDRESS(u64, {})", getSlotCount() - 1));
+  define("SE_FINDS_LEAST", int{combiner == Combiner::Min});
+  define("SE_IS_SECOND_PASS", int{!program_.combine});
+  define("SE_PLACES", fmt::format("arguments.constants[{}]", placesConstant_));
+  define("SE_CHECKS_INDICES", int{checksIndices_});
+  define("SE_BAD_INDEX", fmt::format("((SE_DEVICE BadIndex *)memory{})", lastSlot_ + 1));
+  std::string drawMisalignment = "0";
+  for (const DrawOperand &draw : draws_)
+    drawMisalignment +=
+        fmt::format(" | SE_SKIP({}) % {}", draw.constant, 16 / draw.node->type.bytes);
+  define("SE_HAS_DRAWS", int{!draws_.empty()});
+  define("SE_DRAWS", drawRuns_);
+  define("SE_DRAW_MISALIGNMENT", drawMisalignment);
   define("SE_FOR_ARRAYS(X)", arrays_);
   define("SE_INVARIANTS", invariants_);
   define("SE_COMPUTE(result, READ)", fmt::format("{{{} result = {}; }}", statements_, result_));
   define("SE_SIGNATURE", fmt::format("{}(ArrayArguments arguments{})", name_, memory));
 
-  text += dialect == Dialect::CUDA ? cudaPrelude : openCLPrelude;
-  text += usesShortFloats_ ? shortFloats : "";
-  text += common;
-  text += getKernel(kind);
+  text += getKernelText(kind, dialect, {usesShortFloats_, !draws_.empty()});
   return dialect == Dialect::CUDA ? Source::cuda(text, name_ + ".cu")
                                   : Source::openCL(text, name_ + ".cl");
 }

@@ -3,10 +3,12 @@
 #include "array/ProgramKernel.h"
 
 #include "array/Generator.h"
+#include "array/HostDraws.h"
 #include "support/Errors.h"
 
 #include <streamexecutor/MultiKernelLoaderSpec.h>
 #include <streamexecutor/array/detail/Snippet.h>
+#include <streamexecutor/detail/BadIndex.h>
 
 #include <algorithm>
 
@@ -38,39 +40,45 @@ class SizedKernel<std::index_sequence<I...>> final : public ProgramKernel {
   using Typed = Kernel<Arguments<slots>, Repeated<Bytes, I>...>;
 
 public:
-  static Loaded load(const ArrayProgram &program, const Device &device) {
+  static Loaded load(const ArrayProgram &program, const Generator &generator,
+                     const Device &device) {
     const DeviceInfo &info = device.getInfo();
     const bool isHostCode = takes(info, "host-function");
     const std::uint64_t threads = isHostCode ? 1 : getBlockThreads(info);
-    const Generator generator(program);
     Expected<Typed> kernel = isHostCode ? createOnHost(program, generator, device)
                                         : asDependent(device, compile(generator, device, threads));
     if (!kernel)
       return kernel.takeError();
+    // The arguments' struct and the output come before the operands.
+    if (generator.checksIndices())
+      markChecksIndices(*kernel, 2 + program.arrayCount);
     return std::make_unique<SizedKernel>(device, std::move(*kernel), threads,
-                                         threads == 1 ? cpuMapSpan
-                                                      : threads * generator.getLanes());
+                                         threads == 1 ? cpuMapSpan : threads * generator.getLanes(),
+                                         generator.checksIndices());
   }
 
-  SizedKernel(const Device &device, Typed kernel, std::uint64_t threads, std::uint64_t mapSpan)
-      : ProgramKernel(device, mapSpan), kernel_(std::move(kernel)), threads_(threads) {}
+  SizedKernel(const Device &device, Typed kernel, std::uint64_t threads, std::uint64_t mapSpan,
+              bool checksIndices)
+      : ProgramKernel(device, mapSpan, checksIndices), kernel_(std::move(kernel)),
+        threads_(threads) {}
 
   void launch(Stream &stream, const KernelCall &call) const noexcept override {
     const auto at = [&](std::size_t i) { return call.memory[i < call.memory.size() ? i : 0]; };
     Arguments<slots> arguments{call.count, call.span, {at(I).offset...}, {}};
     std::ranges::copy(call.constants, arguments.constants.begin());
-    stream.thenLaunch(threads_, divideUp(call.count, call.span), kernel_, arguments,
-                      WholeMemory<std::byte>{Access::impl(*at(I).memory).get(),
-                                             {at(I).offset, I == 0 ? at(I).writtenBytes : 0}}...);
+    stream.thenLaunch(
+        threads_, divideUp(call.count, call.span), kernel_, arguments,
+        WholeMemory<std::byte>{Access::impl(*at(I).memory).get(),
+                               {at(I).offset, I < call.memory.size() ? at(I).writtenBytes : 0}}...);
   }
 
 private:
   /// An expression is made of the library's own operations, and so runs none of the user's code.
   static Expected<Typed> createOnHost(const ArrayProgram &program, const Generator &generator,
                                       const Device &device) {
-    Expected<Typed> kernel = device.createKernel<Typed>(
-        MultiKernelLoaderSpec().addHostKernel(generator.getName(), HostEntry{program.runOnHost}));
-    if (kernel)
+    Expected<Typed> kernel = device.createKernel<Typed>(MultiKernelLoaderSpec().addHostKernel(
+        generator.getName(), HostEntry{program.runOnHost, generator.getDraws()}));
+    if (kernel && generator.getDraws().empty()) // Random numbers are drawn into the heap.
       markSelfContained(*kernel);
     return kernel;
   }
@@ -96,12 +104,21 @@ private:
   struct HostEntry {
     void operator()(const HostThread &thread, const Arguments<slots> &arguments,
                     Repeated<std::byte *, I>... memory) const {
-      const std::array<void *, slots> addresses{(memory + arguments.offsets[I])...};
+      std::array<void *, slots> addresses{(memory + arguments.offsets[I])...};
       const std::uint64_t begin = thread.blockIdx.x * arguments.span;
-      run({addresses[0], &addresses[1], arguments.constants.data(), thread.blockIdx.x, begin,
-           std::min(begin + arguments.span, arguments.count)});
+      const HostChunk chunk{addresses[0],
+                            &addresses[1],
+                            arguments.constants.data(),
+                            thread.blockIdx.x,
+                            begin,
+                            begin + std::min(arguments.span, arguments.count - begin)};
+      if (draws.empty())
+        run(chunk);
+      else
+        runWithDraws(run, chunk, &addresses[1], draws);
     }
     void (*run)(const HostChunk &);
+    std::vector<DrawOperand> draws;
   };
 
   Typed kernel_;
@@ -109,14 +126,14 @@ private:
 };
 
 template <std::size_t slots, std::size_t... larger>
-Loaded loadSmallest(const ArrayProgram &program, const Device &device) {
+Loaded loadSmallest(const ArrayProgram &program, const Generator &generator, const Device &device) {
   if constexpr (sizeof...(larger) > 0) {
-    if (slots < program.arrayCount + (program.totals ? 2 : 1) || slots < program.constantCount)
-      return loadSmallest<larger...>(program, device);
+    if (slots < generator.getSlotCount() || slots < program.constantCount)
+      return loadSmallest<larger...>(program, generator, device);
   } else {
-    static_assert(slots >= std::max(maxArrayOperands + 2, maxConstantOperands));
+    static_assert(slots >= std::max(maxSlots, maxConstantOperands));
   }
-  return SizedKernel<std::make_index_sequence<slots>>::load(program, device);
+  return SizedKernel<std::make_index_sequence<slots>>::load(program, generator, device);
 }
 
 } // namespace
@@ -146,7 +163,8 @@ Expected<const ProgramKernel *> ProgramKernel::get(const ArrayProgram &program,
   const ProgramKernel *list = program.kernels.load(std::memory_order_acquire);
   if (const ProgramKernel *known = find(list, device)) [[likely]]
     return known;
-  Loaded loaded = guard([&] { return loadSmallest<2, 3, 4, 8, 16, 32>(program, device); });
+  Loaded loaded = guard(
+      [&] { return loadSmallest<2, 3, 4, 8, 16, maxSlots>(program, Generator(program), device); });
   if (!loaded)
     return loaded.takeError();
   // If threads race, all use the winner's: updating a graph needs the very same kernel.

@@ -20,6 +20,9 @@ std::uint64_t getBlockThreads(const DeviceInfo &device) noexcept;
 /// The span that shares a reduction's sequential work evenly between its two passes.
 std::uint64_t getReductionSpan(std::uint64_t count) noexcept;
 
+/// The output, the operands, a BadIndex, and a value for each block.
+inline constexpr std::size_t maxSlots = maxArrayOperands + 3;
+
 /// Allocations are passed whole, since some devices take only aligned slices.
 struct Location {
   const Bytes *memory;
@@ -30,7 +33,7 @@ struct Location {
 struct KernelCall {
   std::uint64_t count;
   std::uint64_t span; ///< The elements for each block.
-  /// The output, the array operands, and in a prefix sum the blocks' running totals.
+  /// The output, and then the others as HostChunk::arrays lists them.
   std::span<const Location> memory;
   std::span<const std::uint64_t> constants;
 };
@@ -44,17 +47,20 @@ public:
 
   /// The span that a Map must be launched with.
   std::uint64_t getMapSpan() const noexcept { return mapSpan_; }
+  /// If so, a launch has a Location for the BadIndex, which the stream replaces with its own.
+  bool checksIndices() const noexcept { return checksIndices_; }
   virtual void launch(Stream &stream, const KernelCall &call) const noexcept = 0;
 
 protected:
-  ProgramKernel(const Device &device, std::uint64_t mapSpan) noexcept
-      : device_(device), mapSpan_(mapSpan) {}
+  ProgramKernel(const Device &device, std::uint64_t mapSpan, bool checksIndices) noexcept
+      : device_(device), mapSpan_(mapSpan), checksIndices_(checksIndices) {}
 
 private:
   static const ProgramKernel *find(const ProgramKernel *list, const Device &device) noexcept;
 
   Device device_;
   std::uint64_t mapSpan_;
+  bool checksIndices_;
   const ProgramKernel *next_ = nullptr;
 };
 

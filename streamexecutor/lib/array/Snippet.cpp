@@ -60,6 +60,41 @@ std::string getCudaType(NumberType type) {
                      integers[std::countr_zero(type.bytes)]);
 }
 
+/// A struct goes by its C++ name, without the namespaces, classes or function around it.
+std::string getResultType(const TypeInfo &type) {
+  const bool isSigned =
+      type.form == TypeForm::Signed || (type.form == TypeForm::Char && std::is_signed_v<char>);
+  if (type.typeClass != TypeClass::Struct)
+    return getCudaType({type.typeClass == TypeClass::Float ? NumberType::Float
+                        : isSigned                         ? NumberType::Signed
+                                                           : NumberType::Unsigned,
+                        static_cast<std::uint8_t>(type.bytes)});
+  std::size_t start = 0;
+  int depth = 0;
+  for (std::size_t i = 0; i < type.name.size(); ++i) {
+    depth += (type.name[i] == '<') - (type.name[i] == '>');
+    if (depth == 0 && type.name[i] == ':')
+      start = i + 1;
+  }
+  return std::string(type.name.substr(start));
+}
+
+/// Brackets keep a comma inside an expression, but would spoil a list in braces.
+std::string asInitializer(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  return first != text.npos && text[first] == '{' ? fmt::format("{}\n", text)
+                                                  : fmt::format("({}\n)", text);
+}
+
+/// Each thread has a result in shared memory, of which every device has this much.
+std::uint64_t getReductionThreads(const Device &device, std::size_t resultBytes) noexcept {
+  constexpr std::size_t sharedBytes = 16 << 10;
+  std::uint64_t threads = getBlockThreads(device.getInfo());
+  while (threads > 1 && threads * resultBytes > sharedBytes)
+    threads /= 2;
+  return threads;
+}
+
 /// The headers that declare the device's types for these parameters.
 std::string getIncludes(std::span<const ParameterInfo> parameters) {
   std::string text;
@@ -120,11 +155,20 @@ Expected<Module> compile(std::string_view operation, const Device &device, std::
                     getIncludes(parameters), getOrderingMacros(device.getInfo()), declared.size(),
                     text.preamble)},
        {"PARAMETERS", fmt::format("{}\n", text.parameters)},
-       {"SETUP", offsets + (declaresN ? "" : "const unsigned long long n = se_count;")},
-       {"BODY", fmt::format("{}\n", text.body)}});
+       {"SETUP", offsets + (declaresN ? "" : "const unsigned long long n = se_count;")}});
   Expected<Module> module =
       device.compile(Source::cuda(fillIn(pattern, replacements), "snippet.cu"));
   return module ? module : addContext(operation, module.takeError());
+}
+
+Expected<Module> compileReductionTo(const Device &device, const SnippetText &text,
+                                    std::span<const ParameterInfo> parameters,
+                                    const std::string &result, std::size_t resultBytes) {
+  return compile("ReductionKernel::create", device, reductionKernels, text, parameters,
+                 {{"RESULT", result},
+                  {"BODY", asInitializer(text.body)},
+                  {"COMBINE", asInitializer(text.combine)},
+                  {"THREADS", std::to_string(getReductionThreads(device, resultBytes))}});
 }
 
 } // namespace
@@ -132,7 +176,8 @@ Expected<Module> compile(std::string_view operation, const Device &device, std::
 Expected<Module> compileElementwise(const Device &device, const SnippetText &text,
                                     std::span<const ParameterInfo> parameters) noexcept {
   return guard([&] {
-    return compile("ElementwiseKernel::create", device, elementwiseKernel, text, parameters, {});
+    return compile("ElementwiseKernel::create", device, elementwiseKernel, text, parameters,
+                   {{"BODY", fmt::format("{}\n", text.body)}});
   });
 }
 
@@ -140,10 +185,15 @@ Expected<Module> compileReduction(const Device &device, const SnippetText &text,
                                   std::span<const ParameterInfo> parameters,
                                   NumberType result) noexcept {
   return guard([&] {
-    return compile("ReductionKernel::create", device, reductionKernels, text, parameters,
-                   {{"RESULT", getCudaType(result)},
-                    {"COMBINE", fmt::format("{}\n", text.combine)},
-                    {"THREADS", std::to_string(getBlockThreads(device.getInfo()))}});
+    return compileReductionTo(device, text, parameters, getCudaType(result), result.bytes);
+  });
+}
+
+Expected<Module> compileReduction(const Device &device, const SnippetText &text,
+                                  std::span<const ParameterInfo> parameters,
+                                  const TypeInfo &result) noexcept {
+  return guard([&] {
+    return compileReductionTo(device, text, parameters, getResultType(result), result.bytes);
   });
 }
 
@@ -172,10 +222,15 @@ bool isPartlyOverwritten(const SnippetRange &read, std::span<const SnippetRange>
   });
 }
 
-ReductionShape getReductionShape(const Device &device, std::uint64_t count) noexcept {
+ReductionShape getReductionShape(const Device &device, std::uint64_t count,
+                                 std::size_t resultBytes) noexcept {
   const std::uint64_t span = getReductionSpan(count);
-  return {getBlockThreads(device.getInfo()), span,
+  return {getReductionThreads(device, resultBytes), span,
           std::max<std::uint64_t>(divideUp(count, span), 1)};
+}
+
+ReductionShape getReductionShape(const Device &device, std::uint64_t count) noexcept {
+  return getReductionShape(device, count, sizeof(double));
 }
 
 } // namespace streamexecutor::detail

@@ -67,6 +67,7 @@ struct OperandWriter {
   std::uint64_t *constant;
 
   template <Number T> void add(T value) noexcept { std::memcpy(constant++, &value, sizeof(T)); }
+  void add(ArrayRef x) noexcept { *array++ = std::move(x); }
   template <typename T> void add(const DeviceArray<T> &x) noexcept { *array++ = Access::impl(x); }
   template <typename T> void add(const DeviceScalar<T> &x) noexcept { *array++ = Access::impl(x); }
   template <typename Node> void add(ArrayExpression<Node> expression) noexcept {

@@ -101,6 +101,9 @@ public:
       return make_error(ErrorCode::OutOfMemory, "toHost: there is no room for the elements");
     }
   }
+  /// Waits for the stream, and gives one element or the stream's error. InvalidArgument if there is
+  /// no such element.
+  Expected<T> at(std::size_t index) const noexcept { return detail::readValue<T>(impl_, index); }
   /// A new array with the same values, on the same stream.
   Expected<DeviceArray> clone() const noexcept {
     return detail::wrapArray<DeviceArray>(detail::cloneArray(impl_));

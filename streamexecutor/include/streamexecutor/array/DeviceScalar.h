@@ -12,9 +12,11 @@
 
 namespace streamexecutor {
 
-/// A shared handle to one integer or floating-point number on a device, bound to a stream.
+/// A shared handle to one value on a device, bound to a stream. Expressions take one that is a
+/// number. A struct comes from a ReductionKernel.
 template <typename T> class DeviceScalar {
-  static_assert(detail::Number<T>, "a DeviceScalar holds an integer or a floating-point number");
+  static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
+                "a DeviceScalar's value must be trivially copyable, and not const");
 
 public:
   using ElementTy = T;
@@ -28,7 +30,8 @@ public:
 
   /// Queues an expression that has no arrays, on its first DeviceScalar's stream.
   template <typename Node>
-  DeviceScalar(const ArrayExpression<Node> &expression) noexcept requires(!Node::counts.hasElements)
+  DeviceScalar(const ArrayExpression<Node> &expression) noexcept
+      requires(detail::Number<T> && !Node::counts.hasElements)
       : impl_(detail::evaluate<T>(expression)) {}
 
   /// Allocates it on the stream's device, and queues the write of `value`. Does not wait.
@@ -41,12 +44,7 @@ public:
   }
 
   /// Waits for the stream, and gives the value or the stream's error.
-  Expected<T> toHost() const noexcept {
-    T value{};
-    if (Error error = detail::readArray(impl_, &value))
-      return error;
-    return value;
-  }
+  Expected<T> toHost() const noexcept { return detail::readValue<T>(impl_, 0); }
 
   /// The bare memory. Work that names it is not ordered against other streams.
   GlobalDeviceMemorySlice<T> asSlice() const noexcept { return detail::toSlice<T>(impl_); }

@@ -5,7 +5,8 @@
 ///         device, "float *c, const float *a, float k", "c[i] = k * a[i]"));
 ///     scale(stream, c, a, 2.0f);
 ///
-/// The text is CUDA C++ on every platform, and is compiled once, through the cache.
+/// The text is CUDA C++ on every platform, and is compiled once, through the cache. `i` and `n`
+/// are unsigned and have 64 bits, and `continue` passes over the rest of the statement.
 #pragma once
 
 #include <streamexecutor/array/detail/Snippet.h>

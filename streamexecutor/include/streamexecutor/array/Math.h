@@ -1,13 +1,14 @@
 /// \file
 /// The math functions of array expressions. As in `<cmath>`, one works in float if all its operands
-/// are floats, and otherwise in double. `abs`, `min`, `max` and `isnan` keep integers as integers.
+/// are floats, and otherwise in double. `abs`, `min`, `max`, `clamp`, `isnan` and `isfinite` keep
+/// integers as integers.
 ///
 /// | Operands | Functions |
 /// |---|---|
-/// | one | `abs fabs isnan sqrt cbrt exp exp2 expm1 log log2 log10 log1p erf erfc` |
+/// | one | `abs fabs isnan isfinite sqrt rsqrt cbrt exp exp2 expm1 log log2 log10 log1p erf erfc` |
 /// | one | `sin cos tan asin acos atan sinh cosh tanh floor ceil trunc round` |
 /// | two | `min max fmin fmax pow atan2 hypot fmod copysign` |
-/// | three | `fma` |
+/// | three | `fma clamp` |
 ///
 /// Each gives an ArrayExpression. `min` and `max` give NaN if either operand is NaN, where `fmin`
 /// and `fmax` give the other operand.
@@ -75,6 +76,25 @@ SE_MATH_FUNCTION(fmin, 2)
 SE_MATH_FUNCTION(fmax, 2)
 SE_MATH_FUNCTION(copysign, 2)
 SE_MATH_FUNCTION(fma, 3)
+
+// These take const references, so that a program's own function of the same name is preferred.
+template <detail::DeviceOperands X> [[nodiscard]] auto isfinite(const X &x) noexcept {
+  return detail::applyOperation<detail::operation::IsFinite>(x);
+}
+template <detail::DeviceOperands X> [[nodiscard]] auto rsqrt(const X &x) noexcept {
+  return detail::applyOperation<detail::operation::Rsqrt>(x);
+}
+template <typename X, typename Low, typename High>
+requires detail::DeviceOperands<X, Low, High>
+[[nodiscard]] auto clamp(const X &x, const Low &low, const High &high) noexcept {
+  using namespace detail;
+  return applyOperation<operation::Min>(applyOperation<operation::Max>(x, low), high);
+}
+// For three of one type, std::clamp would be the better match.
+template <detail::DeviceOperands X>
+[[nodiscard]] auto clamp(const X &x, const X &low, const X &high) noexcept {
+  return streamexecutor::clamp<X, X, X>(x, low, high);
+}
 
 } // namespace streamexecutor
 

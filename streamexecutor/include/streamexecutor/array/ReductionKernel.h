@@ -7,6 +7,9 @@
 ///     float largest = getOrDie(distance(stream, x, y));
 ///
 /// Combining must be associative and commutative. Its order is the same in every run.
+///
+/// The result may be a struct, which the preamble declares under its C++ name, without namespaces.
+/// Either expression may then be a list in braces: `{min(a.low, b.low), max(a.high, b.high)}`.
 #pragma once
 
 #include <streamexecutor/array/DeviceScalar.h>
@@ -17,9 +20,10 @@ namespace streamexecutor {
 /// A shared handle to a reduction that is made from two expressions. Parameters, texts and
 /// arguments are as for ElementwiseKernel.
 template <typename Result, typename... Parameters> class ReductionKernel {
-  static_assert(detail::Number<Result> && !std::is_same_v<Result, bool> &&
-                    !detail::ShortFloat<Result>,
-                "a reduction's result is an integer other than bool, a float or a double");
+  static_assert(
+      (detail::Number<Result> || std::is_class_v<Result>)&&!std::is_same_v<Result, bool> &&
+          !detail::ShortFloat<Result>,
+      "a reduction's result is an integer other than bool, a float, a double or a struct");
   using Arguments = detail::SnippetArguments<detail::SnippetParameter<Parameters>...>;
   using Layout = typename Arguments::Layout;
   using Results = GlobalDeviceMemory<Result>;
@@ -36,10 +40,9 @@ public:
   static Expected<ReductionKernel> create(const Device &device, detail::Text parameters,
                                           detail::Text value, detail::Text combine, Result neutral,
                                           detail::Text preamble = "") noexcept {
-    const Expected<Module> module =
-        detail::compileReduction(device, {parameters, value, preamble, combine},
-                                 detail::parameterInfos<detail::SnippetParameter<Parameters>...>,
-                                 detail::numberType<Result>);
+    const Expected<Module> module = detail::compileReduction(
+        device, {parameters, value, preamble, combine},
+        detail::parameterInfos<detail::SnippetParameter<Parameters>...>, detail::typeInfo<Result>);
     if (!module)
       return module.takeError();
     auto first = detail::asDependent(device, module->getKernel<FirstPass>("reduceElements"));
@@ -68,7 +71,8 @@ public:
     const auto queue = [&](std::uint64_t count, const Layout &layout, const auto &...passed) {
       if (!result)
         return result.takeError();
-      const detail::ReductionShape shape = detail::getReductionShape(stream.getDevice(), count);
+      const detail::ReductionShape shape =
+          detail::getReductionShape(stream.getDevice(), count, sizeof(Result));
       const Expected<Results> partials = stream.allocate<Result>(shape.blocks);
       if (!partials)
         return partials.takeError();

@@ -27,9 +27,9 @@ inline constexpr ProgramKind reductionKind =
     : std::is_same_v<Combine, operation::Min> ? ProgramKind::Min
                                               : ProgramKind::Max;
 
-template <typename Combine, typename Node>
+template <typename Combine, typename Node, ProgramKind kind = reductionKind<Combine>>
 inline constinit ArrayProgram
-    reduceProgram = makeProgram<Node>(reductionKind<Combine>, &reduceOnHost<Combine, Node>,
+    reduceProgram = makeProgram<Node>(kind, &reduceOnHost<Combine, Node>,
                                       &reduceProgram<Combine, node::Element<typename Node::Type>>);
 
 template <bool inclusive, typename Node>
@@ -38,19 +38,23 @@ inline constinit ArrayProgram scanProgram = makeProgram<Node>(
     &scanOnHost<inclusive, Node>, &scanProgram<true, node::Element<typename Node::Type>>,
     &reduceProgram<operation::Add, Node>);
 
-template <typename Combine, typename Node>
-Expected<typename Node::Type> reduce(const ArrayExpression<Node> &input) noexcept {
-  const auto result = wrapArray<DeviceScalar<typename Node::Type>>(
-      runProgram(Access::impl(input).bind(reduceProgram<Combine, Node>)));
+template <typename T> Expected<T> runAndRead(const ProgramCall &call) noexcept {
+  const Expected<ArrayRef> result = runProgram(call);
   if (!result)
     return result.takeError();
-  return result->toHost();
+  return readValue<T>(*result, 0);
 }
 
-template <typename Combine, typename Node>
+template <typename Combine, ProgramKind kind = reductionKind<Combine>, typename Node>
+Expected<typename Node::Type> reduce(const ArrayExpression<Node> &input) noexcept {
+  return runAndRead<typename Node::Type>(
+      Access::impl(input).bind(reduceProgram<Combine, Node, kind>));
+}
+
+template <typename Combine, ProgramKind kind = reductionKind<Combine>, typename Node>
 DeviceScalar<typename Node::Type> reduceAsync(const ArrayExpression<Node> &input) noexcept {
   return Access::make<DeviceScalar<typename Node::Type>>(
-      queueProgram(Access::impl(input).bind(reduceProgram<Combine, Node>)));
+      queueProgram(Access::impl(input).bind(reduceProgram<Combine, Node, kind>)));
 }
 
 template <bool inclusive, typename Node>

@@ -3,6 +3,7 @@
 //   SE_FOR_ARRAYS(X)          X(type, slot) for each array operand
 //   SE_INVARIANTS             declares the values that are the same for all elements
 //   SE_COMPUTE(result, READ)  computes one element, with READ(slot) for an operand's
+//   SE_DRAWS                  draws the random operands of a run, as in ArrayDraws.cuh
 
 typedef struct {
   u64 count;
@@ -37,6 +38,8 @@ typedef struct {
 #define SE_Not(T, U, a) (!a)
 #define SE_AbsFloat(T, U, a) fabs(a)
 #define SE_IsNan(T, U, a) (a != a)
+#define SE_IsFinite(T, U, a) (a - a == 0)
+#define SE_Second(T, U, a, b) (b)
 #define SE_Min(T, U, a, b) (a < b || a != a ? a : b)
 #define SE_Max(T, U, a, b) (a > b || a != a ? a : b)
 #define SE_Select(T, U, condition, a, b) (condition ? a : b)
@@ -47,18 +50,58 @@ typedef struct {
 #define SE_ADDRESS(T, slot) ((SE_DEVICE T *)(memory##slot + arguments.offsets[slot]))
 #define SE_WHOLE_AT(T, address) (*(SE_DEVICE SE_PASTE(T, _whole) *)(address))
 
-// The X and READ of the generated macros. They use the element index `i`, and `lane` in a pack.
+#define SE_UNROLL _Pragma("unroll")
+
+// A run is SE_COLUMNS neighbouring elements, which one thread takes together, from the element
+// `run` on. That needs SE_MISALIGNMENT to be zero.
+//
+// The X and READ of the generated macros use the element index `i`, and in a run its `lane`.
 #define SE_DECLARE_ARRAY(T, slot) SE_DEVICE const T *const array##slot = SE_ADDRESS(T, slot);
 #define SE_OR_MISALIGNMENT(T, slot) | (size_t)array##slot % sizeof(T##_pack)
 #define SE_LOAD_PACK(T, slot)                                                                      \
   T##_pack pack##slot;                                                                             \
-  SE_WHOLE(pack##slot) = SE_WHOLE_AT(T, array##slot + i);
-#define SE_READ_LANE(slot) pack##slot.lanes[lane]
+  SE_WHOLE(pack##slot) = SE_WHOLE_AT(T, array##slot + run);
 #define SE_READ_ELEMENT(slot) array##slot[i]
+#if SE_THREADS > 1
+#define SE_COLUMNS SE_LANES
+#define SE_MISALIGNMENT (SE_DRAW_MISALIGNMENT SE_FOR_ARRAYS(SE_OR_MISALIGNMENT))
+#define SE_LOAD_RUN SE_FOR_ARRAYS(SE_LOAD_PACK) SE_DRAWS
+#define SE_READ_LANE(slot) pack##slot.lanes[lane]
+#define SE_UNROLL_LANES SE_UNROLL
+#else
+#define SE_COLUMNS 32
+#define SE_MISALIGNMENT (SE_DRAW_MISALIGNMENT)
+#define SE_LOAD_RUN SE_DRAWS
+#define SE_READ_LANE(slot) array##slot[i]
+#define SE_UNROLL_LANES
+#endif
+
+#define SE_FOR_LANES(VISIT)                                                                        \
+  SE_UNROLL_LANES                                                                                  \
+  for (int lane = 0; lane < SE_COLUMNS; ++lane) {                                                  \
+    const u64 i = run + lane;                                                                      \
+    VISIT(SE_READ_LANE)                                                                            \
+  }
+
+// Takes a thread through its share of the block's elements, in rising order: the statements
+// VISIT_RUN for each whole run, and VISIT(READ) for each other element.
+#define SE_WALK(VISIT_RUN, VISIT)                                                                  \
+  u64 row = begin;                                                                                 \
+  if (SE_MISALIGNMENT == 0) {                                                                      \
+    for (; end - row >= SE_THREADS * SE_COLUMNS; row += SE_THREADS * SE_COLUMNS) {                 \
+      const u64 run = row + SE_THREAD * SE_COLUMNS;                                                \
+      SE_LOAD_RUN                                                                                  \
+      VISIT_RUN                                                                                    \
+    }                                                                                              \
+  }                                                                                                \
+  for (u64 i = row + SE_THREAD; i < end; i += SE_THREADS)                                          \
+  VISIT(SE_READ_ELEMENT)
 
 // Starts a kernel, and touches no memory. The block takes the elements from `begin` to `end`.
+// Each thread that computes elements ends with SE_LEAVE().
 #define SE_BEGIN()                                                                                 \
   SE_RELEASE_LATER_WORK();                                                                         \
+  SE_START_CHECKS();                                                                               \
   SE_DEVICE SE_RESULT *const output = SE_ADDRESS(SE_RESULT, 0);                                    \
   SE_FOR_ARRAYS(SE_DECLARE_ARRAY)                                                                  \
   const u64 begin = SE_BLOCK * arguments.span;                                                     \

@@ -1,6 +1,7 @@
 // What the array kernels need, in OpenCL C.
 
 #define SE_KERNEL __kernel __attribute__((reqd_work_group_size(SE_THREADS, 1, 1))) void
+#define SE_FUNCTION static inline
 #define SE_DEVICE __global
 #define SE_SHARED __local
 #define SE_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
@@ -9,6 +10,7 @@
 #define SE_BITS_f32(bits) as_float((u32)(bits))
 #define SE_BITS_f64(bits) as_double(bits)
 #define SE_Abs(T, U, a) abs(a)
+#define SE_COMPARE_AND_SWAP atomic_cmpxchg
 
 // A pack is SE_LANES elements, which move with one instruction as its SE_WHOLE.
 #define SE_WHOLE(pack) pack.whole
@@ -37,7 +39,6 @@ SE_DEFINE_TYPE(f64, double)
 #endif
 
 #if SE_USES_SHORT_FLOATS
-#define SE_FUNCTION static inline
 #define SE_SHORT ushort
 #define SE_WORD as_uint
 // PoCL's vload_half is a long routine, even where its compiler can use one instruction.

@@ -2,13 +2,11 @@
 // with no need of doubles, and their order depends only on the count.
 
 #if SE_THREADS > 1
-#define SE_COLUMNS SE_LANES
 #define SE_STRIP SE_TILE
 #else
-#define SE_COLUMNS 32
 #define SE_STRIP 256
 #endif
-// A strip is this many rows, in each of which a thread takes SE_COLUMNS neighbouring elements.
+// A strip is this many rows, in each of which a thread takes one run.
 #define SE_ROWS (SE_STRIP / (SE_THREADS * SE_COLUMNS))
 #define SE_ROW_START (strip + (row * SE_THREADS + SE_THREAD) * SE_COLUMNS)
 #define SE_ACCUMULATE(READ)                                                                        \
@@ -31,29 +29,22 @@ SE_KERNEL SE_SIGNATURE {
     for (int lane = 0; lane < SE_COLUMNS; ++lane)
       columns[lane] = SE_NEUTRAL;
 
-#if SE_THREADS > 1
-    if (end - strip >= SE_STRIP && (0 SE_FOR_ARRAYS(SE_OR_MISALIGNMENT)) == 0) {
+    if (end - strip >= SE_STRIP && SE_MISALIGNMENT == 0) {
+#if SE_HAS_DRAWS
+#pragma unroll 1
+#elif SE_THREADS > 1
 #pragma unroll 8
+#endif
       for (int row = 0; row < SE_ROWS; ++row) {
-        const u64 i = SE_ROW_START;
-        SE_FOR_ARRAYS(SE_LOAD_PACK)
-#pragma unroll
-        for (int lane = 0; lane < SE_COLUMNS; ++lane)
-          SE_ACCUMULATE(SE_READ_LANE)
-      }
-    }
-#else
-    if (end - strip >= SE_STRIP) {
-      for (int row = 0; row < SE_ROWS; ++row) {
+        const u64 run = SE_ROW_START;
+        SE_LOAD_RUN
 #pragma unroll
         for (int lane = 0; lane < SE_COLUMNS; ++lane) {
-          const u64 i = SE_ROW_START + lane;
-          SE_ACCUMULATE(SE_READ_ELEMENT)
+          const u64 i = run + lane;
+          SE_ACCUMULATE(SE_READ_LANE)
         }
       }
-    }
-#endif
-    else {
+    } else {
       for (int row = 0; row < SE_ROWS && SE_ROW_START < end; ++row) {
 #if SE_THREADS > 1
 #pragma unroll
@@ -83,6 +74,7 @@ SE_KERNEL SE_SIGNATURE {
     total = SE_COMBINE(total, part);
 #endif
   }
+  SE_LEAVE();
 
 #if SE_THREADS > 1
   SE_SHARED SE_RESULT totals[SE_THREADS];

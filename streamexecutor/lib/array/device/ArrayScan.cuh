@@ -47,4 +47,5 @@ SE_KERNEL SE_SIGNATURE {
       if (first + k < end)
         output[first + k] = SE_COMBINE(earlierBlocks, SE_COMBINE(before, sums[k]));
   }
+  SE_LEAVE();
 }

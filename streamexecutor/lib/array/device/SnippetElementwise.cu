@@ -8,6 +8,8 @@ extern "C" __global__ void elementwise(@PARAMETERS@, SnippetLayout se_layout,
   @SETUP@
   const unsigned long long i = (unsigned long long)blockIdx.x * blockDim.x + threadIdx.x;
   if (i < se_count) {
-    @BODY@;
+    do { // So that `continue` ends this element.
+      @BODY@;
+    } while (false);
   }
 }

@@ -4,11 +4,14 @@
 #define SE_THREADS @THREADS@
 #define SE_RESULT @RESULT@
 
-__device__ SE_RESULT se_combine(SE_RESULT a, SE_RESULT b) { return (@COMBINE@); }
+__device__ SE_RESULT se_combine(SE_RESULT a, SE_RESULT b) { return @COMBINE@; }
 
 #if SE_THREADS > 1
+// A struct whose fields have default values cannot be __shared__ itself.
+struct alignas(SE_RESULT) SnippetStorage { unsigned char bytes[sizeof(SE_RESULT)]; };
 #define SE_COMBINE_THREADS()                                                                       \
-  __shared__ SE_RESULT se_totals[SE_THREADS];                                                      \
+  __shared__ SnippetStorage se_storage[SE_THREADS];                                                \
+  SE_RESULT *const se_totals = reinterpret_cast<SE_RESULT *>(se_storage);                          \
   se_totals[threadIdx.x] = se_total;                                                               \
   for (unsigned se_width = SE_THREADS / 2; se_width > 0; se_width /= 2) {                          \
     __syncthreads();                                                                               \
@@ -45,7 +48,7 @@ extern "C" __global__ void reduceElements(@PARAMETERS@, SnippetLayout se_layout,
   const unsigned long long se_begin = blockIdx.x * se_span;
   const unsigned long long se_end = se_count - se_begin < se_span ? se_count : se_begin + se_span;
   SE_FOR_ELEMENTS(se_begin, se_end)
-    const SE_RESULT se_value = (@BODY@);
+    const SE_RESULT se_value = @BODY@;
   SE_END_ELEMENTS()
 }
 

@@ -44,7 +44,22 @@ inline constexpr NumberType numberType{std::is_same_v<T, bool>       ? NumberTyp
 
 /// Leaves take their arrays and numbers in order, from left to right.
 struct NodeInfo {
-  enum class Kind : std::uint8_t { Element, Broadcast, Constant, Conversion, Operation, Function };
+  enum class Kind : std::uint8_t {
+    Element,
+    Broadcast,
+    Constant,
+    Conversion,
+    Operation,
+    Function,
+    // AlgorithmNodes.h describes these.
+    Position,
+    Uniform,
+    Normal,
+    GatherIndex,
+    ScatterIndex,
+    Lookup,
+    Placement
+  };
   Kind kind;
   NumberType type;
   const char *name = nullptr;
@@ -58,14 +73,31 @@ inline constexpr std::size_t maxConstantOperands = 32;
 /// One block's share of a run, on a device that takes C++ functions.
 struct HostChunk {
   void *output;
-  void *const *arrays; ///< The operands. In a prefix sum, the chunks' running totals follow.
+  /// The operands; then the stream's BadIndex, if the program checks indices; then a prefix sum's
+  /// running totals, or the positions of the chunks' extremes.
+  void *const *arrays;
   const std::uint64_t *constants;
   std::size_t index;
   std::size_t begin;
   std::size_t end;
 };
 
-enum class ProgramKind : std::uint8_t { Map, Sum, Min, Max, InclusiveScan, ExclusiveScan };
+enum class ProgramKind : std::uint8_t {
+  Map,
+  Sum,
+  Min,
+  Max,
+  InclusiveScan,
+  ExclusiveScan,
+  Any,
+  All,
+  CountNonzero,
+  Mean, ///< Gives the sum.
+  ArgMin,
+  ArgMax,
+  Scatter,
+  ScatterAdd
+};
 
 class ProgramKernel;
 
@@ -74,7 +106,7 @@ struct ArrayProgram {
   const NodeInfo *root;
   std::uint32_t arrayCount;
   std::uint32_t constantCount;
-  std::uint32_t broadcasts; ///< A bit for each array operand that is a DeviceScalar.
+  std::uint32_t broadcasts; ///< A bit for each array operand that need not have the common size.
   void (*runOnHost)(const HostChunk &);
   const ArrayProgram *totals = nullptr;  ///< For a prefix sum: adds up each chunk.
   const ArrayProgram *combine = nullptr; ///< Runs over the chunks' results.
@@ -93,5 +125,7 @@ SE_API Expected<ArrayRef> runProgram(const ProgramCall &call) noexcept;
 SE_API ArrayRef queueProgram(const ProgramCall &call) noexcept;
 /// Queues a Map on the destination's stream, where an error lands.
 SE_API void assignProgram(const ProgramCall &call, const ArrayRef &destination) noexcept;
+/// Queues a Scatter or ScatterAdd on the destination's stream.
+SE_API Error scatterProgram(const ProgramCall &call, const ArrayRef &destination) noexcept;
 
 } // namespace streamexecutor::detail

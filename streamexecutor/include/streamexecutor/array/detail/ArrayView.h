@@ -4,6 +4,8 @@
 
 #include <streamexecutor/Stream.h>
 
+#include <array>
+#include <bit>
 #include <memory>
 
 namespace streamexecutor::detail {
@@ -24,6 +26,13 @@ SE_API Expected<ArrayRef> allocateArray(const Stream &stream, std::size_t count,
                                         std::size_t elementBytes) noexcept;
 SE_API Expected<ArrayRef> allocateZeros(const Stream &stream, std::size_t count,
                                         std::size_t elementBytes) noexcept;
+/// An array whose elements take no bytes, which gives an expression its stream and its size.
+SE_API ArrayRef makeShape(const Stream &stream, std::size_t count,
+                          std::string_view operation) noexcept;
+/// The same bytes as elements of another size, which divides their offset and their length.
+SE_API ArrayRef reinterpretArray(const ArrayRef &array, std::size_t elementBytes) noexcept;
+/// Why `operation` cannot use the array, if it cannot.
+SE_API Error checkArray(const ArrayRef &array, std::string_view operation) noexcept;
 /// `address` is where foreign code knows the memory to be, or null.
 SE_API Expected<ArrayRef> adoptArray(const Stream &stream, const GlobalDeviceMemoryBase &memory,
                                      std::size_t elementBytes, const void *address) noexcept;
@@ -39,6 +48,7 @@ SE_API Expected<ArrayRef> cloneArray(const ArrayRef &array) noexcept;
 SE_API void copyArray(const ArrayRef &source, const ArrayRef &destination) noexcept;
 /// Waits for the elements to reach `destination`.
 SE_API Error readArray(const ArrayRef &array, void *destination) noexcept;
+SE_API Error readElement(const ArrayRef &array, std::size_t index, void *destination) noexcept;
 SE_API AllocationRef getAllocation(const ArrayRef &array) noexcept;
 
 /// These two go around work that is queued on an array, to order it against other streams.
@@ -51,6 +61,14 @@ SE_API void endArrayUse(const ArrayRef &array, const ArgumentUse &use) noexcept;
 template <typename T> GlobalDeviceMemorySlice<T> toSlice(const ArrayRef &array) noexcept {
   return Access::make<GlobalDeviceMemorySlice<T>>(getAllocation(array),
                                                   array ? array->extent : Extent{});
+}
+
+/// Waits for one element, of a type that may have no default constructor.
+template <typename T> Expected<T> readValue(const ArrayRef &array, std::size_t index) noexcept {
+  std::array<std::byte, sizeof(T)> bytes{}; // NOLINT(bugprone-sizeof-expression)
+  if (Error error = readElement(array, index, bytes.data()))
+    return error;
+  return std::bit_cast<T>(bytes);
 }
 
 template <typename Handle> Expected<Handle> wrapArray(Expected<ArrayRef> &&array) noexcept {

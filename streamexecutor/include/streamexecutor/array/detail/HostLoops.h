@@ -15,8 +15,14 @@ namespace streamexecutor::detail {
 inline constexpr std::size_t hostLanes = 64;
 
 template <typename Node> [[gnu::always_inline]] inline Node bindNode(const HostChunk &chunk) {
-  node::Cursor cursor{chunk.arrays, chunk.constants};
+  node::Cursor cursor{chunk.arrays, chunk.constants, chunk.begin,
+                      Node::counts.checksIndices ? chunk.arrays[Node::counts.arrays] : nullptr};
   return Node(cursor);
+}
+
+/// The memory that has a value for each chunk.
+template <typename T, typename Node> T *getChunkValues(const HostChunk &chunk) {
+  return static_cast<T *>(chunk.arrays[Node::counts.arrays + Node::counts.checksIndices]);
 }
 
 /// Floats are added up as doubles, wherever that is not the inner loop.
@@ -75,7 +81,7 @@ template <bool inclusive, typename Node> void scanOnHost(const HostChunk &chunk)
   using T = typename Node::Type;
   const Node node = bindNode<Node>(chunk);
   auto *const output = static_cast<T *>(chunk.output);
-  const auto *const totals = static_cast<const T *>(chunk.arrays[Node::counts.arrays]);
+  const auto *const totals = getChunkValues<T, Node>(chunk);
   HostTotal<T> before = chunk.index > 0 ? totals[chunk.index - 1] : 0;
   for (std::size_t i = chunk.begin, end = chunk.end; i < end; ++i) {
     const auto after = operation::Add::apply<HostTotal<T>>(before, node[i]);

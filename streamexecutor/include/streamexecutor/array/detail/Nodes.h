@@ -14,6 +14,8 @@ namespace streamexecutor::detail::node {
 struct Cursor {
   void *const *array;
   const std::uint64_t *constant;
+  std::size_t begin; ///< The chunk's first element.
+  void *badIndex;    ///< The stream's, if the tree checks indices.
 };
 
 /// How many operands a tree takes.
@@ -22,10 +24,12 @@ struct Counts {
   std::uint32_t constants = 0;
   std::uint32_t broadcasts = 0; ///< A bit for each array.
   bool hasElements = false;     ///< Whether it has a size, and is not one value.
+  bool checksIndices = false;
 
   constexpr Counts operator+(const Counts &right) const {
     return {arrays + right.arrays, constants + right.constants,
-            broadcasts | right.broadcasts << arrays % 32, hasElements || right.hasElements};
+            broadcasts | right.broadcasts << arrays % 32, hasElements || right.hasElements,
+            checksIndices || right.checksIndices};
   }
 };
 

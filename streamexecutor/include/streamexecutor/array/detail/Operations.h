@@ -128,6 +128,28 @@ struct IsNan : Arithmetic {
   }
 };
 
+struct IsFinite : Arithmetic {
+  static constexpr const char *name = "IsFinite";
+  template <typename T> static bool apply([[maybe_unused]] T a) {
+    if constexpr (std::is_floating_point_v<T>)
+      return __builtin_isfinite(a);
+    else
+      return true;
+  }
+};
+
+struct Rsqrt : Real {
+  static constexpr const char *name = "rsqrt";
+  static float apply(float a) { return 1 / __builtin_sqrtf(a); }
+  static double apply(double a) { return 1 / __builtin_sqrt(a); }
+};
+
+/// The first operand only gives the size.
+struct Second {
+  static constexpr const char *name = "Second";
+  template <typename A, typename B> static B apply(A, B b) { return b; }
+};
+
 struct Min : Choice {
   static constexpr const char *name = "Min";
   template <typename T> static T apply(T a, T b) { return a < b || IsNan::apply(a) ? a : b; }

@@ -29,6 +29,10 @@ SE_API Expected<Module> compileElementwise(const Device &device, const SnippetTe
 /// Has the kernels "reduceElements" and "reducePartials".
 SE_API Expected<Module> compileReduction(const Device &device, const SnippetText &text,
                                          std::span<const ParameterInfo> parameters,
+                                         const TypeInfo &result) noexcept;
+// Programs that were built with earlier headers call this.
+SE_API Expected<Module> compileReduction(const Device &device, const SnippetText &text,
+                                         std::span<const ParameterInfo> parameters,
                                          NumberType result) noexcept;
 
 /// The memory that an argument names. It has no allocation if the argument is a value, or is not
@@ -53,6 +57,9 @@ struct ReductionShape {
   std::uint64_t span;
   std::uint64_t blocks;
 };
+SE_API ReductionShape getReductionShape(const Device &device, std::uint64_t count,
+                                        std::size_t resultBytes) noexcept;
+// Programs that were built with earlier headers call this.
 SE_API ReductionShape getReductionShape(const Device &device, std::uint64_t count) noexcept;
 
 /// Makes a generated kernel a dependent launch, on a device that has those.
