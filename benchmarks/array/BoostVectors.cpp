@@ -1,7 +1,10 @@
 #include "BoostVectors.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
+#include <boost/compute/algorithm/gather.hpp>
+#include <boost/compute/algorithm/min_element.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
+#include <boost/compute/algorithm/scatter.hpp>
 #include <boost/compute/algorithm/transform.hpp>
 #include <boost/compute/container/vector.hpp>
 #include <boost/compute/function.hpp>
@@ -13,11 +16,12 @@ namespace streamexecutor::bench {
 struct BoostVectors::State {
   State(const compute::device &device, std::size_t count)
       : context(device), queue(context, device), a(count, context), b(count, context),
-        c(count, context) {}
+        c(count, context), indices(count, context) {}
 
   compute::context context;
   compute::command_queue queue;
   compute::vector<float> a, b, c;
+  compute::vector<int> indices;
 };
 
 BoostVectors::BoostVectors(_cl_device_id *device, std::span<const float> a,
@@ -48,6 +52,29 @@ float BoostVectors::sum() {
   float total = 0;
   compute::reduce(state_->a.begin(), state_->a.end(), &total, state_->queue);
   return total;
+}
+
+void BoostVectors::setIndices(std::span<const int> indices) {
+  state_->queue.enqueue_write_buffer(state_->indices.get_buffer(), 0, indices.size_bytes(),
+                                     indices.data());
+}
+
+void BoostVectors::gather(int times) {
+  State &s = *state_;
+  for (int i = 0; i < times; ++i)
+    compute::gather(s.indices.begin(), s.indices.end(), s.a.begin(), s.c.begin(), s.queue);
+  s.queue.finish();
+}
+
+void BoostVectors::scatter(int times) {
+  State &s = *state_;
+  for (int i = 0; i < times; ++i)
+    compute::scatter(s.a.begin(), s.a.end(), s.indices.begin(), s.c.begin(), s.queue);
+  s.queue.finish();
+}
+
+std::size_t BoostVectors::argMin() {
+  return compute::min_element(state_->a.begin(), state_->a.end(), state_->queue).get_index();
 }
 
 } // namespace streamexecutor::bench

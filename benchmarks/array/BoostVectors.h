@@ -20,6 +20,12 @@ public:
   void takeResult(std::size_t start, std::span<float> values);
   float sum();
 
+  void setIndices(std::span<const int> indices);
+  /// From `a` to `c`, this many times, and then a wait.
+  void gather(int times);
+  void scatter(int times);
+  std::size_t argMin();
+
 private:
   struct State;
   std::unique_ptr<State> state_;

@@ -1,9 +1,19 @@
-se_add_benchmark(array Vectors.cpp)
+se_add_benchmark(array Indexing.cpp PiBenchmark.cpp Vectors.cpp)
 
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(TARGET se_platform_host AND TARGET OpenMP::OpenMP_CXX)
   target_sources(se-bench-array PRIVATE HostBenchmark.cpp)
   target_link_libraries(se-bench-array PRIVATE OpenMP::OpenMP_CXX)
+endif()
+
+find_package(TBB CONFIG QUIET)
+find_path(SE_THRUST_INCLUDE_DIR thrust/gather.h HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
+if(TARGET se_platform_host AND SE_THRUST_INCLUDE_DIR)
+  target_sources(se-bench-array PRIVATE ThrustBenchmark.cpp)
+  target_include_directories(se-bench-array SYSTEM PRIVATE "${SE_THRUST_INCLUDE_DIR}")
+  set_source_files_properties(ThrustBenchmark.cpp PROPERTIES
+    COMPILE_DEFINITIONS THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB)
+  target_link_libraries(se-bench-array PRIVATE TBB::tbb)
 endif()
 
 find_path(SE_BOOST_COMPUTE_INCLUDE_DIR boost/compute.hpp)

@@ -1,6 +1,6 @@
 // Expressions on the first two OpenCL devices, against Boost.Compute on the same device.
 #include "BoostVectors.h"
-#include "Vectors.h"
+#include "Indexing.h"
 
 #include <streamexecutor/interop/OpenCL.h>
 
@@ -46,12 +46,33 @@ void compareSum(Comparison &comparison, Vectors &v) {
   comparison.run();
 }
 
+void addBoostIndexing(Comparison &comparison, IndexedVectors &indexed, Indexing operation) {
+  Vectors &v = indexed.v;
+  const std::shared_ptr<BoostVectors> theirs(new BoostVectors(mirror(v)));
+  theirs->setIndices(indexed.order);
+  if (operation == Indexing::ArgMin) {
+    const auto find = [theirs, &indexed] {
+      for (int i = 0; i < indexed.v.times; ++i)
+        indexed.least = theirs->argMin();
+    };
+    return comparison.baseline("Boost.Compute", find, speedAtLeast(1.5));
+  }
+  const auto move = [theirs, operation, &indexed] {
+    indexed.takeResult = [&](std::span<float> result) { theirs->takeResult(0, result); };
+    operation == Indexing::Gather ? theirs->gather(indexed.v.times)
+                                  : theirs->scatter(indexed.v.times);
+  };
+  comparison.baseline("Boost.Compute", move, speedAtLeast(1.5));
+}
+
 [[maybe_unused]] const bool added = [] {
-  for (const char *device : {"opencl:0", "opencl:1"})
+  for (const char *device : {"opencl:0", "opencl:1"}) {
+    addIndexing(device, addBoostIndexing);
     for (const std::size_t count : {100'000, 1 << 24}) {
       addOnVectors(device, "2a+3b", count, compareCombination);
       addOnVectors(device, "sum", count, compareSum);
     }
+  }
   return true;
 }();
 

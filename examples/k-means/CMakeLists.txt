@@ -1,0 +1,1 @@
+se_add_example(k-means k-means.cpp)
