@@ -1,6 +1,7 @@
 #include "compiler/opencl/blocks/WholeBlock.h"
 
 #include "compiler/opencl/Builtins.h"
+#include "compiler/opencl/blocks/IdleThreads.h"
 #include "compiler/opencl/blocks/Keeping.h"
 #include "compiler/opencl/legalize/Legalize.h"
 #include "compiler/opencl/waits/Blocks.h"
@@ -42,8 +43,9 @@ public:
   PhaseBuilder(const Phase &phase, const Keeping &keeping, BasicBlock *before)
       : phase_(phase), keeping_(keeping), before_(before), ir_(before) {}
 
-  /// `loops` has, for the start of each phase, the block before its loops.
-  void run(const DenseMap<const BasicBlock *, BasicBlock *> &loops) {
+  /// `loops` has, for the start of each phase, the block before its loops. Gives the thread's x, or
+  /// null if the phase is run once.
+  PHINode *run(const DenseMap<const BasicBlock *, BasicBlock *> &loops) {
     const unsigned axes = phase_.isUniform ? 0 : 3;
     for (const unsigned axis : reverse(seq(axes)))
       openLoop(axis);
@@ -66,6 +68,7 @@ public:
     SwitchInst *choice = ir_.CreateSwitch(exitNumber, next.pop_back_val());
     for (const auto &[number, target] : enumerate(next))
       choice->addCase(ir_.getInt32(number), target);
+    return indices_[0];
   }
 
 private:
@@ -179,7 +182,8 @@ void makeWholeBlock(TargetMachine &machine, Function &kernel) {
   for (ExtractValueInst *part : collect<ExtractValueInst>(kernel))
     if (auto *swap = dyn_cast<AtomicCmpXchgInst>(part->getAggregateOperand()))
       part->moveAfter(swap);
-  runPasses(machine, kernel, "mem2reg,instsimplify,adce");
+  // This also turns most of predication's flags back into their conditions.
+  runPasses(machine, kernel, "mem2reg,instsimplify,simplifycfg,instsimplify,adce");
   structure(machine, kernel);
 
   const Divergence divergence(kernel);
@@ -193,11 +197,13 @@ void makeWholeBlock(TargetMachine &machine, Function &kernel) {
   DenseMap<const BasicBlock *, BasicBlock *> loops;
   for (const Phase &phase : phases)
     loops[phase.getStart()] = BasicBlock::Create(kernel.getContext(), "phase", &kernel);
+  SmallVector<WeakVH> counters;
   for (const Phase &phase : phases)
-    PhaseBuilder(phase, keeping, loops[phase.getStart()]).run(loops);
+    counters.emplace_back(PhaseBuilder(phase, keeping, loops[phase.getStart()]).run(loops));
   kernel.getEntryBlock().getTerminator()->setSuccessor(0, loops[phases.front().getStart()]);
   EliminateUnreachableBlocks(kernel);
   runPasses(machine, kernel, "mem2reg");
+  skipIdleThreads(kernel, counters);
   splitAccesses(kernel);
 }
 
