@@ -62,5 +62,7 @@ endforeach()
 # Debian's LLVM expects Polly to be linked in, but has no archive of it. Nothing here calls it.
 target_link_options(se_llvm_static INTERFACE LINKER:--defsym=_Z18getPollyPluginInfov=0
   LINKER:--gc-sections)
+# Relocating LLVM's tables would take a quarter of the time that a small kernel does.
+target_link_options(se_llvm_static INTERFACE -no-pie)
 set_target_properties(se_llvm_static PROPERTIES DEBIAN_PACKAGE llvm-${major}-dev)
 add_library(se_llvm ALIAS se_llvm_${chosen})
