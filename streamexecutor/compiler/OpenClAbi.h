@@ -13,6 +13,10 @@
 ///  4. if it has `dynamicShared`, a local pointer, whose size must not be zero;
 ///  5. if it `readsSharedSize`, the size that the caller asked for, as a uint.
 ///
+/// A plugin may define SE_LAUNCHES_IN_WARPS as 1 if a sub-group of 32 is then 32 neighbours in a
+/// row. A kernel `k` may then have a twin `se_in_warps_k` with the same parameters, which the
+/// plugin may launch in its place if the block's width is a multiple of 32. The core never sees it.
+///
 /// The bundle's `extra` is JSON, a null, and then the variables' first values:
 ///
 ///     {"kernels": [{"variables": [1], "mayFail": true, "dynamicShared": false,

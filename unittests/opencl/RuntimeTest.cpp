@@ -33,6 +33,18 @@ using Shared = SharedDeviceMemory<int>;
 
 SE_OPENCL_SUITE(OpenCLRuntime);
 
+TEST_P(OpenCLRuntime, ABlockWithWholeWarpsInEachRowRunsTheKernelsTwin) {
+  const Add which = take(compile(R"(
+    kernel void which(global int *out, int i) { if (get_local_id(0) == 0) out[i] = 1; }
+    kernel void se_in_warps_which(global int *out, int i) { if (get_local_id(0) == 0) out[i] = 2; }
+  )")
+                             .getKernel<Add>("which"));
+  const auto out = upload(std::vector(4, 0));
+  stream.thenLaunch(64, 1, which, out, 0).thenLaunch(48, 1, which, out, 1);
+  stream.thenLaunch(32, 1, which, out, 2).thenLaunch(1, 1, which, out, 3);
+  EXPECT_EQ(download(out), (std::vector{2, 1, 2, 1}));
+}
+
 TEST_P(OpenCLRuntime, BuffersCanBeForced) {
   const char *setting = std::getenv("SE_OPENCL_MEMORY");
   const bool hasSvm = info().has(Capability::DevicePointers);

@@ -22,7 +22,9 @@ TEST_P(Flow, ThreadsMayReturnFromALoopWithBarriers) {
 TEST_P(Flow, BarriersMayDependOnAFlagInSharedMemory) {
   expectChecksHold("barriersUnderAFlagInSharedMemory");
 }
-TEST_P(Flow, OneWarpMayShuffleAlone) { expectChecksHold("shufflesInTheFirstWarp"); }
+TEST_P(Flow, OneWarpMayShuffleAlone) {
+  expectChecksHold("shufflesInTheFirstWarp", {{33, 1}, {16, 4}, {64, 1}});
+}
 TEST_P(Flow, WarpsMayGoRoundDifferentNumbersOfTimes) {
   expectChecksHold("warpsGoRoundDifferentNumbersOfTimes");
 }
@@ -37,10 +39,14 @@ TEST_P(Flow, LanesMayMeetInDifferentTurnsOfALoop) {
   expectChecksHold("lanesMeetInDifferentTurns");
 }
 TEST_P(Flow, WarpsHaveReadAResultBeforeTheNextReductionOverwritesIt) {
-  if (!takes("host-function"))
-    GTEST_SKIP() << "only se-compile's code for the CPU promises this";
-  expectChecksHold("reductionsShareTheirArray");
+  if (!takes("host-function") && info().kind != DeviceKind::CPU)
+    GTEST_SKIP() << "only se-compile's code for a CPU promises this";
+  expectChecksHold("reductionsShareTheirArray", {{33, 1}, {16, 4}, {32, 2}});
 }
+TEST_P(Flow, AWarpIsTheSameWhetherOrNotItLiesInOneRow) {
+  expectChecksHold("shufflesAtFixedDistances", {{64, 1}, {32, 2}, {16, 4}});
+}
+TEST_P(Flow, OnlyTheFirstThreadsOfARowMayHaveWork) { expectChecksHold("onlyTheFirstThreadsWork"); }
 TEST_P(Flow, SomeLanesMayVoteAlone) { expectChecksHold("votesOfSomeLanes"); }
 TEST_P(Flow, AValueOutlivesTheMemoryThatItCameFrom) { expectChecksHold("valueOutlivesItsMemory"); }
 TEST_P(Flow, EachThreadKeepsItsOwnNegatedValue) { expectChecksHold("negationOutlivesABarrier"); }

@@ -14,13 +14,15 @@ namespace streamexecutor::opencl {
 namespace {
 
 /// Raise this when the generated code or the meaning of a bundle's fields changes.
-constexpr int bundleVersion = 6;
+constexpr int bundleVersion = 7;
 
-Expected<plugin::Code> pack(const Context &context, const Program &program, kit::CodeBundle bundle,
-                            std::string_view format) {
+Expected<plugin::Code> pack(const Context &context, Program program, kit::CodeBundle bundle,
+                            std::string_view format, LastBuild &lastBuild) {
   auto binary = program.getBinary();
   if (!binary)
     return binary.takeError();
+  if (context.workarounds.reassemblesBinaries && format == moduleFormat)
+    lastBuild.keep(*binary, std::move(program));
   bundle.format = format;
   bundle.code = context.workarounds.ignoresLaunchBounds && format == moduleFormat
                     ? limitRegisters(std::move(*binary))
@@ -54,8 +56,8 @@ Expected<plugin::Code> Device::compile(const SeSource &source) {
   auto compiled = isObject ? unit->compileObject() : unit->compileModule();
   if (!compiled)
     return compiled.takeError();
-  return pack(*context_, compiled->program, std::move(compiled->bundle),
-              isObject ? objectFormat : moduleFormat);
+  return pack(*context_, std::move(compiled->program), std::move(compiled->bundle),
+              isObject ? objectFormat : moduleFormat, lastBuild_);
 }
 
 Expected<std::vector<plugin::FieldLayout>>
@@ -101,11 +103,11 @@ Expected<plugin::Code> Device::link(std::span<const std::string_view> objects) {
       return program.takeError();
     programs.push_back(std::move(*program));
   }
-  const auto program = Program::link(*context_, programs);
+  auto program = Program::link(*context_, programs);
   if (!program)
     return program.takeError();
   linked.globals.clear();
-  return pack(*context_, *program, std::move(linked), moduleFormat);
+  return pack(*context_, std::move(*program), std::move(linked), moduleFormat, lastBuild_);
 }
 
 } // namespace streamexecutor::opencl

@@ -22,14 +22,17 @@ std::string quoteFileName(std::string_view name) {
 }
 
 /// The macros that turn on parts of the prelude, and of se-compile's code.
-std::string selectWorkarounds(const Workarounds &workarounds) {
+std::string selectMacros(const Context &context) {
+  const Workarounds &workarounds = context.workarounds;
   const std::pair<std::string_view, bool> macros[] = {
       {"SE_INLINE_KERNELS", workarounds.misplacesAlignedArguments},
       {"SE_CONSTANT_DIMENSIONS", workarounds.needsConstantDimensions},
       {"SE_MISCOMPILES_LOOPS", workarounds.miscompilesLoops},
       {"SE_MISCOMPILES_TANGLES", workarounds.miscompilesTangles},
       {"SE_MISSES_LOCAL_ALIASES", workarounds.missesLocalAliases},
-      {"SE_SHARES_NEGATIONS", workarounds.sharesNegations}};
+      {"SE_SHARES_NEGATIONS", workarounds.sharesNegations},
+      {"SE_RUNS_EMPTY_ARMS", workarounds.runsEmptyArms},
+      {"SE_LAUNCHES_IN_WARPS", context.hasWarps}};
   std::string text;
   for (const auto &[name, isOn] : macros)
     text += fmt::format("#define {} {:d}\n", name, isOn);
@@ -67,10 +70,10 @@ Unit::Unit(const Context &context, const SeSource &source, std::string_view text
                (context.workarounds.cannotRunOptimizedCode ? " -cl-opt-disable" : "")),
       declarations_(findDeclarations(text, getPredefinedMacros(context, options_))),
       types_(declarations_.functionTypes), prefix_(makePrefix(source, text, options_)),
-      text_(fmt::format(
-          "#define SE_UNIT {}call_\n{}{}{}#line 1 {}\n{}\n\n#line 1 \"<generated>\"\n", prefix_,
-          selectWorkarounds(context.workarounds), getPrelude(), writePlaceholders(),
-          quoteFileName(source.name), regroupFunctionMacros(text))) {
+      text_(
+          fmt::format("#define SE_UNIT {}call_\n{}{}{}#line 1 {}\n{}\n\n#line 1 \"<generated>\"\n",
+                      prefix_, selectMacros(context), getPrelude(), writePlaceholders(),
+                      quoteFileName(source.name), regroupFunctionMacros(text))) {
   for (const Declaration &type : declarations_.functionTypes)
     text_ += writeCaller(type);
   text_ += writeSignedSum(context.workarounds, prefix_);

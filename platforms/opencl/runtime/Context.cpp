@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace streamexecutor::opencl {
@@ -11,6 +12,7 @@ namespace {
 
 constexpr cl_device_info svmCapabilities = 0x1053; // CL_DEVICE_SVM_CAPABILITIES
 constexpr cl_bitfield coarseGrainBuffer = 1;       // CL_DEVICE_SVM_COARSE_GRAIN_BUFFER
+constexpr cl_device_info subGroupSizes = 0x4108;   // CL_DEVICE_SUB_GROUP_SIZES_INTEL
 
 template <typename Function> bool lookUp(Function *&function, const char *name) {
   function = reinterpret_cast<Function *>(dlsym(RTLD_DEFAULT, name));
@@ -29,6 +31,16 @@ std::optional<SvmApi> findSvm(cl_device_id device) {
       lookUp(api.setExecInfo, "clSetKernelExecInfo"))
     return api;
   return std::nullopt;
+}
+
+/// OpenCL does not say which work-items share a sub-group. A CPU's are the lanes of a vector, and
+/// so neighbours in a row. A GPU's may be a tile of several rows.
+bool findWarps(const Context &context) {
+  if (context.kind != SE_DEVICE_CPU ||
+      context.getText(CL_DEVICE_EXTENSIONS).find("cl_intel_required_subgroup_size") ==
+          std::string::npos)
+    return false;
+  return std::ranges::count(context.get<std::array<std::size_t, 16>>(subGroupSizes), warpSize) != 0;
 }
 
 /// A simulator claims every type at once.
@@ -68,6 +80,7 @@ Expected<std::unique_ptr<Context>> Context::open(cl_device_id device) {
   context->kind = getKind(context->get<cl_device_type>(CL_DEVICE_TYPE));
   context->discrete =
       context->kind == SE_DEVICE_GPU && !context->get<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY);
+  context->hasWarps = findWarps(*context);
   context->workarounds = {queryText(clGetPlatformInfo, platform, CL_PLATFORM_NAME),
                           std::strtol(context->getText(CL_DRIVER_VERSION).c_str(), nullptr, 10),
                           context->kind == SE_DEVICE_CPU};

@@ -12,6 +12,8 @@
 
 namespace streamexecutor::opencl {
 
+inline constexpr std::size_t warpSize = 32;
+
 class Context {
 public:
   /// Reads SE_OPENCL_MEMORY.
@@ -41,6 +43,8 @@ public:
   std::size_t baseAlignment = 0; ///< In bytes, of an allocation and of a sub-buffer's origin.
   std::uint32_t kind = SE_DEVICE_OTHER;
   bool discrete = false; ///< A GPU with memory of its own.
+  /// A kernel can ask for sub-groups that are CUDA's warps, in a block whose rows hold whole ones.
+  bool hasWarps = false;
   Workarounds workarounds;
   mutable std::atomic<bool> isAnyHeld = false;   ///< From a holdStream until endHolds.
   mutable std::atomic<std::size_t> svmBytes = 0; ///< Allocated and not yet freed.

@@ -4,6 +4,7 @@
 
 #include "opencl/runtime/Context.h"
 #include "opencl/runtime/Flusher.h"
+#include "opencl/runtime/LastBuild.h"
 #include "opencl/runtime/Memory.h"
 #include "opencl/runtime/QueuePool.h"
 
@@ -92,6 +93,7 @@ private:
   QueuePool clockQueues_{*context_, CL_QUEUE_PROFILING_ENABLE};
   Slabs slabs_{[this](std::size_t bytes) { return allocateUsableSvm(bytes); }};
   ReachableMemory reachable_{*context_};
+  LastBuild lastBuild_;
   std::mutex pinnedMutex_;
   std::map<void *, Owned<cl_mem>> pinned_; ///< Mapped buffers, by their host address.
 };

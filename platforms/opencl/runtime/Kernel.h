@@ -61,7 +61,17 @@ public:
   /// Gives `instance` a new cl_kernel, with no arguments set.
   Error renew(KernelInstance &instance) const;
 
+  /// This kernel, or `inWarps` if the block suits it.
+  Kernel &selectFor(const std::array<std::size_t, 3> &block) {
+    return inWarps && block[0] % warpSize == 0 &&
+                   block[0] * block[1] * block[2] <= inWarps->info.maxThreadsPerBlock
+               ? *inWarps
+               : *this;
+  }
+
   const OffsetPointers offsetPointers;
+  /// The same kernel with sub-groups for its warps, if se-compile wrote one for this device.
+  Kernel *inWarps = nullptr;
   /// From reqd_work_group_size, or zeros.
   std::array<std::size_t, 3> requiredBlock{};
   /// See Workarounds::breaksKernelsWithoutParameters.

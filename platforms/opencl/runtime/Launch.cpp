@@ -234,8 +234,8 @@ bool updateArguments(const Context &context, KernelInstance &instance, const SeL
 } // namespace
 
 Error Device::launch(PlatformStream &stream, const SeLaunch &launch) {
-  auto &kernel = plugin::getLaunchedKernel<Kernel>(launch);
   const std::array<std::size_t, 3> local{launch.block[0], launch.block[1], launch.block[2]};
+  Kernel &kernel = plugin::getLaunchedKernel<Kernel>(launch).selectFor(local);
   const std::array<std::size_t, 3> global{local[0] * launch.grid[0], local[1] * launch.grid[1],
                                           local[2] * launch.grid[2]};
   if (kernel.requiredBlock[0] != 0 && kernel.requiredBlock != local) [[unlikely]]

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace streamexecutor::opencl {
 namespace {
 
@@ -64,16 +66,18 @@ Expected<std::unique_ptr<PlatformModule>> loadText(const Context &context,
   return std::make_unique<Module>(std::move(*compiled));
 }
 
-Expected<std::unique_ptr<PlatformModule>> loadBundle(const Context &context,
+Expected<std::unique_ptr<PlatformModule>> loadBundle(const Context &context, LastBuild &lastBuild,
                                                      std::span<const std::byte> code) {
   auto bundle = kit::CodeBundle::unpack(code);
   if (!bundle)
     return bundle.takeError();
   const std::string binary = std::exchange(bundle->code, {});
+  std::optional<Program> built = lastBuild.take(binary);
   if (needsOffsets(context))
     if (auto module = loadWithOffsets(context, binary, *bundle))
       return module;
-  auto program = Program::load(context, binary, Program::Kind::Executable);
+  Expected<Program> program =
+      built ? std::move(*built) : Program::load(context, binary, Program::Kind::Executable);
   if (!program)
     return program.takeError();
   return std::make_unique<Module>(Compiled{std::move(*program), std::move(*bundle)});
@@ -86,7 +90,8 @@ Expected<std::unique_ptr<PlatformModule>> Device::loadModule(std::string_view fo
   if (format != moduleFormat && format != openclLanguage)
     return make_error(ErrorCode::Unsupported, fmt::format("OpenCL cannot load '{}'", format));
   const auto driverLock = context_->lockDriver();
-  return format == moduleFormat ? loadBundle(*context_, code) : loadText(*context_, code);
+  return format == moduleFormat ? loadBundle(*context_, lastBuild_, code)
+                                : loadText(*context_, code);
 }
 
 void Device::unloadModule(std::unique_ptr<PlatformModule> module) {
@@ -116,6 +121,13 @@ Expected<plugin::PlatformKernel *> Device::getKernel(PlatformModule &base, std::
   kernel->info.flags = symbol.flags & SE_KERNEL_HAS_SIGNATURE;
   kernel->parameters = symbol.parameters;
   kernel->hasPlaceholder = (symbol.flags & KernelHasPlaceholder) != 0;
+  if (const std::string other = "se_in_warps_" + symbol.symbol;
+      std::ranges::count(module.compiled.bundle.kernels, other, &kit::Symbol::name) != 0) {
+    const auto inWarps = getKernel(module, other);
+    if (!inWarps)
+      return inWarps.takeError();
+    kernel->inWarps = static_cast<Kernel *>(*inWarps);
+  }
   return module.kernels.emplace_back(std::move(kernel)).get();
 }
 

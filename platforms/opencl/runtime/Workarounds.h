@@ -52,6 +52,8 @@ public:
   bool understatesBlockLimit = nvidia_;
   /// A kernel may get too many registers for its largest block. See RegisterLimits.h.
   bool ignoresLaunchBounds = nvidia_;
+  /// A binary is PTX, which is assembled again when it is loaded. See LastBuild.h.
+  bool reassemblesBinaries = nvidia_;
   /// A parameter that has been set to both SVM and a buffer, even a null one, counts as unset.
   bool losesReboundArguments = nvidia_;
   /// The process aborts if a kernel gets a wider grid while it runs. See GridWidths.h.
@@ -67,7 +69,7 @@ public:
   /// A kernel that gives get_group_id or its like a variable dimension may fail to launch.
   bool needsConstantDimensions = pocl_ && version_ >= 7;
   /// Barriers, and those that the driver itself adds to loops, can abort it or give wrong results.
-  /// se-compile's code works around this and the next three.
+  /// se-compile's code works around this and the next four.
   bool miscompilesLoops = pocl_ && cpu_;
   /// The vectoriser can crash, or give wrong results, on a private array or nested loops with
   /// several exits.
@@ -76,6 +78,8 @@ public:
   bool missesLocalAliases = intel_ && cpu_;
   /// A negated float that is needed after a barrier is taken to be the same in all threads.
   bool sharesNegations = intel_ && cpu_;
+  /// The vectoriser runs an arm of a branch that no lane takes, unless told that it is unlikely.
+  bool runsEmptyArms = intel_ && cpu_;
   /// The optimiser makes instructions, such as llvm.abs, that the rest of the driver cannot run.
   bool cannotRunOptimizedCode = oclgrind_;
   /// A missing symbol is noticed only when it is called.

@@ -2,7 +2,6 @@
 
 #include "compiler/Stages.h"
 #include "compiler/assembly/Assembly.h"
-#include "compiler/cpu/LateReaders.h"
 #include "compiler/cpu/MathLibrary.h"
 #include "compiler/cpu/Retarget.h"
 #include "compiler/cpu/Runtime.h"
@@ -11,6 +10,7 @@
 #include "compiler/passes/HalfConversions.h"
 #include "compiler/passes/Inlining.h"
 #include "compiler/passes/Kernels.h"
+#include "compiler/passes/LateReaders.h"
 #include "compiler/passes/Lockstep.h"
 #include "compiler/passes/Parameters.h"
 #include "compiler/passes/Primitives.h"

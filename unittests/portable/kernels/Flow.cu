@@ -214,3 +214,37 @@ CHECKED(reductionsShareTheirArray) {
   }
   CHECK(value == 6);
 }
+
+CHECKED(shufflesAtFixedDistances) {
+  BEGIN;
+  const int own = in[t];
+  const int down = __shfl_down_sync(~0U, own, 5), up = __shfl_up_sync(~0U, own, 3, 8);
+  CHECK(down == (lane < 27 ? own + 5 : own));
+  CHECK(up == (lane % 8 < 3 ? own : own - 3));
+  const int across = __shfl_xor_sync(~0U, own, 3), seventh = __shfl_sync(~0U, own, 7);
+  CHECK(across == (t ^ 3) + 1 && seventh == warp * 32 + 8);
+  const unsigned odd = __ballot_sync(~0U, own % 2);
+  CHECK(odd == 0x55555555);
+  CHECK(threadIdx.x / 32 * 32 + threadIdx.x % 32 + 1 == in[threadIdx.x]);
+}
+
+CHECKED(onlyTheFirstThreadsWork) {
+  BEGIN;
+  __shared__ int marks[64];
+  const int x = threadIdx.x, y = threadIdx.y, two = in[1];
+  marks[t] = 0;
+  __syncthreads();
+  if (x < two * y - 1)
+    marks[t] += 1;
+  __syncthreads();
+  if (x == 0)
+    marks[t] += 2;
+  __syncthreads();
+  if (x <= two)
+    marks[t] += 4;
+  __syncthreads();
+  if (x >= two)
+    marks[t] += 8;
+  __syncthreads();
+  CHECK(marks[t] == (x < 2 * y - 1) + 2 * (x == 0) + 4 * (x <= 2) + 8 * (x >= 2));
+}

@@ -39,6 +39,15 @@ SE_ALIASES(double)
 #define se_double2 se_ulong2
 #endif
 
+// See OpenClAbi.h and opencl/waits/SubGroups.h.
+#if SE_LAUNCHES_IN_WARPS && !SE_MISCOMPILES_LOOPS && defined(cl_khr_subgroup_ballot) &&            \
+    defined(cl_khr_subgroup_rotate)
+#define SE_HAS_WARPS 1
+#define SE_WARP_KERNEL kernel __attribute__((intel_reqd_sub_group_size(32)))
+#else
+#define SE_HAS_WARPS 0
+#endif
+
 // The OpenCL platform knows which drivers have the faults below.
 
 // See opencl/text/Qualifiers.h.
@@ -48,7 +57,19 @@ SE_ALIASES(double)
 #define SE_ALIASED
 #endif
 
+// See opencl/text/Hints.h.
+#if SE_RUNS_EMPTY_ARMS
+#define SE_EXPECT __builtin_expect
+#else
+#define SE_EXPECT(condition, value) condition
+#endif
+
 // See opencl/blocks/WholeBlock.h.
+// It is the first work-item of the last row. A driver's loop over the work-items then skips each
+// other row at once. For the first row, LLVM would join the tests into one on every work-item.
+#define se_runs_block()                                                                            \
+  (get_local_id(2) + 1 == get_local_size(2) && get_local_id(1) + 1 == get_local_size(1) &&         \
+   get_local_id(0) == 0)
 #define se_block_threads (se_local_size0 * se_local_size1 * se_local_size2)
 #define SE_FOR_EACH_THREAD(bytes, alignment)                                                       \
   ((private char *)(ulong)__builtin_alloca_with_align(se_block_threads * (ulong)bytes,             \

@@ -1,6 +1,7 @@
 #include "compiler/opencl/text/Body.h"
 
 #include "compiler/opencl/text/Expressions.h"
+#include "compiler/opencl/text/Hints.h"
 #include "compiler/opencl/text/Memory.h"
 #include "compiler/passes/AddressSpaces.h"
 
@@ -64,7 +65,7 @@ class BodyWriter {
 public:
   BodyWriter(Function &function, Names names, Refusals &refusals, StringRef loopHead)
       : operands_(function, std::move(names)), refusals_(refusals), loopHead_(loopHead),
-        loops_(DominatorTree(function)) {
+        loops_(DominatorTree(function)), hints_(findNarrowArms(function)) {
     for (const BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
       labels_[block] = "b" + std::to_string(labels_.size());
       const Loop *loop = loops_.getLoopFor(block);
@@ -135,6 +136,13 @@ private:
     addLine(accessesMemory(instruction) ? "$1" : hasVariable ? "$0 = $1;" : "$1;", {name, text});
   }
 
+  std::string spellCondition(const BranchInst &branch) const {
+    const std::string condition = operands_.get(branch.getCondition());
+    const auto hint = hints_.find(&branch);
+    return hint == hints_.end() ? condition
+                                : fill("SE_EXPECT($0, $1)", {condition, hint->second ? "1" : "0"});
+  }
+
   void writeBranch(const BasicBlock &block, const BasicBlock *next) {
     for (const BasicBlock *target :
          SetVector<const BasicBlock *>(succ_begin(&block), succ_end(&block)))
@@ -150,8 +158,7 @@ private:
       const bool isNegated = branch->isConditional() && branch->getSuccessor(0) == next;
       if (branch->isConditional())
         addLine(isNegated ? "if (!$0) goto $1;" : "if ($0) goto $1;",
-                {operands_.get(branch->getCondition()),
-                 getLabel(block, branch->getSuccessor(isNegated))});
+                {spellCondition(*branch), getLabel(block, branch->getSuccessor(isNegated))});
       jump(branch->getSuccessor(branch->isConditional() && !isNegated));
     } else if (const auto *choice = dyn_cast<SwitchInst>(end);
                choice && !isWide(choice->getCondition()->getType())) {
@@ -176,6 +183,7 @@ private:
   Refusals &refusals_;
   const std::string loopHead_;
   const LoopInfo loops_;
+  const DenseMap<const BranchInst *, bool> hints_;
   /// The blocks of each loop, or of no loop, in order. An inner loop's header stands for all of it.
   DenseMap<const Loop *, SmallVector<const BasicBlock *>> members_;
   DenseMap<const BasicBlock *, std::string> labels_;

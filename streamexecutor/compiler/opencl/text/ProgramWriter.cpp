@@ -31,7 +31,7 @@ SmallVector<std::string> toArguments(ArrayRef<std::string> parameters) {
 } // namespace
 
 SmallVector<Function *> KernelForms::getAll() const {
-  SmallVector<Function *> all{general, forNvidia, wholeBlock};
+  SmallVector<Function *> all{general, forNvidia, forSubGroups, wholeBlock};
   erase(all, nullptr);
   return all;
 }
@@ -84,7 +84,7 @@ std::string ProgramWriter::writeWholeBlock(Function &function, const std::string
   }
   return fill("__attribute__((noinline)) void se_threads_$0($1) {\n$2}\n"
               "__attribute__((noinline)) void se_block_$0($1) {\n  se_threads_$0($3);\n}\n"
-              "SE_BLOCK_KERNEL void $0($4) {\n$5  if (se_rank() == 0)\n    se_block_$0($6);\n}\n",
+              "SE_BLOCK_KERNEL void $0($4) {\n$5  if (se_runs_block())\n    se_block_$0($6);\n}\n",
               {name, spellList(all),
                writeBody(function, std::move(names), program_.refusals, "SE_BLOCK_LOOP"),
                join(toArguments(all), ", "), spellList(parameters), shared, join(arguments, ", ")});
@@ -166,6 +166,9 @@ HiddenParameters ProgramWriter::addKernel(const kit::Symbol &symbol, const Kerne
     text = prefer(forms.risk == Risk::Loops ? "SE_MISCOMPILES_LOOPS"
                                             : "SE_MISCOMPILES_LOOPS || SE_MISCOMPILES_TANGLES",
                   writeWholeBlock(*forms.wholeBlock, symbol.symbol, parameters), text);
+  if (forms.forSubGroups)
+    text += fill("#if SE_HAS_WARPS\nSE_WARP_KERNEL void se_in_warps_$0($1) {\n$2}\n#endif\n",
+                 {symbol.symbol, spellList(parameters), writeBodyOf(*forms.forSubGroups)});
   text_ += "\n" + text;
   return hidden;
 }

@@ -18,12 +18,14 @@ struct HiddenParameters {
   bool readsSharedSize = false;
 };
 
-/// The bodies of one kernel, of which the driver's preprocessor picks one.
+/// The bodies of one kernel, of which the driver's preprocessor picks one. That for sub-groups is
+/// a second kernel.
 struct KernelForms {
   Function *general;
-  Function *forNvidia = nullptr;  ///< See waits/Ptx.h.
-  Function *wholeBlock = nullptr; ///< See blocks/WholeBlock.h.
-  Risk risk = Risk::None;         ///< It decides which drivers take that one.
+  Function *forNvidia = nullptr;    ///< See waits/Ptx.h.
+  Function *forSubGroups = nullptr; ///< See waits/SubGroups.h.
+  Function *wholeBlock = nullptr;   ///< See blocks/WholeBlock.h.
+  Risk risk = Risk::None;           ///< It decides which drivers take that one.
 
   SmallVector<Function *> getAll() const;
 };

@@ -41,4 +41,15 @@ SmallVector<Distance> findDistances(Value *sourceLane) {
   return distances;
 }
 
+Value *emitChoice(Builder &ir, ArrayRef<Distance> distances,
+                  function_ref<Value *(const Distance &)> read) {
+  Value *chosen = read(distances.back());
+  for (const Distance &distance : distances.drop_back()) {
+    Value *isReader = ir.CreateTrunc(
+        ir.CreateLShr(ir.getInt32(distance.readers), emit(ir, Index::Lane)), ir.getInt1Ty());
+    chosen = ir.CreateSelect(isReader, read(distance), chosen);
+  }
+  return chosen;
+}
+
 } // namespace streamexecutor::compiler::opencl

@@ -17,4 +17,8 @@ struct Distance {
 /// Empty if `sourceLane` depends on more than the thread's own lane.
 SmallVector<Distance> findDistances(Value *sourceLane);
 
+/// Has every lane read at every distance, and gives it what it read at its own.
+Value *emitChoice(Builder &ir, ArrayRef<Distance> distances,
+                  function_ref<Value *(const Distance &)> read);
+
 } // namespace streamexecutor::compiler::opencl

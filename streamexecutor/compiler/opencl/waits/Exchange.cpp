@@ -2,6 +2,7 @@
 
 #include "compiler/opencl/Builtins.h"
 #include "compiler/opencl/waits/Divergence.h"
+#include "compiler/opencl/waits/SubGroups.h"
 
 namespace streamexecutor::compiler::opencl {
 namespace {
@@ -12,13 +13,34 @@ Value *getWarpElement(Builder &ir, Type *type, Value *array, Value *lane) {
   return ir.CreateGEP(type, array, ir.CreateOr(first, lane));
 }
 
+/// A reduction combines a shuffle's result with the word that went into it. If that word is read
+/// back from local memory, a CPU driver need not keep a second copy across the barrier. So those
+/// uses are given to a placeholder, which is returned.
+Instruction *separateOwnWord(CallInst &shuffle) {
+  Value *word = shuffle.getArgOperand(2);
+  const auto *cast = dyn_cast<BitCastInst>(word);
+  Value *source = cast ? cast->getOperand(0) : word;
+  BasicBlock *resume = shuffle.getParent()->getSingleSuccessor();
+  auto *own = llvm::cast<Instruction>(Builder(shuffle.getNextNode()).CreateFreeze(word));
+  if (isa<Constant>(source))
+    return own;
+  Value *ownSource = Builder(resume->getFirstNonPHI()).CreateBitCast(own, source->getType());
+  SmallPtrSet<const Value *, 8> results{&shuffle};
+  for (Instruction &user : make_range(resume->getFirstNonPHIIt(), resume->end()))
+    if (any_of(user.operands(), [&](const Value *operand) { return results.contains(operand); })) {
+      results.insert(&user);
+      user.replaceUsesOfWith(source, ownSource);
+    }
+  return own;
+}
+
 } // namespace
 
-Exchange::Exchange(Function &kernel, unsigned maxThreads)
-    : kernel_(kernel), maxThreads_(maxThreads) {
+Exchange::Exchange(Function &kernel, unsigned maxThreads, Means means)
+    : kernel_(kernel), maxThreads_(maxThreads), means_(means) {
   for (CallInst *wait : findWaits(kernel))
-    if (getPrimitive(wait) == Primitive::Shuffle)
-      distances_[wait] = findDistances(wait->getArgOperand(3));
+    if (getPrimitive(wait) == Primitive::Shuffle && !wait->use_empty())
+      shuffles_[wait] = {findDistances(wait->getArgOperand(3)), separateOwnWord(*wait)};
 }
 
 /// Gives the count of the array's uses, with this one.
@@ -46,6 +68,8 @@ Value *Exchange::publish(Builder &ir, Value *value) {
 }
 
 Value *Exchange::emitBallot(Builder &ir, Value *condition) {
+  if (means_ == Means::SubGroups)
+    return emitSubGroupBallot(ir, condition);
   Value *votes = publish(ir, ir.CreateZExt(condition, ir.getInt8Ty()));
   return emitBuiltin(ir, "se_warp_gather_votes($0)", ir.getInt32Ty(),
                      getWarpElement(ir, ir.getInt8Ty(), votes, ir.getInt32(0)), Effects::Memory);
@@ -60,21 +84,21 @@ Value *Exchange::emitMatch(Builder &ir, Value *word) {
 Value *Exchange::emitShuffle(Builder &ir, CallInst &shuffle, Value *isActive) {
   Type *word = ir.getInt32Ty();
   Value *own = ir.CreateSelect(isActive, shuffle.getArgOperand(2), ir.getInt32(0));
+  const Shuffle &facts = shuffles_.at(&shuffle);
+  if (means_ == Means::SubGroups)
+    if (Value *result = emitSubGroupShuffle(ir, own, facts.distances))
+      return result;
+
   Value *all = publish(ir, own);
-  const SmallVector<Distance> distances = distances_.lookup(&shuffle);
-  Value *gathered = ir.CreateLoad(
-      word, getWarpElement(ir, word, all,
-                           ir.CreateAnd(ir.CreateFreeze(shuffle.getArgOperand(3)), warpSize - 1)));
-  if (distances.empty() || distances.size() > 2)
-    return gathered;
   const auto read = [&](const Distance &distance) -> Value * {
-    Value *address =
-        ir.CreateGEP(word, ir.CreateGEP(word, all, emitRank(ir)), ir.getInt64(distance.lanesAway));
-    return distance.lanesAway == 0 ? own : ir.CreateLoad(word, address);
+    return ir.CreateLoad(word, ir.CreateGEP(word, ir.CreateGEP(word, all, emitRank(ir)),
+                                            ir.getInt64(distance.lanesAway)));
   };
-  Value *readsFirst = ir.CreateLShr(ir.getInt32(distances.front().readers), emit(ir, Index::Lane));
-  Value *first = read(distances.front());
-  return ir.CreateSelect(ir.CreateTrunc(readsFirst, ir.getInt1Ty()), first, read(distances.back()));
+  replace(facts.own, read({}));
+  if (!facts.distances.empty() && facts.distances.size() <= 2)
+    return emitChoice(ir, facts.distances, read);
+  Value *lane = ir.CreateAnd(ir.CreateFreeze(shuffle.getArgOperand(3)), warpSize - 1);
+  return ir.CreateLoad(word, getWarpElement(ir, word, all, lane));
 }
 
 Value *Exchange::lower(Builder &ir, CallInst &wait, Value *isActive) {

@@ -14,8 +14,11 @@ namespace streamexecutor::compiler::opencl {
 
 class Exchange {
 public:
+  /// With SubGroups, the operations that suit them need no memory: see SubGroups.h.
+  enum class Means { Memory, SubGroups };
+
   /// It must be made before the kernel is predicated, which hides what values are made of.
-  Exchange(Function &kernel, unsigned maxThreads);
+  Exchange(Function &kernel, unsigned maxThreads, Means means);
 
   /// Gives the wait's result. `isActive` is false in the threads that only keep the others company.
   Value *lower(Builder &ir, CallInst &wait, Value *isActive);
@@ -31,6 +34,11 @@ private:
     AllocaInst *turn = nullptr; ///< A variable that counts its uses.
   };
 
+  struct Shuffle {
+    SmallVector<Distance> distances;
+    Instruction *own = nullptr; ///< Stands for the thread's own word after the shuffle.
+  };
+
   Value *takeTurn(Builder &ir, Array &array, unsigned bits, unsigned halfCount);
   /// Every thread writes its value, and gets the address of them all.
   Value *publish(Builder &ir, Value *value);
@@ -40,7 +48,8 @@ private:
 
   Function &kernel_;
   const unsigned maxThreads_;
-  DenseMap<const CallInst *, SmallVector<Distance>> distances_;
+  const Means means_;
+  DenseMap<const CallInst *, Shuffle> shuffles_;
   Array words_, bytes_, marks_;
 };
 

@@ -9,7 +9,8 @@
 ///  - by predication, if some threads skip a wait (Predication.h);
 ///  - with a state machine, if threads at different waits may need each other (StateMachine.h).
 ///
-/// NVIDIA's driver takes PTX, and needs none of this (Ptx.h).
+/// NVIDIA's driver takes PTX, and needs none of this (Ptx.h). On a device whose sub-groups are
+/// warps, most votes and shuffles need no barrier (SubGroups.h).
 #pragma once
 
 #include "compiler/opencl/Failures.h"
@@ -21,6 +22,8 @@ struct WaitPlan {
   std::string explanation; ///< For --explain.
   /// A copy of the kernel with PTX. Null if it has only barriers, which all its threads reach.
   Function *forNvidia = nullptr;
+  /// A copy for such sub-groups. Null if no operation suits them, or it is a state machine.
+  Function *forSubGroups = nullptr;
   unsigned maxThreads = 0; ///< That its local memory has room for, or zero if it needs none.
 };
 

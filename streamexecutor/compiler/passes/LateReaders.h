@@ -7,7 +7,7 @@
 ///     partial[warp] = sum;
 ///
 /// It is a race, but a GPU's warps all leave the barrier at once and have read long before one
-/// writes. Here the first warp would run on to its write before the second has read.
+/// writes. On a CPU the first warp would run on to its write before the second has read.
 #pragma once
 
 #include "compiler/passes/Ir.h"

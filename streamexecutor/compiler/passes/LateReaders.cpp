@@ -1,4 +1,4 @@
-#include "compiler/cpu/LateReaders.h"
+#include "compiler/passes/LateReaders.h"
 
 #include "compiler/passes/AddressSpaces.h"
 #include "compiler/passes/Primitives.h"
