@@ -20,3 +20,10 @@ __global__ void data(int *x) {
   if (x[threadIdx.x] < 0)
     x[threadIdx.x] = 0;
 }
+
+// CHECK-LABEL: kernel void k3_loop(
+// CHECK-NOT: SE_EXPECT
+__global__ void loop(int *x, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x)
+    x[i] = 0;
+}

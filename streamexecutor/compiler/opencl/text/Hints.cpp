@@ -38,6 +38,9 @@ bool comesFromPlaceInBlock(const Value *condition) {
 DenseMap<const BranchInst *, bool> findNarrowArms(Function &function) {
   const PostDominatorTree after(function);
   const LoopInfo loops{DominatorTree(function)};
+  const auto startsLoop = [&](const BasicBlock *arm) {
+    return loops.isLoopHeader(arm) || loops.isLoopHeader(arm->getSingleSuccessor());
+  };
   DenseMap<const BranchInst *, bool> found;
   for (const BranchInst *branch : collect<BranchInst>(function)) {
     const BasicBlock *block = branch->getParent();
@@ -47,6 +50,7 @@ DenseMap<const BranchInst *, bool> findNarrowArms(Function &function) {
       continue;
     for (const unsigned way : {0, 1})
       if (after.properlyDominates(branch->getSuccessor(way), block) &&
+          !startsLoop(branch->getSuccessor(1 - way)) &&
           comesFromPlaceInBlock(branch->getCondition()))
         found[branch] = way == 0;
   }

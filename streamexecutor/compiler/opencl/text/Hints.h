@@ -6,7 +6,8 @@
 ///     if (threadIdx.x < stride) ...       if (SE_EXPECT(threadIdx.x < stride, 0)) ...
 ///
 /// The condition must come from the thread's place in its block, so that neighbours mostly agree.
-/// One that has the block's index is a test of bounds, which most threads pass.
+/// One that has the block's index is a test of bounds, which most threads pass. Most also pass the
+/// test before a loop.
 #pragma once
 
 #include "compiler/passes/Ir.h"
