@@ -99,6 +99,23 @@ TEST_P(AlgorithmBadIndices, AreFoundAfterManyEventsWithNoWait) {
   expectBad(gatherAt(3).toHost().takeError(), 3);
 }
 
+TEST_P(AlgorithmBadIndices, AreNotMissedWhileAnotherThreadWaits) {
+  const std::jthread waiter([this](const std::stop_token &stop) {
+    while (!stop.stop_requested())
+      if (!stream.isDone())
+        consumeError(stream.blockHostUntilDone());
+      else
+        std::this_thread::yield();
+  });
+  for (int i = 0; i < (isSimulator() ? 6 : 200); ++i) {
+    gatherAt(0);
+    if (i % 3 == 0)
+      stream.thenCallback([] {});
+    gatherAt(2 + i % 2);
+    ASSERT_EQ(stream.reset().getCode(), i % 2 ? ErrorCode::InvalidArgument : ErrorCode::Success);
+  }
+}
+
 TEST_P(AlgorithmBadIndices, FailTheStreamOfTheirReplayAlone) {
   const Ints totals = ints({0, 0, 0}), indices = ints({0, 2}), source = ints({10, 20, 30});
   const auto record = [&](const Ints &at) {
