@@ -69,7 +69,7 @@ class AlgorithmSums : public AlgorithmTest {
 protected:
   /// The sums are exact in any order. Small outputs take another path than large ones.
   template <typename T> void compareScatterAdd(T scale) {
-    for (const std::size_t size : {1, 7, 100, 2048, 2049}) {
+    for (const std::size_t size : {1, 7, 100, 2048, 2049, 30'000}) {
       const std::size_t count = isSimulator() ? 1031 : 20'000 + random() % 100;
       const std::vector<int> indices = randomInts(count, size);
       const auto next = [&](int) {

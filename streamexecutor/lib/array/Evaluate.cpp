@@ -1,7 +1,6 @@
 // Runs a program as one or more launches.
 #include "array/Generator.h"
 #include "array/ProgramKernel.h"
-#include "array/ScatterSpans.h"
 #include "support/Errors.h"
 
 namespace streamexecutor::detail {
@@ -49,11 +48,12 @@ public:
 
   Error scatterInto(const ArrayView &destination) const noexcept {
     beginUse(destination, stream_, false); // The elements that no index names keep their values.
-    const ArrayProgram &program = call_.program;
-    if (program.kind == ProgramKind::ScatterAdd)
-      return launch(program, destination, getScatterAddSpan(count_, device_.getInfo()));
-    return launch(program, destination,
-                  scattersOnOneCore(program, count_, destination) ? count_ : mapSpan);
+    const DeviceInfo &info = device_.getInfo();
+    std::uint64_t span = getScatterSpan(count_, info);
+    // With no totals to add, short blocks cost nothing, and keep the cores evenly loaded.
+    if (call_.program.kind == ProgramKind::Scatter)
+      span = info.kind == DeviceKind::CPU ? std::min(span, tileElements) : mapSpan;
+    return launch(call_.program, destination, span);
   }
 
 private:

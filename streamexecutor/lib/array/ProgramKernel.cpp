@@ -78,7 +78,8 @@ private:
                                       const Device &device) {
     Expected<Typed> kernel = device.createKernel<Typed>(MultiKernelLoaderSpec().addHostKernel(
         generator.getName(), HostEntry{program.runOnHost, generator.getDraws()}));
-    if (kernel && generator.getDraws().empty()) // Random numbers are drawn into the heap.
+    const bool usesHeap = !generator.getDraws().empty() || program.kind == ProgramKind::ScatterAdd;
+    if (kernel && !usesHeap)
       markSelfContained(*kernel);
     return kernel;
   }
@@ -150,6 +151,14 @@ std::uint64_t getReductionSpan(std::uint64_t count) noexcept {
   while (divideUp(count, span) > span)
     span *= 2;
   return span;
+}
+
+std::uint64_t getScatterSpan(std::uint64_t count, const DeviceInfo &device) noexcept {
+  constexpr std::uint64_t shortest = 4096, longest = 1 << 16; // A block's totals stay accurate.
+  const bool isCpu = device.kind == DeviceKind::CPU;
+  const std::uint64_t wholeRuns = isCpu ? 32 : shortest;
+  const std::uint64_t blocks = (isCpu ? 1 : 8) * std::max<std::uint64_t>(device.computeUnits, 1);
+  return std::clamp(divideUp(divideUp(count, blocks), wholeRuns) * wholeRuns, shortest, longest);
 }
 
 const ProgramKernel *ProgramKernel::find(const ProgramKernel *list, const Device &device) noexcept {

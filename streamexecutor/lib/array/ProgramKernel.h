@@ -20,6 +20,10 @@ std::uint64_t getBlockThreads(const DeviceInfo &device) noexcept;
 /// The span that shares a reduction's sequential work evenly between its two passes.
 std::uint64_t getReductionSpan(std::uint64_t count) noexcept;
 
+/// The span that gives each compute unit an equal share of a scatter, in few blocks, since each
+/// block of a ScatterAdd adds its own totals to a small output.
+std::uint64_t getScatterSpan(std::uint64_t count, const DeviceInfo &device) noexcept;
+
 /// The output, the operands, a BadIndex, and a value for each block.
 inline constexpr std::size_t maxSlots = maxArrayOperands + 3;
 

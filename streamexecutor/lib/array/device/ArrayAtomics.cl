@@ -44,5 +44,12 @@
   }
 #endif
 
+// A compiler that takes inline PTX has an instruction for it, which never has to try again.
+#if SE_RESULT_IS_FLOAT && SE_RESULT_BYTES == 4 && defined(__NV_CL_C_VERSION)
+SE_FUNCTION void addToDevice(__global f32 *total, f32 term) {
+  asm volatile("red.global.add.f32 [%0], %1;" ::"l"(total), "f"(term) : "memory");
+}
+#else
 SE_DEFINE_ADD(addToDevice, __global)
+#endif
 SE_DEFINE_ADD(addToShared, __local)

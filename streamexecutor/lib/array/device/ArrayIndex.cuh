@@ -4,6 +4,12 @@
 #define SE_NOWHERE (~(u64)0)
 
 #if SE_CHECKS_INDICES
+#if SE_THREADS == 1 && defined(__clang__)
+#define SE_LIKELY(condition) __builtin_expect(condition, 1)
+#else
+#define SE_LIKELY(condition) (condition)
+#endif
+
 // The twin of BadIndex in BadIndex.h.
 typedef struct {
   u32 use;
@@ -15,7 +21,7 @@ typedef struct {
 
 SE_FUNCTION u64 checkIndex(BadIndex *bad, u32 use, u32 isSigned, u64 position, u64 index,
                            u64 size) {
-  if (index < size)
+  if (SE_LIKELY(index < size))
     return index;
   if (bad->use == 0) {
     bad->use = use;

@@ -38,6 +38,9 @@ SE_KERNEL SE_SIGNATURE {
   SE_WALK(SE_FOR_LANES(SE_STORE), SE_STORE)
 #else
   SE_ENTER()
+#if SE_CHECKS_INDICES
+#pragma unroll 4
+#endif
   for (u64 i = begin; i < end; ++i)
     SE_STORE(SE_READ_ELEMENT)
 #endif

@@ -6,6 +6,7 @@
 #include <streamexecutor/array/detail/HostLoops.h>
 
 #include <algorithm>
+#include <vector>
 
 namespace streamexecutor::detail {
 
@@ -38,7 +39,6 @@ template <typename T> void addAtomically(T *total, T term) {
 /// Cores would fight over a small destination, so each chunk adds up its own share first.
 template <typename Node> void scatterAddOnHost(const HostChunk &chunk) {
   using T = typename Node::Type;
-  constexpr std::size_t mostTotals = 2048;
   const Node node = bindNode<Node>(chunk);
   auto *const output = static_cast<T *>(chunk.output);
   const auto forEachTerm = [&](auto add) {
@@ -50,11 +50,10 @@ template <typename Node> void scatterAddOnHost(const HostChunk &chunk) {
     }
   };
   const std::size_t size = node.place.size;
-  if (size > mostTotals)
+  if (size > chunk.end - chunk.begin)
     return forEachTerm([&](std::size_t place, T value) { addAtomically(output + place, value); });
 
-  HostTotal<T> totals[mostTotals];
-  std::fill_n(totals, size, 0);
+  std::vector<HostTotal<T>> totals(size);
   forEachTerm([&](std::size_t place, T value) {
     totals[place] = operation::Add::apply<HostTotal<T>>(totals[place], value);
   });

@@ -34,7 +34,16 @@ template <typename Node> void mapOnHost(const HostChunk &chunk) {
   auto *const output = static_cast<typename Node::Type *>(chunk.output);
   const std::size_t end = chunk.end;
   std::size_t i = chunk.begin;
-  for (; end - i >= hostLanes; i += hostLanes) {
+  if constexpr (Node::counts.checksIndices) {
+    // A gather waits for memory. With fewer instructions to each element, more loads are in flight.
+    for (; end - i >= 4; i += 4) {
+      output[i] = node[i];
+      output[i + 1] = node[i + 1];
+      output[i + 2] = node[i + 2];
+      output[i + 3] = node[i + 3];
+    }
+  }
+  for (; !Node::counts.checksIndices && end - i >= hostLanes; i += hostLanes) {
 #if defined(__clang__)
 #pragma clang loop vectorize(assume_safety)
 #elif !defined(__CUDACC__)
