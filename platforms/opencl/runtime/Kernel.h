@@ -63,10 +63,10 @@ public:
 
   /// This kernel, or `inWarps` if the block suits it.
   Kernel &selectFor(const std::array<std::size_t, 3> &block) {
-    return inWarps && block[0] % warpSize == 0 &&
-                   block[0] * block[1] * block[2] <= inWarps->info.maxThreadsPerBlock
-               ? *inWarps
-               : *this;
+    if (!inWarps || block[0] % warpSize != 0)
+      return *this;
+    const std::size_t limit = inWarps->info.maxThreadsPerBlock; // Zero if it is the device's.
+    return limit == 0 || block[0] * block[1] * block[2] <= limit ? *inWarps : *this;
   }
 
   const OffsetPointers offsetPointers;
