@@ -79,7 +79,8 @@ template <typename KernelT> struct KernelSignature;
 } // namespace detail
 
 /// A shared handle, for Stream::thenLaunch. Each parameter is a trivially copyable value, a
-/// GlobalDeviceMemory, a SharedDeviceMemory, a DeviceFunction or a FunctionTable.
+/// GlobalDeviceMemory, a SharedDeviceMemory, a DeviceFunction or a FunctionTable. A
+/// `GlobalDeviceMemory<void>` takes memory of any type.
 template <typename... Parameters> class Kernel : public KernelBase {
 public:
   Kernel() noexcept = default;

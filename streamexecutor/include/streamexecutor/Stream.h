@@ -200,7 +200,7 @@ private:
     using namespace detail;
     if constexpr (sizeof...(P) != sizeof...(A)) {
       static_assert(alwaysFalse<P...>, "thenLaunch: the number of arguments is not the kernel's");
-    } else if constexpr (!(checkArgument<Parameter<P>, Passed<A>>() && ...)) {
+    } else if constexpr (!argumentsFit<std::index_sequence_for<P...>, Kernel<P...>, A...>) {
     } else if constexpr ((Hooked<A> || ...)) {
       const auto use = [&](const Prepared<A> &...prepared) {
         Error error;
@@ -238,7 +238,7 @@ private:
 
   template <typename P, typename A> decltype(auto) convert(const A &argument) const noexcept {
     if constexpr (std::is_null_pointer_v<A> && detail::MemoryObject<P>)
-      return detail::WholeMemory<typename P::ElementTy>{getNullMemory(), {}};
+      return detail::WholeMemory<std::byte>{getNullMemory(), {}};
     else
       return detail::convertArgument<P>(argument);
   }

@@ -3,11 +3,13 @@
 #pragma once
 
 #include <streamexecutor/Error.h>
+#include <streamexecutor/Kernel.h>
 #include <streamexecutor/KernelArgumentTraits.h>
 #include <streamexecutor/detail/ArgumentParts.h>
 #include <streamexecutor/detail/ParameterInfo.h>
 
 #include <concepts>
+#include <cstring>
 #include <limits>
 #include <type_traits>
 #include <utility>
@@ -89,6 +91,22 @@ auto withPrepared(Stream &stream, const KernelBase &kernel, std::index_sequence<
 
 enum class Fit { Good, WrongType, Narrowed, PointerForMemory, ConstForWritable };
 
+/// Whether `A` is the toolkit's own type for `P`, as float3 is for se::float3.
+template <typename P, typename A> constexpr bool isCudasTwin() {
+  if constexpr (std::is_class_v<P> && std::is_class_v<A>) {
+    constexpr std::string_view ours = getTypeName<std::remove_const_t<P>>(),
+                               scope = "streamexecutor::";
+    constexpr std::string_view theirs = getTypeName<std::remove_const_t<A>>();
+    if constexpr (ours.starts_with(scope))
+      return sizeof(P) == sizeof(A) &&
+             (theirs == "__half" ? ours == "streamexecutor::half"
+              : theirs == "__nv_bfloat16"
+                  ? ours == "streamexecutor::bfloat16"
+                  : IsSequence<std::remove_const_t<P>> && ours.substr(scope.size()) == theirs);
+  }
+  return false;
+}
+
 template <typename P, typename A> constexpr Fit getFit() {
   if constexpr (std::is_null_pointer_v<A> &&
                 Packing<P>::type == KernelArgumentType::GLOBAL_DEVICE_MEMORY) {
@@ -99,7 +117,8 @@ template <typename P, typename A> constexpr Fit getFit() {
   } else if constexpr (MemoryObject<P>) {
     using Wanted = typename P::ElementTy;
     using Given = typename std::remove_pointer_t<A>::ElementTy;
-    if (!std::is_same_v<const Wanted, const Given>)
+    if (!std::is_same_v<const Wanted, const Given> && !std::is_void_v<Wanted> &&
+        !isCudasTwin<Wanted, Given>())
       return Fit::WrongType;
     return std::is_const_v<Given> && !std::is_const_v<Wanted> ? Fit::ConstForWritable : Fit::Good;
   } else if constexpr (std::is_arithmetic_v<P> && std::floating_point<A>) {
@@ -108,23 +127,40 @@ template <typename P, typename A> constexpr Fit getFit() {
     return !std::is_array_v<A> && std::is_convertible_v<A, P> ? Fit::Good : Fit::WrongType;
   } else {
     const bool number = std::is_arithmetic_v<P> && Integer<A>;
-    return number || std::is_same_v<P, A> ? Fit::Good : Fit::WrongType;
+    return number || std::is_same_v<P, A> || isCudasTwin<P, A>() ? Fit::Good : Fit::WrongType;
   }
 }
 
-/// Fails to compile with one message, beside which the compiler prints both types.
-template <typename ParameterType, typename ArgumentType> constexpr bool checkArgument() {
-  constexpr Fit fit = getFit<ParameterType, ArgumentType>();
-  static_assert(fit != Fit::WrongType, "thenLaunch: an argument's type is not its parameter's");
-  static_assert(fit != Fit::Narrowed,
+/// Compilers print these arguments at the top of their message, where an assertion's own text
+/// cannot have them.
+template <std::size_t position, typename ParameterType, typename ArgumentType>
+struct LaunchArgument {
+  static constexpr Fit fit = getFit<ParameterType, ArgumentType>();
+  static constexpr bool hasRightType = fit != Fit::WrongType, isWideEnough = fit != Fit::Narrowed,
+                        isDeviceMemory = fit != Fit::PointerForMemory,
+                        isWritable = fit != Fit::ConstForWritable;
+};
+
+/// Fails to compile with one message. The position counts from 1.
+template <std::size_t position, typename ParameterType, typename ArgumentType>
+constexpr bool checkArgument() {
+  using Argument = LaunchArgument<position, ParameterType, ArgumentType>;
+  static_assert(Argument::hasRightType, "thenLaunch: an argument's type is not its parameter's");
+  static_assert(Argument::isWideEnough,
                 "thenLaunch: a floating-point argument would be narrowed; write 2.0f or cast it");
-  static_assert(fit != Fit::PointerForMemory,
+  static_assert(Argument::isDeviceMemory,
                 "thenLaunch: a plain pointer was given for device memory; pass GlobalDeviceMemory "
                 "or a slice");
-  static_assert(fit != Fit::ConstForWritable,
+  static_assert(Argument::isWritable,
                 "thenLaunch: read-only memory was given for a parameter that the kernel may write");
-  return fit == Fit::Good;
+  return Argument::fit == Fit::Good;
 }
+
+template <typename Positions, typename Parameters, typename... A>
+inline constexpr bool argumentsFit = false;
+template <std::size_t... index, typename... P, typename... A>
+inline constexpr bool argumentsFit<std::index_sequence<index...>, Kernel<P...>, A...> =
+    (checkArgument<index + 1, Parameter<P>, Passed<A>>() && ...);
 
 /// Why a launch was refused before it was packed.
 struct ArgumentFault {
@@ -153,9 +189,17 @@ template <typename P, typename A> bool findFault(const A &argument, ArgumentFaul
   return false;
 }
 
+template <typename P, typename A> P getTwin(const A &argument) noexcept {
+  P twin;
+  std::memcpy(static_cast<void *>(&twin), &argument, sizeof twin);
+  return twin;
+}
+
 template <typename P, typename A> decltype(auto) convertArgument(const A &argument) noexcept {
   if constexpr (MemoryObject<P> || std::is_same_v<P, A>)
     return (argument);
+  else if constexpr (isCudasTwin<P, A>())
+    return getTwin<P>(argument);
   else
     return static_cast<P>(argument);
 }
