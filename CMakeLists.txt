@@ -19,6 +19,8 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(GNUInstallDirs)
+# All that a built program does not need. The rest is the component `runtime`.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
 include(streamexecutor/cmake/Targets.cmake)
 
 find_package(Threads REQUIRED)
@@ -44,11 +46,14 @@ if(SE_BUILD_TESTS OR SE_BUILD_EXAMPLES)
 endif()
 
 include(streamexecutor/compiler/device/EmbedHeaders.cmake)
+include(streamexecutor/cmake/AddKernels.cmake)
 include(streamexecutor/cmake/EmbedKernels.cmake)
 include(streamexecutor/cmake/Programs.cmake)
 
 add_subdirectory(streamexecutor)
 add_subdirectory(platforms)
+# Whether programs of ours can use se_add_kernels.
+_se_find_compiler(SE_HAVE_COMPILER)
 if(SE_UNITY_BUILD)
   include(streamexecutor/cmake/Unity.cmake)
   se_merge_sources("${PROJECT_SOURCE_DIR}/streamexecutor")

@@ -20,7 +20,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 packages=(g++ cmake ninja-build libfmt-dev libxxhash-dev nlohmann-json3-dev libtbb-dev
   libboost-context-dev)
 compiler_packages=(libclang-19-dev libclang-cpp19-dev llvm-19-dev liblld-19-dev libsleef-dev
-  libzstd-dev zlib1g-dev)
+  libzstd-dev zlib1g-dev libclc-19)
 opencl_packages=(ocl-icd-opencl-dev pocl-opencl-icd)
 
 command=${1:-}

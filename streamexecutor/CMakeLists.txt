@@ -38,7 +38,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   add_dependencies(streamexecutor se_platforms)
 endif()
 
-se_install_binary(streamexecutor "${CMAKE_INSTALL_LIBDIR}" EXPORT StreamExecutorTargets)
+se_install_binary(streamexecutor "${CMAKE_INSTALL_LIBDIR}" EXPORT StreamExecutorTargets
+  COMPONENT runtime)
 install(TARGETS streamexecutor_plugin EXPORT StreamExecutorTargets)
 install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 

@@ -1,11 +1,17 @@
-# `cpack` in the build folder makes a .deb and a tarball.
+# `cpack` in the build folder makes a tarball and two .debs: one to run programs, and one to build
+# them.
 
-# The .deb depends on the distribution's libraries. The tarball carries its own, with their
+# The .debs depend on the distribution's libraries. The tarball carries its own, with their
 # licences, as the component `bundled`.
 set(tarball_only COMPONENT bundled EXCLUDE_FROM_ALL)
 set(bundled_packages libfmt-dev libtbb-dev libboost-context-dev)
 
 if(TARGET se-compile)
+  # Every package has a copy of libclc.
+  if(SE_LIBCLC)
+    install(FILES /usr/share/doc/libclc-19/copyright RENAME libclc.copyright OPTIONAL
+      DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/streamexecutor")
+  endif()
   get_target_property(llvm_package se_llvm_static DEBIAN_PACKAGE)
   list(APPEND bundled_packages ${llvm_package} libsleef-dev libzstd-dev zlib1g-dev)
   # LLVM's copyright file only refers to this.
@@ -44,13 +50,30 @@ set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/ArchiveOptions.cmake")
 set(CPACK_PACKAGE_NAME streamexecutor)
 set(CPACK_PACKAGE_VENDOR "The StreamExecutor developers")
 set(CPACK_PACKAGE_CONTACT "${CPACK_PACKAGE_VENDOR}")
-set(CPACK_PACKAGE_DESCRIPTION "The library, its headers, its plugins, its compiler and its tools.")
 set(CPACK_PACKAGE_FILE_NAME "streamexecutor-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_COMPONENTS_ALL runtime development)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++ | clang, opencl-icd")
+# One package had all the files of both.
+set(CPACK_DEBIAN_PACKAGE_CONFLICTS streamexecutor)
+set(CPACK_DEBIAN_PACKAGE_REPLACES streamexecutor)
+
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME streamexecutor-runtime)
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_SECTION libs)
+set(CPACK_DEBIAN_RUNTIME_DESCRIPTION "The library, its plugins and se-info.")
+# Built-in kernels open it, so no file here names it.
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_DEPENDS libsleef3)
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_SUGGESTS "streamexecutor-dev, opencl-icd")
+
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME streamexecutor-dev)
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The headers, the CMake package, se-compile and the manual.")
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "streamexecutor-runtime (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_PROVIDES "streamexecutor (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SUGGESTS "g++ | clang")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS "${SE_LIBRARY_DIR}")
 include(CPack)

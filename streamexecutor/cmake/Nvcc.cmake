@@ -32,20 +32,26 @@ function(_se_get_architecture_flags result)
   set(${result} ${flags} PARENT_SCOPE)
 endfunction()
 
+# Sets `result` to -I and -D options for the target's own. Use it with COMMAND_EXPAND_LISTS.
+function(_se_get_target_flags result target)
+  # /usr/include must stay behind the toolkit's own folders.
+  set(folders "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^/usr/include$>")
+  set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+  set(${result} "$<$<BOOL:${folders}>:-I$<JOIN:${folders},$<SEMICOLON>-I>>"
+    "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},$<SEMICOLON>-D>>" PARENT_SCOPE)
+endfunction()
+
 # Adds the rule that compiles `input` with the include folders and definitions of `target`.
 function(_se_add_nvcc_rule target input output)
   cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "ARCHITECTURES;OPTIONS")
   _se_get_architecture_flags(architectures ${arg_ARCHITECTURES})
-  # /usr/include must stay behind the toolkit's own folders.
-  set(folders "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^/usr/include$>")
-  set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+  _se_get_target_flags(from_target ${target})
   cmake_path(GET output PARENT_PATH folder)
   cmake_path(GET input FILENAME name)
   file(MAKE_DIRECTORY "${folder}")
   add_custom_command(OUTPUT "${output}" DEPENDS "${input}" DEPFILE "${output}.d"
     COMMAND "${SE_NVCC}" ${architectures} ${arg_OPTIONS}
-      "$<$<BOOL:${folders}>:-I$<JOIN:${folders},;-I>>"
-      "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
+      "${from_target}"
       -MD -MF "${output}.d" -o "${output}" "${input}"
     COMMENT "Compiling ${name} with nvcc" COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()

@@ -44,7 +44,11 @@ function(se_install_binary target folder)
     cmake_path(RELATIVE_PATH path BASE_DIRECTORY "${origin}")
     set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${path}")
   endforeach()
-  install(TARGETS ${target} ${ARGN} RUNTIME_DEPENDENCY_SET se_dependencies DESTINATION "${folder}")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" EXPORT "")
+  list(TRANSFORM arg_EXPORT PREPEND "EXPORT;")
+  install(TARGETS ${target} ${arg_EXPORT} RUNTIME_DEPENDENCY_SET se_dependencies
+    RUNTIME DESTINATION "${folder}" ${arg_UNPARSED_ARGUMENTS}
+    LIBRARY DESTINATION "${folder}" ${arg_UNPARSED_ARGUMENTS} NAMELINK_COMPONENT development)
 endfunction()
 
 # se_add_subdirectories(<folder> [EXCEPT <name>...]): adds each folder in it that has a
@@ -71,7 +75,7 @@ function(se_add_platform name)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/platforms")
   add_dependencies(se_platforms ${target})
   se_limit_exports(${target} Plugin.map)
-  se_install_binary(${target} "${CMAKE_INSTALL_LIBDIR}/streamexecutor")
+  se_install_binary(${target} "${CMAKE_INSTALL_LIBDIR}/streamexecutor" COMPONENT runtime)
 endfunction()
 add_custom_target(se_platforms)
 

@@ -14,7 +14,9 @@ if(reason)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(se-compile ${sources} ../kit/CodeBundle.cpp ../kit/CudaToolkit.cpp)
+set(kit_sources CodeBundle CompilerOptions CudaToolkit NvccOptions Process)
+list(TRANSFORM kit_sources REPLACE ".+" "../kit/\\0.cpp")
+add_executable(se-compile ${sources} ${kit_sources})
 se_configure_target(se-compile)
 target_include_directories(se-compile PRIVATE ..)
 target_link_libraries(se-compile PRIVATE se_llvm StreamExecutor::Plugin fmt::fmt Threads::Threads
@@ -35,7 +37,7 @@ file(GLOB wrappers "${SE_CLANG_HEADERS}/__clang_cuda_*.h" "${SE_CLANG_HEADERS}/c
 se_embed_headers(se-compile CudaWrappers.inc ${wrappers})
 file(GLOB helpers CONFIGURE_DEPENDS device/opencl/*.cl)
 se_embed_headers(se-compile OpenClHelpers.inc ${helpers})
-se_embed_text(se-compile Usage.txt)
+se_embed_text(se-compile Usage.txt ../include/streamexecutor/DeviceCode.h)
 
 if(NOT CMAKE_CROSSCOMPILING)
   set(data ../share/streamexecutor)
@@ -44,6 +46,15 @@ if(NOT CMAKE_CROSSCOMPILING)
     COMMAND se-compile --precompile -o "${SE_BINARY_DIR}/${data}/prelude.pch")
   cmake_path(SET destination NORMALIZE "${CMAKE_INSTALL_BINDIR}/${data}")
   install(FILES "${SE_BINARY_DIR}/${data}/prelude.pch" DESTINATION "${destination}")
+  # The math for PTX, on a machine with no CUDA toolkit.
+  find_file(SE_LIBCLC nvptx64--nvidiacl.bc PATHS ${CMAKE_SYSTEM_PREFIX_PATH} ${CMAKE_PREFIX_PATH}
+    PATH_SUFFIXES lib/clc lib64/clc share/clc DOC "libclc's library for NVIDIA's GPUs")
+  if(SE_LIBCLC)
+    configure_file("${SE_LIBCLC}" "${SE_BINARY_DIR}/${data}/libclc.bc" COPYONLY)
+    install(FILES "${SE_BINARY_DIR}/${data}/libclc.bc" DESTINATION "${destination}")
+  else()
+    message(STATUS "There is no libclc, so math in built-in kernels for CUDA will need the toolkit")
+  endif()
 endif()
 
 add_dependencies(se_platforms se-compile)

@@ -1,6 +1,6 @@
 /// \file
-/// What se-compile's CPU code and the runtime that loads it agree on. Both come from one build, and
-/// the code's bundle names `cpuFormat`, so this is free to change along with that name.
+/// What se-compile's CPU code and the runtime that loads it agree on. Programs have such code built
+/// in, so BuiltInAbi.h says how this may change.
 #pragma once
 
 #include <cstdint>
@@ -27,6 +27,8 @@ inline constexpr std::string_view otherErrorsNote = "note: no kernel depends on 
 inline constexpr std::string_view hostCodeNote = "note: the source's host code was passed over";
 
 inline constexpr std::uint32_t laneCount = 32;
+/// In the shape that code is for, this is any multiple of 32 along x, and any size along y or z.
+inline constexpr std::uint32_t anySize = 0;
 /// Code may read this far to either side of shared and private memory, and ignores what it finds.
 inline constexpr std::uint64_t scratchMargin = 32 << 10;
 /// Nothing else lies this close above the start of dynamic shared memory, so a kernel that overruns

@@ -6,6 +6,7 @@
 #include "compiler/Unit.h"
 #include "compiler/bitcode/BackEnd.h"
 #include "compiler/cpu/BackEnd.h"
+#include "compiler/embed/Embed.h"
 #include "compiler/frontend/FrontEnd.h"
 #include "compiler/opencl/BackEnd.h"
 #include "compiler/passes/Refusals.h"
@@ -54,6 +55,10 @@ llvm::Error writeProduct(const Options &options, const kit::CodeBundle &bundle) 
 }
 
 llvm::Error run(const Options &options) {
+  if (options.action == Action::Help) {
+    llvm::outs() << getUsage();
+    return llvm::Error::success();
+  }
   if (options.action == Action::Precompile)
     return precompilePrelude(options);
   const std::string &name = options.name.empty() ? options.inputs[0] : options.name;
@@ -106,14 +111,15 @@ int main(int count, char **arguments) {
     llvm::errs() << llvm::StringRef(llvm::toString(std::move(error))).rtrim() << '\n';
     return status;
   };
-  llvm::Expected<Options> options = parseOptions({arguments + 1, arguments + count});
-  if (!options)
-    return report(options.takeError(), 2);
-  if (options->action == Options::Action::Help) {
-    llvm::outs() << getUsage();
-    return 0;
-  }
-  const int status = runGuarded([&] { return report(run(*options), 1); });
+  const llvm::ArrayRef<const char *> words(arguments + 1, arguments + count);
+  const int status = runGuarded([&] {
+    if (llvm::is_contained(words, llvm::StringRef("--embed"))) {
+      llvm::Expected<embed::Request> request = embed::parseRequest(words);
+      return request ? report(embed::run(*request), 1) : report(request.takeError(), 2);
+    }
+    llvm::Expected<Options> options = parseOptions(words);
+    return options ? report(run(*options), 1) : report(options.takeError(), 2);
+  });
   llvm::outs().flush();
   std::_Exit(status);
 }

@@ -1,6 +1,6 @@
 /// \file
-/// What se-compile's OpenCL C and the core that launches it agree on. Both come from one build, and
-/// the code's bundle names `openClFormat`, so this is free to change along with that name.
+/// What se-compile's OpenCL C and the core that launches it agree on. Programs have such text
+/// built in, so BuiltInAbi.h says how this may change.
 ///
 /// The bundle's `code` is OpenCL C 1.2 for any driver. A kernel's `symbol` is its name there, and
 /// its `parameters` are those of the CUDA source. A function's `value` is what code calls through.

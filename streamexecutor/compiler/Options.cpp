@@ -6,6 +6,8 @@
 #include <streamexecutor/kit/detail/Text.h>
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 
 namespace streamexecutor::compiler {
@@ -17,18 +19,6 @@ llvm::Error parseNumber(StringRef option, StringRef text, unsigned highest, unsi
   if (text.getAsInteger(10, number) || number == 0 || number > highest)
     return makeError(option + " takes a number from 1 to " + llvm::Twine(highest) + ", not '" +
                      text + "'");
-  return llvm::Error::success();
-}
-
-llvm::Error parseBlock(StringRef text, BlockShape &block) {
-  constexpr unsigned maxThreads = 1024;
-  llvm::SmallVector<StringRef> sizes;
-  text.split(sizes, ',', 2);
-  for (std::size_t i = 0; i < sizes.size(); ++i)
-    if (llvm::Error error = parseNumber("--block", sizes[i], maxThreads, block[i]))
-      return error;
-  if (block[0] * block[1] * block[2] > maxThreads)
-    return makeError("a block has at most 1024 threads, not " + text);
   return llvm::Error::success();
 }
 
@@ -60,7 +50,7 @@ llvm::Error parseSetting(StringRef name, StringRef value, Options &options) {
   if (name == "--target")
     return parseTarget(value, options.target);
   if (name == "--block")
-    return parseBlock(value, options.block.emplace(BlockShape{1, 1, 1}));
+    return parseBlock(value).moveInto(options.block);
   if (name == "--time-limit")
     return parseNumber(name, value, 1 << 20, options.timeLimitSeconds);
   if (name == "--memory-limit")
@@ -73,7 +63,7 @@ llvm::Error parseSetting(StringRef name, StringRef value, Options &options) {
     options.name = value;
   } else if (name == "--specialize") {
     options.action = Options::Action::Specialize;
-    options.symbol = value;
+    options.symbols.emplace_back(value);
   } else {
     return makeError("se-compile has no option '" + name + "'");
   }
@@ -109,9 +99,29 @@ void findNvidiasHeaders(Options &options) {
   }
   if (options.toolkit.empty())
     options.toolkit = kit::findCudaHeaders();
+  if (!options.toolkit.empty())
+    options.libdevice = kit::findLibdevice(options.toolkit);
 }
 
 } // namespace
+
+llvm::Expected<BlockShape> parseBlock(StringRef text) {
+  constexpr unsigned maxThreads = 1024;
+  BlockShape block{1, 1, 1};
+  llvm::SmallVector<StringRef> sizes;
+  text.split(sizes, ',', 2);
+  for (std::size_t i = 0; i < sizes.size(); ++i)
+    if (llvm::Error error = parseNumber("--block", sizes[i], maxThreads, block[i]))
+      return error;
+  if (block[0] * block[1] * block[2] > maxThreads)
+    return makeError("a block has at most 1024 threads, not " + text);
+  return block;
+}
+
+std::string findDataFile(StringRef name) {
+  const std::string program = llvm::sys::fs::getMainExecutable("se-compile", nullptr);
+  return (llvm::sys::path::parent_path(program) + "/../share/streamexecutor/" + name).str();
+}
 
 const char *getUsage() {
   return
@@ -126,6 +136,7 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
       {"--describe", Action::Describe}, {"--precompile", Action::Precompile},
       {"--help", Action::Help},         {"-h", Action::Help}};
   Options options;
+  bool seeksToolkit = true;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const StringRef argument = arguments[i];
     const auto *action = llvm::find_if(actions, [&](const auto &a) { return a.first == argument; });
@@ -137,6 +148,8 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
       options.keepsOnlyExports = true;
     } else if (argument == "--check-shared") {
       options.checksShared = true;
+    } else if (argument == "--no-toolkit") {
+      seeksToolkit = false;
     } else if (argument == "--no-doubles") {
       options.hasDoubles = false;
     } else if (argument == "--fast-math") {
@@ -168,7 +181,11 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
     return makeError("--specialize needs --block");
   if (options.block && options.target != Options::Target::Cpu)
     return makeError("--block is only for the CPU");
-  findNvidiasHeaders(options);
+  if (seeksToolkit)
+    findNvidiasHeaders(options);
+  if (options.action == Action::Object && options.target == Options::Target::Ptx &&
+      options.libdevice.empty())
+    return makeError("an object for PTX needs a CUDA toolkit with its libdevice; set CUDA_HOME");
   return options;
 }
 

@@ -29,13 +29,15 @@ struct Options {
   std::vector<std::string> measurements; ///< "type" or "type.field.field".
   std::string cpu = "native";
   std::optional<BlockShape> block;
-  std::string symbol; ///< The kernel to specialize.
+  std::vector<std::string> symbols; ///< The kernels to specialize.
   std::vector<std::string> printAfter;
   /// The folder of the CUDA toolkit's headers, or empty if there is none.
   std::string toolkit;
+  std::string libdevice;                ///< That toolkit's math library for GPUs, or empty.
   std::vector<std::string> ccclFolders; ///< The user's own CUB, Thrust and libcu++.
   std::string architecture = "sm_75";   ///< For PTX.
   bool keepsOnlyExports = false;
+  bool isBuiltIn = false; ///< The code is for --embed, and the unit needs its Declarations.
   bool explain = false;
   bool hasDoubles = true;
   bool fastMath = false;
@@ -44,7 +46,18 @@ struct Options {
   unsigned memoryLimitMiB = 2048;
 };
 
+/// Whether the code has the toolkit's device functions, and not those of our library.
+inline bool usesToolkitsLibrary(const Options &options) {
+  return options.target == Options::Target::Ptx && !options.libdevice.empty();
+}
+
+/// A file in share/streamexecutor, beside se-compile's folder.
+std::string findDataFile(llvm::StringRef name);
+
 llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments);
+
+/// "X", "X,Y" or "X,Y,Z".
+llvm::Expected<BlockShape> parseBlock(llvm::StringRef text);
 
 const char *getUsage();
 

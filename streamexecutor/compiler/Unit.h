@@ -2,6 +2,8 @@
 /// What the front end gives a back end, and its stored form.
 #pragma once
 
+#include "compiler/Declarations.h"
+
 #include <streamexecutor/kit/CodeBundle.h>
 
 #include <llvm/IR/Module.h>
@@ -17,6 +19,7 @@ struct Unit {
   kit::CodeBundle bundle;
   /// What --describe or --measure prints.
   std::string description;
+  Declarations declarations{}; ///< Only for --embed.
 };
 
 std::string writeBitcode(const llvm::Module &module);

@@ -9,7 +9,7 @@
 namespace streamexecutor::kit {
 namespace {
 
-/// Raise the number when the format changes, and see that each compiler's identity changes too.
+/// Programs have bundles built in, so this format must stay readable: see compiler/BuiltInAbi.h.
 constexpr std::string_view magic = "SEPROD02";
 
 /// The one description of the format. `archive` either writes each field or reads it.

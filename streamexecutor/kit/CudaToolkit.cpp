@@ -43,6 +43,14 @@ std::filesystem::path findCudaHeaders() {
   return {};
 }
 
+std::filesystem::path findNvcc() {
+  std::error_code ignored;
+  for (const std::filesystem::path &root : listToolkitRoots())
+    if (exists(root / "bin/nvcc", ignored))
+      return root / "bin/nvcc";
+  return {};
+}
+
 std::filesystem::path findLibdevice(const std::filesystem::path &headers) {
   std::error_code ignored;
   // NVIDIA's two layouts, and Debian's.

@@ -78,6 +78,17 @@ TEST_P(WholeProgram, ItSeesNvccsMacros) {
   EXPECT_EQ(run(take(device.compile(Source::cuda(bare))), "k"), 1);
 }
 
+TEST_P(WholeProgram, AnOverloadIsExportedWithItsParameters) {
+  Source source = Source::cuda("__global__ void set(int *p) { *p = 1; }\n"
+                               "__global__ void set(unsigned *p) { *p = 2; }");
+  const Module overloads = take(device.compile(source.exportKernel("set(unsigned *)")));
+  const auto out = allocate<unsigned>(1);
+  stream.thenLaunch(
+      1, 1, take(overloads.getKernel<Kernel<GlobalDeviceMemory<unsigned>>>("set(unsigned *)")),
+      out);
+  EXPECT_EQ(download(out)[0], 2);
+}
+
 TEST_P(WholeProgram, ItNeedsNoToolkitOffCuda) {
   if (takes("ptx"))
     GTEST_SKIP() << info().id << " needs one";

@@ -60,6 +60,7 @@ const std::pair<const char *, const char *> headers[] = {
     {"assert.h", libraryHeader},
     {"cassert", libraryHeader},
     {"stdbool.h", ""},
+    {"streamexecutor/DeviceCode.h", ""},
     {"inttypes.h", stdintHeader},
     {"MathMacros.cuh", kit::findDeviceHeader("MathMacros.cuh")},
     {"MathOverloads.cuh", kit::findDeviceHeader("MathOverloads.cuh")}};

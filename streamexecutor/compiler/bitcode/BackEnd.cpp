@@ -67,7 +67,7 @@ void annotateKernel(Function &kernel) {
 
 } // namespace
 
-llvm::Error runBitcodeBackEnd(const Options &options, Module &module, kit::CodeBundle &bundle) {
+void lowerToStandardIr(Module &module, const kit::CodeBundle &bundle) {
   const std::unique_ptr<TargetMachine> machine = createGpuMachine();
   for (Function *kernel : takeKernels(module, bundle))
     annotateKernel(*kernel);
@@ -85,6 +85,10 @@ llvm::Error runBitcodeBackEnd(const Options &options, Module &module, kit::CodeB
         replace(call, lowerToNvvm(ir, *call));
   });
   runPasses(*machine, module, "globaldce");
+}
+
+llvm::Error runBitcodeBackEnd(const Options &options, Module &module, kit::CodeBundle &bundle) {
+  lowerToStandardIr(module, bundle);
   endStage(options, "final", module);
   bundle.format = "llvm-bitcode";
   bundle.code = writeBitcode(module);

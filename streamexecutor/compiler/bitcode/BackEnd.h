@@ -15,6 +15,9 @@
 
 namespace streamexecutor::compiler {
 
+/// Each kernel is then a function that has its symbol's name.
+void lowerToStandardIr(Module &module, const kit::CodeBundle &bundle);
+
 llvm::Error runBitcodeBackEnd(const Options &options, Module &module, kit::CodeBundle &bundle);
 
 } // namespace streamexecutor::compiler

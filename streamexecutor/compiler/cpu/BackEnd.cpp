@@ -38,14 +38,16 @@ llvm::Error buildModule(const Options &options, Module &module, const Target &ta
 
 llvm::Error buildOneShape(const Options &options, Module &module, const Target &target,
                           kit::CodeBundle &bundle) {
-  Function *kernel = module.getFunction(options.symbol);
-  if (!kernel || kernel->isDeclaration() || !module.getNamedGlobal(exportsSymbol))
-    return makeError("the bitcode has no kernel with the symbol '" + options.symbol + "'");
   for (Function &other : module)
-    if (&other != kernel && !other.isDeclaration())
+    if (!is_contained(options.symbols, other.getName()) && !other.isDeclaration())
       other.deleteBody();
-  explain(options, options.name.empty() ? options.symbol : options.name,
-          buildForms(options, *kernel, target), bundle);
+  for (const std::string &symbol : options.symbols) {
+    Function *kernel = module.getFunction(symbol);
+    if (!kernel || kernel->isDeclaration() || !module.getNamedGlobal(exportsSymbol))
+      return makeError("the bitcode has no kernel with the symbol '" + symbol + "'");
+    explain(options, options.name.empty() ? symbol : options.name,
+            buildForms(options, *kernel, target), bundle);
+  }
   module.getNamedGlobal(exportsSymbol)->eraseFromParent();
   return llvm::Error::success();
 }
@@ -71,7 +73,8 @@ llvm::Error runCpuBackEnd(const Options &options, Module &module, kit::CodeBundl
   if (verifyModule(module, &errs()))
     return makeError("se-compile made invalid code, which is a fault of its own");
 
-  llvm::Expected<std::string> code = linkSharedObject(target->emitObject(module));
+  llvm::Expected<std::string> code =
+      linkSharedObject(target->emitObject(module), options.isBuiltIn);
   if (!code)
     return code.takeError();
   bundle.format = cpuFormat;

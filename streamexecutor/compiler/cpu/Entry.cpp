@@ -72,7 +72,8 @@ void wrapInThreadLoops(Function &function, std::optional<BlockShape> block) {
                  return emit(start, Index::BlockDim + axis);
                }));
   for (unsigned axis = 0; block && axis < 3; ++axis)
-    replaceAll(function, Index::BlockDim + axis, ir.getInt32((*block)[axis]));
+    if ((*block)[axis] != anySize)
+      replaceAll(function, Index::BlockDim + axis, ir.getInt32((*block)[axis]));
 }
 
 Function *createEntry(Function &body, Layout layout, const Target &target) {

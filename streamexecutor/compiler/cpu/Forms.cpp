@@ -68,6 +68,10 @@ public:
       optimizeThread(target_.getMachine(), kernel_);
     }
     Form second;
+    if (block == BlockShape{1, 1, 1} && !hasInstruction(kernel_, mayWait)) {
+      describe(makeThreads(), second);
+      return "runs a thread at a time, since a block has only one";
+    }
     std::string obstacle;
     const Form first = makeBest(
         block ? Geometry::choose(*block, seesWarps_) : Geometry(Layout::Rows, {}), obstacle);

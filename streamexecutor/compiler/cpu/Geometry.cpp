@@ -48,8 +48,9 @@ bool Geometry::hasWholeVectors() const {
 }
 
 Value *Geometry::emitSize(Builder &ir, unsigned axis) const {
-  return block_ ? static_cast<Value *>(ir.getInt32((*block_)[axis]))
-                : emit(ir, Index::BlockDim + axis);
+  if (block_ && (*block_)[axis] != anySize)
+    return ir.getInt32((*block_)[axis]);
+  return emit(ir, Index::BlockDim + axis);
 }
 
 Value *Geometry::emitVectorsInRow(Builder &ir) const { return countVectors(ir, emitSize(ir, 0)); }
@@ -72,7 +73,7 @@ Value *Geometry::emitVectorCount(Builder &ir) const {
 
 Value *Geometry::emitVectorIndex(Builder &ir) const {
   CallInst *index = emit(ir, Index::Warp);
-  if (block_)
+  if (block_ && !is_contained(*block_, anySize))
     index->setMetadata(LLVMContext::MD_range,
                        MDBuilder(ir.getContext())
                            .createRange(ir.getInt32(0), cast<Constant>(emitVectorCount(ir))));
@@ -119,10 +120,18 @@ void Geometry::lowerThreadIdx(Function &function) const {
 void fixBlockDim(Function &function, BlockShape block) {
   Builder ir(function.getContext());
   for (unsigned axis = 0; axis < 3; ++axis) {
-    replaceAll(function, Index::BlockDim + axis, ir.getInt32(block[axis]));
+    if (block[axis] != anySize)
+      replaceAll(function, Index::BlockDim + axis, ir.getInt32(block[axis]));
     if (block[axis] == 1)
       replaceAll(function, Index::Thread + axis, ir.getInt32(0));
   }
+  if (block[0] != anySize)
+    return;
+  ir.SetInsertPoint(&function.getEntryBlock().front());
+  CallInst *width = emit(ir, Index::BlockDim);
+  auto *whole = cast<Instruction>(ir.CreateAnd(width, ~(laneCount - 1)));
+  replaceAll(function, Index::BlockDim, width);
+  width->replaceUsesWithIf(whole, [&](const Use &use) { return use.getUser() != whole; });
 }
 
 } // namespace streamexecutor::compiler

@@ -40,7 +40,7 @@ private:
   std::optional<BlockShape> block_;
 };
 
-/// Replaces blockDim with constants.
+/// Replaces blockDim with constants, as far as the shape has them.
 void fixBlockDim(Function &function, BlockShape block);
 
 } // namespace streamexecutor::compiler

@@ -38,7 +38,7 @@ llvm::Error describeFileError(std::error_code code) {
 
 } // namespace
 
-llvm::Expected<std::string> linkSharedObject(StringRef object) {
+llvm::Expected<std::string> linkSharedObject(StringRef object, bool isForOtherMachines) {
   // The files are in memory, so nothing is left behind however the process ends.
   const int input = memfd_create("object", 0), output = memfd_create("module", 0);
   if (input < 0 || output < 0)
@@ -60,9 +60,10 @@ llvm::Expected<std::string> linkSharedObject(StringRef object) {
   // Reading the libraries' symbols is most of a small kernel's link.
   if (callsLibraries(object)) {
     const std::string sleef = findLibraryWith("Sleef_expf_u10");
-    words.insert(words.end(),
-                 {"-rpath", sys::path::parent_path(sleef).str(), sleef, findLibraryWith("erff"),
-                  findLibraryWith("printf"), findLibraryWith("__udivti3")});
+    words.insert(words.end(), {sleef, findLibraryWith("erff"), findLibraryWith("printf"),
+                               findLibraryWith("__udivti3")});
+    if (!isForOtherMachines)
+      words.insert(words.end(), {"-rpath", sys::path::parent_path(sleef).str()});
   }
   const SmallVector<const char *> arguments(
       map_range(words, [](const std::string &word) { return word.c_str(); }));

@@ -7,6 +7,7 @@
 
 namespace streamexecutor::compiler {
 
-llvm::Expected<std::string> linkSharedObject(StringRef object);
+/// If it is for other machines, it does not name the folder of SLEEF.
+llvm::Expected<std::string> linkSharedObject(StringRef object, bool isForOtherMachines);
 
 } // namespace streamexecutor::compiler

@@ -34,6 +34,7 @@ inline constexpr Header toolkitHeaders[] = {
     {"device_atomic_functions.h", ""},
     {"device_double_functions.h", ""},
     {"math_functions.h", ""},
+    {"streamexecutor/DeviceCode.h", ""},
     {"vector_functions.h", ""},
     {"vector_types.h", ""},
 };

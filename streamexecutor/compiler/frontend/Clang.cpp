@@ -9,15 +9,11 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/Path.h>
 
 namespace streamexecutor::compiler {
 namespace {
 
-std::string getPrecompiledPath() {
-  const std::string program = llvm::sys::fs::getMainExecutable("se-compile", nullptr);
-  return (llvm::sys::path::parent_path(program) + "/../share/streamexecutor/prelude.pch").str();
-}
+std::string getPrecompiledPath() { return findDataFile("prelude.pch"); }
 
 /// Those that choose the GPU and the headers.
 std::vector<std::string> describeEnvironment(const Options &options, Prelude prelude) {
@@ -34,8 +30,10 @@ std::vector<std::string> describeEnvironment(const Options &options, Prelude pre
       arguments.emplace_back("-fgpu-approx-transcendentals");
   } else {
     // sm_70 is the first architecture whose lanes can move independently.
-    arguments = {"--cuda-gpu-arch=sm_70", "--cuda-feature=+ptx80", "-D__CUDACC__",
-                 "-fno-builtin-printf"};
+    arguments = {"--cuda-gpu-arch=sm_70", "--cuda-feature=+ptx80", "-D__CUDACC__"};
+    // As a built-in, it becomes a call of the driver's vprintf.
+    if (options.target != Options::Target::Ptx)
+      arguments.emplace_back("-fno-builtin-printf");
   }
   arguments.insert(arguments.end(), {"-isystem", builtInFolder.str()});
   if (!usesSystemHeaders(prelude)) {
@@ -104,12 +102,12 @@ bool canUsePrecompiledPrelude(const Options &options) {
   const auto changesMeaning = [](llvm::StringRef option) {
     return option.starts_with("-f") || (option.starts_with("-std=") && option != "-std=c++17");
   };
-  return options.action != Options::Action::Object &&
+  return options.action != Options::Action::Object && options.target != Options::Target::Ptx &&
          llvm::none_of(options.clangOptions, changesMeaning) &&
          llvm::sys::fs::exists(getPrecompiledPath());
 }
 
-bool runClang(const Options &options, llvm::StringRef text, Prelude prelude,
+bool runClang(const Options &options, const SourceText &text, Prelude prelude,
               clang::FrontendAction &action, clang::DiagnosticConsumer &log) {
   const std::string path =
       options.inputs[0] == "-" ? (builtInFolder + "/stdin/source.cu").str() : options.inputs[0];
@@ -123,7 +121,10 @@ bool runClang(const Options &options, llvm::StringRef text, Prelude prelude,
   if (!invocation || how.Diags->hasErrorOccurred())
     return false;
   invocation->getPreprocessorOpts().addRemappedFile(
-      path, llvm::MemoryBuffer::getMemBuffer(text, path).release());
+      path, llvm::MemoryBuffer::getMemBuffer(text.main, path).release());
+  for (const auto &[header, content] : text.headers)
+    invocation->getPreprocessorOpts().addRemappedFile(
+        header, llvm::MemoryBuffer::getMemBuffer(content, header).release());
   std::vector<std::string> &includes = invocation->getPreprocessorOpts().Includes;
   // These depend on NDEBUG and on the toolkit, so they are not precompiled.
   if (options.action != Options::Action::Precompile)

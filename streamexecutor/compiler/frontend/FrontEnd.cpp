@@ -10,6 +10,8 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Regex.h>
 
 namespace streamexecutor::compiler {
 namespace {
@@ -38,14 +40,25 @@ std::string excuse(const std::string &source, llvm::StringRef messages) {
 }
 
 /// Gives whether there was anything to do.
-bool repair(std::string &source, llvm::ArrayRef<Problem> problems) {
-  std::map<std::size_t, std::string, std::greater<>> insertions;
+bool repair(SourceText &source, llvm::ArrayRef<Problem> problems) {
+  std::map<std::pair<std::string, std::size_t>, std::string, std::greater<>> insertions;
   for (const Problem &problem : problems)
-    if (problem.repair && problem.repair->offset < source.size())
-      insertions.emplace(problem.repair->offset, problem.repair->text);
-  for (const auto &[offset, text] : insertions)
-    source.insert(offset, text);
-  return !insertions.empty();
+    if (const auto &repair = problem.repair;
+        repair && (!repair->header.empty() || repair->offset < source.main.size()))
+      insertions.emplace(std::pair(repair->header, repair->offset), repair->text);
+  bool hasChanged = false;
+  for (const auto &[place, text] : insertions) {
+    const auto &[header, offset] = place;
+    if (!header.empty() && !source.headers.contains(header)) {
+      const auto file = llvm::MemoryBuffer::getFile(header);
+      if (!file || offset > (*file)->getBufferSize())
+        continue;
+      source.headers[header] = (*file)->getBuffer();
+    }
+    (header.empty() ? source.main : source.headers[header]).insert(offset, text);
+    hasChanged = true;
+  }
+  return hasChanged;
 }
 
 /// The outcome of one way to read a source. On failure, `messages` has the errors that matter.
@@ -61,12 +74,12 @@ public:
 
   /// With the quickest prelude that will do.
   Attempt run() const {
-    if (options_.target == Options::Target::Ptx)
+    if (usesToolkitsLibrary(options_))
       return attempt(Prelude::Toolkit);
     std::optional<Triage> unused;
     const Prelude quickest =
         canUsePrecompiledPrelude(options_) ? Prelude::Precompiled : Prelude::BuiltIn;
-    Reading quick = read(source_, quickest, false, unused);
+    Reading quick = read({source_}, quickest, false, unused);
     if (quick.unit.module)
       return {std::move(quick), ""};
     std::array preludes{Prelude::BuiltIn, Prelude::System};
@@ -82,15 +95,15 @@ public:
   }
 
 private:
-  Reading read(const std::string &source, Prelude prelude, bool passesOverMissingHeaders,
+  Reading read(SourceText source, Prelude prelude, bool passesOverMissingHeaders,
                std::optional<Triage> &triage) const {
     enterPhase(Phase::FrontEnd, options_, name_);
-    return readSource(options_, source + spellExports(options_), prelude, passesOverMissingHeaders,
-                      triage, context_);
+    source.main += spellExports(options_);
+    return readSource(options_, source, prelude, passesOverMissingHeaders, triage, context_);
   }
 
   /// Reads it again and again, with more left out, until no error is left or one cannot be.
-  Attempt passOverErrors(std::string source, Prelude prelude) const {
+  Attempt passOverErrors(SourceText source, Prelude prelude) const {
     constexpr unsigned mostReadings = 12;
     std::optional<Triage> triage;
     Attempt result{read(source, prelude, true, triage), ""};
@@ -124,11 +137,11 @@ private:
   }
 
   Attempt attempt(Prelude prelude) const {
-    Attempt plain = passOverErrors(source_, prelude);
+    Attempt plain = passOverErrors({source_}, prelude);
     if (plain.unit.module)
       return plain;
     const std::string excused = excuse(source_, plain.messages);
-    return excused == source_ ? std::move(plain) : passOverErrors(excused, prelude);
+    return excused == source_ ? std::move(plain) : passOverErrors({excused}, prelude);
   }
 
   const Options &options_;
@@ -158,7 +171,7 @@ void allowUnsetValues(llvm::Function &function) {
 llvm::Error precompilePrelude(const Options &options) {
   clang::GeneratePCHAction action;
   ProblemLog log;
-  return runClang(options, "", Prelude::BuiltIn, action, log) ? llvm::Error::success()
+  return runClang(options, {}, Prelude::BuiltIn, action, log) ? llvm::Error::success()
                                                               : makeError(log.getText());
 }
 
@@ -166,6 +179,10 @@ llvm::Expected<Unit> runFrontEnd(const Options &options, llvm::StringRef text,
                                  llvm::LLVMContext &context) {
   text.consume_front("\xEF\xBB\xBF");
   Attempt attempt = FrontEnd(options, text, context).run();
+  if (llvm::Regex("<exports>.*overloaded function type", llvm::Regex::Newline)
+          .match(attempt.messages))
+    attempt.messages +=
+        "note: to choose one of a kernel's overloads, write it as in f(float *, int)\n";
   if (!attempt.unit.module)
     return makeError(attempt.messages + std::string(attempt.hasHostCode ? hostCodeNote : ""));
   llvm::errs() << attempt.messages;

@@ -61,6 +61,7 @@ createFileSystem(Prelude prelude, llvm::StringRef toolkit, llvm::StringRef mainF
   if (prelude == Prelude::Toolkit) {
     for (const Header &header : cudaWrappers)
       addAt(wrapperFolder, header.name, header.text);
+    add("streamexecutor/DeviceCode.h", "");
     // Otherwise the wrapper would find a project's own file of this name.
     if (auto own = llvm::MemoryBuffer::getFile(toolkit + "/cuda.h"))
       files->addFile(wrapperFolder + "/cuda.h", 0, std::move(*own));

@@ -5,6 +5,7 @@
 #include <clang/AST/GlobalDecl.h>
 #include <clang/AST/Mangle.h>
 #include <clang/CodeGen/ModuleBuilder.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -89,6 +90,17 @@ void addListed(llvm::ArrayRef<std::string> names, llvm::StringRef kind,
   }
 }
 
+/// A kernel that is listed by another spelling needs no second entry.
+void dropUnlistedTwins(std::vector<Export> &kernels, std::size_t unlisted) {
+  const std::vector<Export> listed(kernels.begin() + unlisted, kernels.end());
+  const auto isListed = [&](const Export &kernel) {
+    return llvm::any_of(
+        listed, [&](const Export &other) { return other.declaration == kernel.declaration; });
+  };
+  const auto end = kernels.begin() + unlisted;
+  kernels.erase(std::remove_if(kernels.begin(), end, isListed), end);
+}
+
 /// As the host's compiler names the type at run time, since the two are compared.
 std::string spellType(QualType type, const clang::ASTContext &context) {
   const std::unique_ptr<clang::MangleContext> mangler(
@@ -135,6 +147,20 @@ llvm::Constant *emitAddress(const Export &item, clang::CodeGenerator &generator)
   return llvm::cast<llvm::GlobalVariable>(value)->getInitializer();
 }
 
+/// "scale(float *, int)" is one of several overloads.
+std::string spellAddress(llvm::StringRef kernel) {
+  std::size_t start = kernel.rtrim().size();
+  if (!kernel.rtrim().ends_with(")"))
+    return "&" + kernel.str();
+  for (int depth = 0; start > 0;) {
+    const char c = kernel[--start];
+    if ((depth += (c == ')') - (c == '(')) == 0)
+      break;
+  }
+  return llvm::formatv("static_cast<void (*){0}>(&{1})", kernel.substr(start),
+                       kernel.take_front(start));
+}
+
 } // namespace
 
 std::string spellExports(const Options &options) {
@@ -143,7 +169,7 @@ std::string spellExports(const Options &options) {
     for (std::size_t i = 0; i < names.size(); ++i)
       text += llvm::formatv(format, i, names[i]);
   };
-  spell(options.kernels, "auto *__se_kernel{0} = &{1};\n");
+  spell(llvm::map_to_vector(options.kernels, spellAddress), "auto *__se_kernel{0} = {1};\n");
   spell(options.functions, "__device__ auto *__se_function{0} = &{1};\n");
   spell(options.globals, "__device__ auto *__se_global{0} = __builtin_addressof({1});\n");
   text += "#line 1 \"<layout>\"\n";
@@ -174,7 +200,10 @@ Interface findInterface(const Options &options, const clang::ASTContext &context
   findDefinitions(*context.getTranslationUnitDecl(), interface);
   if (options.keepsOnlyExports)
     interface.kernels.clear();
+  const std::size_t unlisted = interface.kernels.size();
   addListed(options.kernels, "kernel", context, interface.kernels);
+  if (options.isBuiltIn)
+    dropUnlistedTwins(interface.kernels, unlisted);
   addListed(options.functions, "function", context, interface.functions);
   addListed(options.globals, "global", context, interface.globals);
   for (std::size_t i = 0; i < options.measurements.size(); ++i)
@@ -208,17 +237,16 @@ std::uint64_t getLaunchBound(const clang::FunctionDecl &kernel) {
                 : 0;
 }
 
-kit::CodeBundle exportInterface(const Interface &interface, llvm::StringRef prefix,
+kit::CodeBundle exportInterface(Interface &interface, llvm::StringRef prefix,
                                 clang::CodeGenerator &generator) {
   const clang::ASTContext &context = *interface.context;
   llvm::Module &module = *generator.GetModule();
   kit::CodeBundle bundle;
   unsigned count = 0;
-  const auto add = [&](llvm::ArrayRef<Export> exports, std::vector<kit::Symbol> &symbols) {
+  const auto add = [&](std::vector<Export> &exports, std::vector<kit::Symbol> &symbols) {
+    std::erase_if(exports, [&](const Export &item) { return !emitAddress(item, generator); });
     for (const Export &item : exports) {
       llvm::Constant *address = emitAddress(item, generator);
-      if (!address)
-        continue;
       kit::Symbol &symbol = symbols.emplace_back();
       symbol.name = item.name;
       symbol.symbol = (prefix + "_" + llvm::Twine(count++)).str();

@@ -45,8 +45,9 @@ plugin::Parameter describeType(clang::QualType type, const clang::ASTContext &co
 /// The number of threads in its __launch_bounds__, or zero.
 std::uint64_t getLaunchBound(const clang::FunctionDecl &kernel);
 
-/// Gives each export a constant in the generator's module, whose name starts with `prefix`.
-kit::CodeBundle exportInterface(const Interface &interface, llvm::StringRef prefix,
+/// Gives each export a constant in the generator's module, whose name starts with `prefix`. It
+/// drops those that have no code.
+kit::CodeBundle exportInterface(Interface &interface, llvm::StringRef prefix,
                                 clang::CodeGenerator &generator);
 
 } // namespace streamexecutor::compiler

@@ -1,16 +1,14 @@
 #include "compiler/frontend/Reading.h"
 
 #include "compiler/frontend/Description.h"
-#include "compiler/frontend/Interface.h"
+#include "compiler/frontend/HostDeclarations.h"
+#include "compiler/frontend/Reach.h"
 #include "compiler/frontend/Redeclarations.h"
 
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
-#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Support/xxhash.h>
 
 namespace streamexecutor::compiler {
@@ -18,22 +16,11 @@ namespace {
 
 /// The functions and other constants that the exports lead to.
 llvm::SetVector<const llvm::Constant *> findReached(const Unit &unit) {
-  llvm::SetVector<const llvm::Constant *> reached;
+  std::vector<const llvm::Constant *> roots;
   for (const auto *symbols : {&unit.bundle.kernels, &unit.bundle.functions, &unit.bundle.globals})
     for (const kit::Symbol &symbol : *symbols)
-      reached.insert(unit.module->getNamedGlobal(symbol.symbol));
-  const auto addOperands = [&](const llvm::User &user) {
-    for (const llvm::Value *operand : user.operands())
-      if (const auto *constant = llvm::dyn_cast<llvm::Constant>(operand);
-          constant && !llvm::isa<llvm::ConstantData>(constant))
-        reached.insert(constant);
-  };
-  for (std::size_t i = 0; i < reached.size(); ++i)
-    if (const auto *function = llvm::dyn_cast<llvm::Function>(reached[i]))
-      llvm::for_each(instructions(*function), addOperands);
-    else
-      addOperands(*reached[i]);
-  return reached;
+      roots.push_back(unit.module->getNamedGlobal(symbol.symbol));
+  return findReachedFrom(roots);
 }
 
 class Reader final : public clang::ASTFrontendAction {
@@ -155,18 +142,22 @@ private:
       reading.neededBodies.push_back(tokens_->find(function->getLocation()));
   }
 
-  void takeUnit(const Interface &interface) {
+  void takeUnit(Interface interface) {
     Unit &unit = reading.unit;
+    if (!omissions_.bodies.empty())
+      for (const Export &kernel : interface.kernels)
+        noteIfSkipped(kernel.declaration);
     unit.bundle = exportInterface(interface, prefix_, *generator_);
     if (!options_.measurements.empty())
       unit.description = describeMeasurements(interface);
     else if (options_.action == Options::Action::Describe)
       unit.description = describe(interface, reading.includes.files);
+    else if (options_.isBuiltIn)
+      unit.declarations = declareForHost(interface, unit.bundle, *generator_);
+    unit.declarations.filesRead = reading.includes.files;
     unit.module.reset(generator_->ReleaseModule());
     if (omissions_.bodies.empty())
       return;
-    for (const Export &kernel : interface.kernels)
-      noteIfSkipped(kernel.declaration);
     for (const llvm::Constant *constant : findReached(unit))
       if (const auto *function = llvm::dyn_cast<llvm::Function>(constant);
           function && function->isDeclaration())
@@ -205,12 +196,13 @@ private:
 
 } // namespace
 
-Reading readSource(const Options &options, const std::string &text, Prelude prelude,
+Reading readSource(const Options &options, const SourceText &text, Prelude prelude,
                    bool passesOverMissingHeaders, std::optional<Triage> &triage,
                    llvm::LLVMContext &context) {
   // Objects are linked by these names, so no two sources may share them.
   const std::string prefix =
-      "__se_" + llvm::utohexstr(llvm::xxh3_64bits(text + llvm::join(options.clangOptions, " ")));
+      "__se_" +
+      llvm::utohexstr(llvm::xxh3_64bits(text.main + llvm::join(options.clangOptions, " ")));
   Reader reader(options, prefix, passesOverMissingHeaders, triage, context);
   if (!runClang(options, text, prelude, reader, reader.log))
     reader.reading.unit.module.reset();

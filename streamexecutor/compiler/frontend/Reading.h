@@ -20,7 +20,7 @@ struct Reading {
 };
 
 /// Leaves out what `triage` says. If there are problems and no triage yet, this makes one.
-Reading readSource(const Options &options, const std::string &text, Prelude prelude,
+Reading readSource(const Options &options, const SourceText &text, Prelude prelude,
                    bool passesOverMissingHeaders, std::optional<Triage> &triage,
                    llvm::LLVMContext &context);
 

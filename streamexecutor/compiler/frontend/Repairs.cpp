@@ -20,17 +20,19 @@ std::optional<Repair> findRepair(const clang::Diagnostic &error) {
     return std::nullopt;
   const clang::SourceManager &sources = error.getSourceManager();
   const auto [file, offset] = sources.getDecomposedSpellingLoc(location);
-  if (file != sources.getMainFileID())
+  const clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+  if (!entry || sources.isInSystemHeader(sources.getLocForStartOfFile(file)))
     return std::nullopt;
+  const std::string header = file == sources.getMainFileID() ? "" : entry->getName().str();
 
   const llvm::StringRef text = sources.getBufferData(file);
   if (followsHint)
-    return Repair{offset, error.getFixItHint(0).CodeToInsert};
+    return Repair{header, offset, error.getFixItHint(0).CodeToInsert};
   if (id == diag::err_invalid_string_udl)
-    return Repair{text.find('_', offset), " "};
+    return Repair{header, text.find('_', offset), " "};
   if (id == diag::err_expected &&
       llvm::Regex(R"(^"[=+]?[a-z]" *\()").match(text.substr(offset, 16)))
-    return Repair{offset, ", "};
+    return Repair{header, offset, ", "};
   return std::nullopt;
 }
 

@@ -12,7 +12,8 @@
 namespace streamexecutor::compiler {
 
 struct Repair {
-  std::size_t offset = 0; ///< In the main file. The library has pasted the user's headers into it.
+  std::string header; ///< The path of one of the user's. Empty for the main file.
+  std::size_t offset = 0;
   std::string text;
 };
 

@@ -3,8 +3,8 @@
 #include "compiler/Stages.h"
 #include "compiler/passes/Pipeline.h"
 #include "compiler/ptx/Assembly.h"
-
-#include <streamexecutor/kit/detail/CudaToolkit.h>
+#include "compiler/ptx/Libclc.h"
+#include "compiler/ptx/OwnLibrary.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
@@ -30,6 +30,10 @@ void exportSymbols(const Options &options, Module &module, kit::CodeBundle &bund
   for (auto *symbols : {&bundle.kernels, &bundle.globals})
     for (kit::Symbol &symbol : *symbols) {
       GlobalVariable *holder = module.getNamedGlobal(symbol.symbol);
+      if (!holder) { // The kernel already has that name.
+        exported.insert(symbol.symbol);
+        continue;
+      }
       auto *object = cast<GlobalObject>(holder->getInitializer()->stripPointerCasts());
       holder->eraseFromParent();
       // Two objects may each have a static one of the same name.
@@ -52,12 +56,17 @@ void exportSymbols(const Options &options, Module &module, kit::CodeBundle &bund
 }
 
 llvm::Error linkMathLibrary(const Options &options, Module &module) {
-  const std::filesystem::path file = kit::findLibdevice(options.toolkit);
+  const bool isToolkits = usesToolkitsLibrary(options);
+  if (!isToolkits && !callsLibclc(module))
+    return llvm::Error::success();
+  const std::string file = isToolkits ? options.libdevice : findDataFile("libclc.bc");
   SMDiagnostic problem;
-  std::unique_ptr<Module> library =
-      getLazyIRFileModule(file.native(), problem, module.getContext());
+  std::unique_ptr<Module> library = getLazyIRFileModule(file, problem, module.getContext());
   if (!library)
-    return makeError("the CUDA toolkit of '" + options.toolkit + "' has no libdevice.10.bc");
+    return makeError("error: math functions in PTX need '" + file + "'" +
+                     (isToolkits ? ""
+                                 : "; build se-compile with libclc-19 installed, or set "
+                                   "CUDA_HOME to a CUDA toolkit"));
   library->setTargetTriple(module.getTargetTriple());
   library->setDataLayout(module.getDataLayout());
   const auto hide = [](Module &linked, const StringSet<> &added) {
@@ -65,7 +74,7 @@ llvm::Error linkMathLibrary(const Options &options, Module &module) {
                       [&](const GlobalValue &value) { return !added.contains(value.getName()); });
   };
   return Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded, hide)
-             ? makeError("cannot link '" + file.native() + "'")
+             ? makeError("cannot link '" + file + "'")
              : llvm::Error::success();
 }
 
@@ -104,7 +113,9 @@ std::string listExclusiveSymbols(const Module &module) {
 } // namespace
 
 llvm::Error runPtxBackEnd(const Options &options, Module &module, kit::CodeBundle &bundle) {
-
+  if (!usesToolkitsLibrary(options))
+    if (llvm::Error error = lowerOwnLibrary(module, bundle))
+      return error;
   const char *const settings[] = {
       "se-compile", options.fastMath ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=2",
       options.fastMath ? "-nvptx-prec-sqrtf32=0" : "-nvptx-prec-sqrtf32=1"};

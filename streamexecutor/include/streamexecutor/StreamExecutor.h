@@ -11,6 +11,7 @@
 /// | check for failure | Error.h |
 /// | hold data | DeviceMemory.h, HostMemory.h, Array.h, Half.h |
 /// | load code | MultiKernelLoaderSpec.h, Source.h, Module.h, Kernel.h |
+/// | share a header with device code | DeviceCode.h |
 /// | run work | Stream.h, Event.h, Graph.h |
 /// | use other libraries | interop/CUDA.h, interop/OpenCL.h, interop/DLPack.h |
 /// | add a platform | plugin/Plugin.h |

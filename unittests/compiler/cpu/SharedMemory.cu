@@ -1,4 +1,4 @@
-// RUN: --print-after=shape --block=1
+// RUN: --print-after=shape --block=2
 
 // Static variables lie below the pointer, an array on a cache line, and dynamic memory at it.
 // CHECK: %[[SHARED:.*]] = call ptr @__se_pointer(i32 1)

@@ -33,3 +33,9 @@ target_link_libraries(consumer PRIVATE StreamExecutor::StreamExecutor)
 se_embed_kernels(consumer scale.cu scale.cl OPTIONAL)
 target_compile_definitions(consumer PRIVATE FACTOR=3 HAVE_NVCC=$<BOOL:${SE_NVCC}>)
 set_target_properties(consumer PROPERTIES EXPORT_COMPILE_COMMANDS ON)
+
+# The program beside this one, with se_add_kernels.
+if(WITH_SHIPPED)
+  add_executable(shipped ../shipped/Shipped.cpp)
+  se_add_kernels(shipped ../shipped/grow.cu KERNELS "growFloats=grow<float>")
+endif()

@@ -4,6 +4,7 @@
 #include "code/PluginModule.h"
 #include "code/cpu/GeneratedKernel.h"
 #include "code/cpu/Log.h"
+#include "code/cpu/ShapeCompiler.h"
 #include "support/FileSizeLimit.h"
 
 #include <map>
@@ -20,7 +21,7 @@ Error describeLoss(std::string_view name) {
 class CpuModule final : public ModuleCode {
 public:
   CpuModule(const DriverDevice &device, kit::CodeBundle bundle,
-            std::unique_ptr<kit::SharedObject> object, std::shared_ptr<const ShapeCompiler> shapes)
+            std::unique_ptr<kit::SharedObject> object, std::shared_ptr<const ShapeSource> shapes)
       : device_(device), bundle_(std::move(bundle)), object_(std::move(object)),
         shapes_(std::move(shapes)) {}
 
@@ -85,7 +86,7 @@ private:
   const DriverDevice &device_;
   const kit::CodeBundle bundle_;
   const std::unique_ptr<kit::SharedObject> object_;
-  const std::shared_ptr<const ShapeCompiler> shapes_;
+  const std::shared_ptr<const ShapeSource> shapes_;
   std::map<const kit::Symbol *, std::shared_ptr<GeneratedKernel>> kernels_;
   std::vector<std::unique_ptr<ModuleCode>> functions_; ///< The plugin's module for each kernel.
 };
@@ -93,18 +94,23 @@ private:
 } // namespace
 
 ModuleCode::Result loadCpuModule(const DriverDevice &device, kit::CodeBundle bundle) {
-  const std::string extra = std::exchange(bundle.extra, {});
-  const std::size_t notesEnd = extra.find('\0');
-  logCompilerNotes(device, extra.substr(0, notesEnd));
-  auto shapes = ShapeCompiler::create(device, extra.substr(notesEnd + 1));
+  const std::size_t notesEnd = bundle.extra.find('\0');
+  auto shapes = ShapeCompiler::create(device, bundle.extra.substr(notesEnd + 1));
   if (!shapes)
     return shapes.takeError();
+  return loadCpuModule(device, std::move(bundle), std::move(*shapes));
+}
+
+ModuleCode::Result loadCpuModule(const DriverDevice &device, kit::CodeBundle bundle,
+                                 std::shared_ptr<const ShapeSource> shapes) {
+  const std::string extra = std::exchange(bundle.extra, {});
+  logCompilerNotes(device, std::string_view(extra).substr(0, extra.find('\0')));
   const NonFatalFileSizeLimit nonFatal;
   auto object = kit::SharedObject::load(std::exchange(bundle.code, {}), false);
   if (!object)
     return object.takeError();
   return std::make_unique<CpuModule>(device, std::move(bundle), std::move(*object),
-                                     std::move(*shapes));
+                                     std::move(shapes));
 }
 
 } // namespace streamexecutor::detail

@@ -1,5 +1,7 @@
 #include "code/cpu/GeneratedKernel.h"
 
+#include "code/cpu/ShapeCompiler.h"
+
 #include <chrono>
 
 namespace streamexecutor::detail {
@@ -30,7 +32,7 @@ SeStatus GeneratedKernel::runAnyShape(const SeHostCall &call) const noexcept {
 }
 
 void GeneratedKernel::build(Shape &shape, BlockShape block) const noexcept {
-  shape.object = compiler_->build(symbol_, block);
+  shape.object = source_->build(symbol_, block);
   if (shape.object)
     shape.code.store(shape.object->find<const compiler::KernelCode>(symbol_.symbol),
                      std::memory_order_release);
@@ -57,11 +59,11 @@ SeStatus GeneratedKernel::runNewShape(const SeHostCall &call, Shape &shape) noex
 }
 
 SeStatus GeneratedKernel::run(const SeHostCall &call) noexcept {
-  Shape *shape = compiler_ ? findShape(call) : nullptr;
+  Shape *shape = source_ ? findShape(call) : nullptr;
   if (!shape)
     return runAnyShape(call);
   const compiler::KernelCode *code = shape->code.load(std::memory_order_acquire);
-  if (!code && compiler_->waits()) {
+  if (!code && source_->waits()) {
     const std::lock_guard lock(shape->building);
     if (!shape->isRequested.exchange(true))
       build(*shape, std::to_array(call.block));

@@ -12,15 +12,15 @@
 
 namespace streamexecutor::detail {
 
-Expected<std::shared_ptr<const ShapeCompiler>> ShapeCompiler::create(const DriverDevice &device,
-                                                                     std::string bitcode) {
+Expected<std::shared_ptr<const ShapeSource>> ShapeCompiler::create(const DriverDevice &device,
+                                                                   std::string bitcode) {
   const std::string mode = getEnvironment("SE_HOST_SHAPES");
   if (!mode.empty() && mode != "0" && mode != "1" && mode != "wait")
     return make_error(ErrorCode::InvalidArgument,
                       fmt::format("SE_HOST_SHAPES is '{}'; it takes 0, 1 or wait", mode));
   Expected<SeCompile> compiler = SeCompile::find();
   if (mode == "0" || !compiler)
-    return std::shared_ptr<const ShapeCompiler>();
+    return std::shared_ptr<const ShapeSource>();
   return std::make_shared<const ShapeCompiler>(device, std::move(*compiler), std::move(bitcode),
                                                mode == "wait");
 }
@@ -56,8 +56,8 @@ Expected<std::unique_ptr<kit::SharedObject>> ShapeCompiler::findOrCompile(const 
   return kit::SharedObject::load(bundle->code, false);
 }
 
-std::unique_ptr<kit::SharedObject> ShapeCompiler::build(const kit::Symbol &kernel,
-                                                        BlockShape shape) const noexcept {
+std::shared_ptr<const kit::SharedObject> ShapeCompiler::build(const kit::Symbol &kernel,
+                                                              BlockShape shape) const noexcept {
   const NonFatalFileSizeLimit nonFatal;
   try {
     Expected<std::unique_ptr<kit::SharedObject>> object = findOrCompile(kernel, shape);

@@ -17,7 +17,7 @@ public:
 
 private:
   Expected<CompiledCode> finish(kit::CodeBundle module, const std::string &name,
-                                const DeviceOptions &) const override {
+                                const kit::DeviceOptions &) const override {
     return plugin_.compileText(name, module.pack(), {});
   }
 };

@@ -68,7 +68,7 @@ public:
         findReasonForFallback(unit),
         [&](const SeCompile &own) -> SeCompile::Result<CompiledCode> {
           auto made =
-              own.compile(unit, SeCompile::translate(parseOptions(unit)), compiler::cpuFormat);
+              own.compile(unit, kit::translateForCpu(parseOptions(unit)), compiler::cpuFormat);
           if (!made.value)
             return {explainFailure(made, unit, "the host", "__SE_HOST__ 1"), made.wasOverwhelmed};
           return {noteOwn(std::move(*made.value), name)};
@@ -86,7 +86,7 @@ public:
     return choose<Layouts>(
         findReasonForFallback(unit),
         [&](const SeCompile &own) {
-          return own.measure(unit, SeCompile::translate(parseOptions(unit)), queries);
+          return own.measure(unit, kit::translateForCpu(parseOptions(unit)), queries);
         },
         [&](const std::string &) { return fallback_.measure(unit, queries); });
   }

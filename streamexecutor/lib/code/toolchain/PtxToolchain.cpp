@@ -10,15 +10,6 @@
 namespace streamexecutor::detail {
 namespace {
 
-/// The newest architecture that the device runs, of those that PTX 8.0 has.
-std::string chooseArchitecture(const DeviceInfo &device) {
-  const unsigned own = device.architectureMajor * 10 + device.architectureMinor;
-  for (const unsigned known : {90, 89, 86, 80, 75, 70, 61, 60})
-    if (known <= own)
-      return fmt::format("sm_{}", known);
-  return "sm_50";
-}
-
 /// NVRTC does not define __NVCC__. A source that knows only of nvcc would take the branch that is
 /// meant for a plain C++ compiler.
 bool expectsNvcc(const TranslationUnit &unit) {
@@ -67,20 +58,9 @@ public:
 
 private:
   SeCompile::Arguments getArguments(const TranslationUnit &unit) const {
-    SeCompile::Arguments arguments{"--target=ptx", "--arch=" + chooseArchitecture(device_.info)};
-    std::vector<kit::NvccOption> rest;
-    for (const kit::NvccOption &option : parseOptions(unit)) {
-      if (option.name == "--use_fast_math")
-        arguments.insert(arguments.end(), {"--fast-math", "-fgpu-flush-denormals-to-zero"});
-      else if (option.name == "--ftz" && option.value == "true")
-        arguments.emplace_back("-fgpu-flush-denormals-to-zero");
-      else if (option.name == "--gpu-architecture" && option.value == "sm_90a")
-        arguments.emplace_back("--arch=sm_90a");
-      else if (option.name != "--compiler-options")
-        rest.push_back(option);
-    }
-    std::ranges::move(SeCompile::translate(rest), std::back_inserter(arguments));
-    return arguments;
+    const DeviceInfo &gpu = device_.info;
+    return kit::translateForPtx(parseOptions(unit),
+                                gpu.architectureMajor * 10 + gpu.architectureMinor);
   }
 
   /// If both fail, the error is the plugin's, unless it can only be about host code.

@@ -42,7 +42,8 @@ Expected<SeCompile> SeCompile::find() {
     if (in(folder).is_absolute() && kit::isProgram(in(folder)))
       return SeCompile(in(folder));
   return fail(ErrorCode::Unavailable,
-              "there is no se-compile at '{}'; build the library with libclang-19-dev, "
+              "there is no se-compile at '{}'; install streamexecutor-dev, build the library with "
+              "libclang-19-dev, "
               "libclang-cpp19-dev, llvm-19-dev, liblld-19-dev and libsleef-dev installed, "
               "or set SE_COMPILER",
               in(SE_INSTALLED_PROGRAMS).native());
@@ -131,20 +132,6 @@ SeCompile::Result<kit::CodeBundle> SeCompile::link(Toolchain::Objects objects, A
     input += fmt::format("{}\n{}", object->code.bytes.size(), object->code.bytes);
   arguments.insert(arguments.end(), {"--link", "--name=<linked objects>"});
   return build(std::move(arguments), input, format);
-}
-
-SeCompile::Arguments SeCompile::translate(std::span<const kit::NvccOption> options) {
-  Arguments arguments;
-  for (const std::string &option : kit::toClangOptions(options)) {
-    if (option.starts_with("-march="))
-      arguments.push_back("--cpu" + option.substr(option.find('=')));
-    else if (!option.starts_with("-O") && !option.starts_with("-g"))
-      arguments.push_back(option);
-  }
-  for (const auto &[name, value] : options)
-    if (name == "--time-limit" || name == "--memory-limit")
-      arguments.push_back(fmt::format("{}={}", name, value));
-  return arguments;
 }
 
 std::vector<kit::NvccOption> parseOptions(const TranslationUnit &unit) {

@@ -5,7 +5,7 @@
 #include "code/toolchain/Toolchain.h"
 
 #include <streamexecutor/kit/CodeBundle.h>
-#include <streamexecutor/kit/detail/NvccOptions.h>
+#include <streamexecutor/kit/detail/CompilerOptions.h>
 
 #include <filesystem>
 
@@ -35,9 +35,6 @@ public:
                                std::string_view format) const;
   /// Gives what it writes to its output.
   Result<std::string> run(Arguments arguments, std::string_view input) const;
-
-  /// nvcc's options in its own spelling. It refuses those that it does not know.
-  static Arguments translate(std::span<const kit::NvccOption> options);
 
 private:
   explicit SeCompile(std::filesystem::path path);

@@ -3,6 +3,13 @@
 #include "support/Text.h"
 
 namespace streamexecutor::detail {
+namespace {
+
+kit::DeviceOptions getDeviceOptions(const TranslationUnit &unit) {
+  return kit::DeviceOptions::translate(parseOptions(unit));
+}
+
+} // namespace
 
 SeCompile::Arguments TwoStageToolchain::addTarget(SeCompile::Arguments arguments) const {
   arguments.push_back(fmt::format("--target={}", target_.name));
@@ -20,7 +27,7 @@ Expected<std::string> TwoStageToolchain::getIdentity() const {
 }
 
 Expected<CompiledCode> TwoStageToolchain::compile(const TranslationUnit &unit) const {
-  const DeviceOptions options(unit);
+  const kit::DeviceOptions options = getDeviceOptions(unit);
   auto made = compiler_.compile(unit, addTarget(options.arguments), target_.format);
   if (!made.value)
     return explain(made, unit);
@@ -32,11 +39,14 @@ Expected<CompiledCode> TwoStageToolchain::compile(const TranslationUnit &unit) c
 Expected<Toolchain::Layouts>
 TwoStageToolchain::measure(const TranslationUnit &unit,
                            std::span<const plugin::FieldQuery> queries) const {
-  return compiler_.measure(unit, addTarget(DeviceOptions(unit).arguments), queries).value;
+  return compiler_.measure(unit, addTarget(getDeviceOptions(unit).arguments), queries).value;
 }
 
 Expected<CompiledCode> TwoStageToolchain::link(Objects objects) const {
-  const DeviceOptions options(objects);
+  std::vector<kit::DeviceOptions> each;
+  for (const ObjectImpl *object : objects)
+    each.push_back(getDeviceOptions(*object->unit));
+  const kit::DeviceOptions options = kit::DeviceOptions::combine(each);
   auto made = compiler_.link(objects, addTarget(options.arguments), target_.format);
   if (!made.value)
     return made.value.takeError();

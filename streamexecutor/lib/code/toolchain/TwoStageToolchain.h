@@ -1,7 +1,7 @@
 #pragma once
 
-#include "code/toolchain/DeviceOptions.h"
 #include "code/toolchain/PluginToolchain.h"
+#include "code/toolchain/SeCompile.h"
 
 namespace streamexecutor::detail {
 
@@ -36,7 +36,7 @@ protected:
 
   /// The second stage.
   virtual Expected<CompiledCode> finish(kit::CodeBundle module, const std::string &name,
-                                        const DeviceOptions &options) const = 0;
+                                        const kit::DeviceOptions &options) const = 0;
   virtual Error explain(const SeCompile::Result<kit::CodeBundle> &failed,
                         const TranslationUnit &) const {
     return failed.value.takeError();

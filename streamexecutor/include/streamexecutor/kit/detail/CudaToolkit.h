@@ -10,6 +10,9 @@ namespace streamexecutor::kit {
 /// that toolkit counts. Otherwise it is the one of the nvcc in PATH, or one in a usual place.
 std::filesystem::path findCudaHeaders();
 
+/// The compiler of the first such toolkit that has one, or an empty path.
+std::filesystem::path findNvcc();
+
 /// Whether `folder` is that of some toolkit's headers.
 bool hasCudaHeaders(const std::filesystem::path &folder);
 
