@@ -1,6 +1,6 @@
 // A loop of small kernels, written with plain launches, on a stream that batches and on one that
 // does not. On CUDA the first is two to three times as fast. Other platforms do not batch.
-#include <streamexecutor/StreamExecutor.h>
+#include "springs.kernels.h"
 
 #include <chrono>
 #include <cmath>
@@ -9,25 +9,13 @@
 
 namespace se = streamexecutor;
 using Memory = se::GlobalDeviceMemory<float>;
-using Step = se::Kernel<Memory, se::GlobalDeviceMemory<const float>, float>;
-
-// Each thread has a weight on a spring.
-constexpr const char *source = R"(
-__global__ void pull(float *speed, const float *place, float dt) {
-  speed[threadIdx.x] -= dt * place[threadIdx.x];
-}
-__global__ void move(float *place, const float *speed, float dt) {
-  place[threadIdx.x] += dt * speed[threadIdx.x];
-})";
 
 int main() {
   constexpr int n = 64;
   constexpr int steps = 5000;
   constexpr float dt = 3.14159265f / steps; // Half a swing in all.
   const se::Device device = getOrDie(se::PlatformManager::getDefaultDevice());
-  const se::Module module = getOrDie(device.compile(se::Source::cuda(source)));
-  const Step pull = getOrDie(module.getKernel<Step>("pull"));
-  const Step move = getOrDie(module.getKernel<Step>("move"));
+  const auto k = getOrDie(kernels::springs::load(device));
   const Memory place = getOrDie(device.allocateDeviceMemory<float>(n));
   const Memory speed = getOrDie(device.allocateDeviceMemory<float>(n));
 
@@ -37,7 +25,7 @@ int main() {
     const auto start = std::chrono::steady_clock::now();
     stream.thenFill(place, 1).thenFill(speed, 0);
     for (int step = 0; step < steps; ++step)
-      stream.thenLaunch(n, 1, pull, speed, place, dt).thenLaunch(n, 1, move, place, speed, dt);
+      stream.thenLaunch(n, 1, k.pull, speed, place, dt).thenLaunch(n, 1, k.move, place, speed, dt);
     dieIfError(stream.thenCopyD2H(place, result).blockHostUntilDone());
     const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
     std::printf("%-4s %d launches on %s: %.2f ms\n", name, 2 * steps, device.getInfo().id.c_str(),

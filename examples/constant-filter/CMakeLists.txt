@@ -1,1 +1,5 @@
-se_add_example(constant-filter filter.cpp)
+if(SE_HAVE_COMPILER)
+  se_add_example(constant-filter filter.cpp)
+  se_add_kernels(constant-filter filter.cu)
+  target_compile_definitions(constant-filter PRIVATE TAPS=5)
+endif()

@@ -1,31 +1,16 @@
-// A filter whose weights are in constant memory, and change between launches without a compile.
-#include <streamexecutor/StreamExecutor.h>
+// A filter whose weights are in constant memory, and change between launches.
+#include "filter.kernels.h"
 
 #include <cstdio>
 #include <numeric>
 #include <vector>
 
 namespace se = streamexecutor;
-using Filter =
-    se::Kernel<se::GlobalDeviceMemory<const float>, se::GlobalDeviceMemory<float>, unsigned>;
-
-constexpr char text[] = R"(
-  __constant__ float weights[TAPS];
-  __global__ void filter(const float *in, float *out, unsigned count) {
-    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i >= count) return;
-    float sum = 0;
-    for (int tap = 0; tap < TAPS; ++tap) sum += weights[tap] * in[i + tap];
-    out[i] = sum;
-  })";
 
 int main() {
-  const unsigned taps = 5, count = 4096;
+  const unsigned taps = TAPS, count = 4096;
   const se::Device device = se::getOrDie(se::PlatformManager::getDefaultDevice());
-  const se::Module module =
-      se::getOrDie(device.compile(se::Source::cuda(text).define("TAPS", taps)));
-  const Filter filter = se::getOrDie(module.getKernel<Filter>("filter"));
-  const auto weights = se::getOrDie(module.getGlobal<float>("weights"));
+  const auto k = se::getOrDie(kernels::filter::load(device));
 
   std::vector<float> signal(count + taps - 1), result(count);
   for (std::size_t i = 0; i < signal.size(); ++i)
@@ -37,8 +22,8 @@ int main() {
 
   bool right = true;
   for (const auto &values : {std::vector<float>{1, 4, 6, 4, 1}, {-1, -2, 0, 2, 1}}) {
-    stream.thenCopyH2D(values, weights)
-        .thenLaunchFor(count, filter, in, out, count)
+    stream.thenCopyH2D(values, k.weights)
+        .thenLaunchFor(count, k.filter, in, out, count)
         .thenCopyD2H(out, result);
     se::dieIfError(stream.blockHostUntilDone());
     for (unsigned i = 0; i < count; ++i)

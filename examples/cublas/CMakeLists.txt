@@ -1,4 +1,5 @@
-if(TARGET se_platform_cuda AND TARGET CUDA::cublas AND TARGET CUDA::cudart_static)
+if(SE_HAVE_COMPILER AND TARGET se_platform_cuda AND TARGET CUDA::cublas AND TARGET CUDA::cudart_static)
   se_add_example(cublas-product cublas-product.cpp PLATFORMS cuda)
+  se_add_kernels(cublas-product matrix.cu PLATFORMS cuda)
   target_link_libraries(cublas-product PRIVATE CUDA::cublas CUDA::cudart_static)
 endif()

@@ -1,5 +1,6 @@
 // Our kernel makes a matrix, and cuBLAS squares it on the same stream, with no wait between them.
-#include <streamexecutor/StreamExecutor.h>
+#include "matrix.kernels.h"
+
 #include <streamexecutor/interop/CUDA.h>
 
 #include <cublas_v2.h>
@@ -10,21 +11,12 @@
 
 namespace se = streamexecutor;
 namespace cuda = se::interop::cuda;
-using Rows = se::Kernel<se::GlobalDeviceMemory<float>, int>;
-
-constexpr const char *source = R"(
-__global__ void rows(float *a, int n) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n * n)
-    a[i] = i % n + 1;
-})";
 
 int main() {
   constexpr int n = 64;
   const se::Device device = getOrDie(se::PlatformManager::getDefaultDevice());
   se::Stream stream = getOrDie(device.createStream());
-  const Rows rows =
-      getOrDie(getOrDie(device.compile(se::Source::cuda(source))).getKernel<Rows>("rows"));
+  const auto k = getOrDie(kernels::matrix::load(device));
   const auto a = getOrDie(device.allocateDeviceMemory<float>(n * n));
   const auto product = getOrDie(device.allocateDeviceMemory<float>(n * n));
 
@@ -33,7 +25,7 @@ int main() {
       cublasSetStream(blas, getOrDie(cuda::getStream(stream))))
     return 1;
 
-  stream.thenLaunchFor(n * n, rows, a, n);
+  stream.thenLaunchFor(n * n, k.rows, a, n);
   const float one = 1;
   const float zero = 0;
   const float *input = getOrDie(cuda::getPointer(a));

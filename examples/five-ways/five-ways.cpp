@@ -1,20 +1,13 @@
 // Five ways to add two vectors, each checked, and timed with events.
+#include "vectors.kernels.h"
+
 #include <streamexecutor/Array.h>
-#include <streamexecutor/StreamExecutor.h>
 
 #include <cstdio>
 #include <vector>
 
 namespace se = streamexecutor;
 using Array = se::DeviceArray<float>;
-using Input = se::GlobalDeviceMemory<const float>;
-using Add = se::Kernel<se::GlobalDeviceMemory<float>, Input, Input, unsigned>;
-
-constexpr char source[] = R"(
-  extern "C" __global__ void add(float *c, const float *a, const float *b, unsigned n) {
-    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < n) c[i] = a[i] + b[i];
-  })";
 
 int main() {
   constexpr unsigned n = 100'000, repeats = 100;
@@ -25,8 +18,7 @@ int main() {
   const se::Device device = getOrDie(se::PlatformManager::getDefaultDevice());
   se::Stream stream = getOrDie(device.createStream());
   const se::Event start = getOrDie(device.createEvent()), end = getOrDie(device.createEvent());
-  const Add add =
-      getOrDie(getOrDie(device.compile(se::Source::cuda(source))).getKernel<Add>("add"));
+  const auto k = getOrDie(kernels::vectors::load(device));
   const auto snippet =
       getOrDie(se::ElementwiseKernel<float *, const float *, const float *>::create(
           device, "float *c, const float *a, const float *b", "c[i] = a[i] + b[i]"));
@@ -55,13 +47,13 @@ int main() {
   show("kernel with explicit copies", &c, [&] {
     stream.thenCopyH2D(a, memoryA)
         .thenCopyH2D(b, memoryB)
-        .thenLaunchFor(n, add, memoryC, memoryA, memoryB, n)
+        .thenLaunchFor(n, k.add, memoryC, memoryA, memoryB, n)
         .thenCopyD2H(memoryC, c);
   });
   show("kernel with in and out", &c,
-       [&] { stream.thenLaunchFor(n, add, se::out(c), se::in(a), se::in(b), n); });
+       [&] { stream.thenLaunchFor(n, k.add, se::out(c), se::in(a), se::in(b), n); });
   show("array operators", nullptr, [&] { z = x + y; });
   show("elementwise snippet", nullptr, [&] { snippet(stream, z, x, y); });
-  show("kernel on arrays", nullptr, [&] { stream.thenLaunchFor(n, add, z, x, y, n); });
+  show("kernel on arrays", nullptr, [&] { stream.thenLaunchFor(n, k.add, z, x, y, n); });
   return allRight ? 0 : 1;
 }

@@ -1,6 +1,7 @@
 // Keeps a matrix in half precision, and multiplies a vector of floats by it on any platform.
+#include "product.kernels.h"
+
 #include <streamexecutor/Array.h>
-#include <streamexecutor/StreamExecutor.h>
 
 #include <cmath>
 #include <cstdio>
@@ -10,25 +11,9 @@ namespace se = streamexecutor;
 
 constexpr int rows = 256, columns = 512;
 
-// A warp for each row. Only the storage is narrow: the sum is a float.
-constexpr const char *text = R"(
-  #include <cuda_fp16.h>
-  __global__ void multiply(float *out, const half *matrix, const float *x, int columns) {
-    float sum = 0;
-    for (int column = threadIdx.x; column < columns; column += 32)
-      sum += __half2float(matrix[blockIdx.x * columns + column]) * x[column];
-    for (int distance = 16; distance > 0; distance /= 2)
-      sum += __shfl_down_sync(0xffffffff, sum, distance);
-    if (threadIdx.x == 0)
-      out[blockIdx.x] = sum;
-  })";
-using Multiply = se::Kernel<se::GlobalDeviceMemory<float>, se::GlobalDeviceMemory<const se::half>,
-                            se::GlobalDeviceMemory<const float>, int>;
-
 int main() {
   const se::Device device = getOrDie(se::PlatformManager::getDefaultDevice());
-  const se::Module module = getOrDie(device.compile(se::Source::cuda(text)));
-  const auto multiply = getOrDie(module.getKernel<Multiply>("multiply"));
+  const auto k = getOrDie(kernels::product::load(device));
   se::Stream stream = getOrDie(device.createStream());
 
   std::vector<float> weights(rows * columns), x(columns), y(rows);
@@ -40,7 +25,7 @@ int main() {
   const auto floats = getOrDie(se::DeviceArray<float>::fromHost(stream, weights));
   const se::DeviceArray<se::half> matrix = se::cast<se::half>(floats);
   const float worstRounding = getOrDie(max(abs(matrix - floats)));
-  stream.thenLaunch(32, rows, multiply, se::out(y), matrix, se::in(x), columns);
+  stream.thenLaunch(32, rows, k.multiply, se::out(y), matrix, se::in(x), columns);
   dieIfError(stream.blockHostUntilDone());
 
   // The host rounds just as the device does.

@@ -1,5 +1,5 @@
 // Heat spreading along a rod, in thousands of small steps: launched one by one, then as a graph.
-#include <streamexecutor/StreamExecutor.h>
+#include "rod.kernels.h"
 
 #include <chrono>
 #include <cstdio>
@@ -7,14 +7,6 @@
 
 namespace se = streamexecutor;
 using Memory = se::GlobalDeviceMemory<float>;
-using Diffuse = se::Kernel<Memory, se::GlobalDeviceMemory<const float>, int>;
-
-constexpr const char *source = R"(
-__global__ void diffuse(float *next, const float *now, int n) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n)
-    next[i] = i == 0 || i == n - 1 ? now[i] : now[i] + 0.25f * (now[i - 1] - 2 * now[i] + now[i + 1]);
-})";
 
 int main() {
   constexpr int n = 256;
@@ -22,15 +14,14 @@ int main() {
   constexpr int replays = 10;
   const se::Device device = getOrDie(se::PlatformManager::getDefaultDevice());
   se::Stream stream = getOrDie(device.createStream());
-  const se::Module module = getOrDie(device.compile(se::Source::cuda(source)));
-  const Diffuse diffuse = getOrDie(module.getKernel<Diffuse>("diffuse"));
+  const auto k = getOrDie(kernels::rod::load(device));
   const Memory a = getOrDie(device.allocateDeviceMemory<float>(n));
   const Memory b = getOrDie(device.allocateDeviceMemory<float>(n));
 
   // The same code queues the steps on a real stream and records them in a graph.
   const auto queueSteps = [&](se::Stream &s) {
     for (int step = 0; step < stepsPerGraph; step += 2)
-      s.thenLaunchFor(n, diffuse, b, a, n).thenLaunchFor(n, diffuse, a, b, n);
+      s.thenLaunchFor(n, k.diffuse, b, a, n).thenLaunchFor(n, k.diffuse, a, b, n);
   };
   const se::Graph graph = getOrDie(device.createGraph(queueSteps));
 

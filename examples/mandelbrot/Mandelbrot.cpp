@@ -1,7 +1,7 @@
 // Draws the Mandelbrot set with one CUDA source, on whichever device is the default.
 //
 //     SE_DEVICE=opencl mandelbrot [picture.ppm]
-#include <streamexecutor/StreamExecutor.h>
+#include "mandelbrot.kernels.h"
 
 #include <cstdio>
 #include <fstream>
@@ -10,18 +10,14 @@
 namespace se = streamexecutor;
 
 constexpr int width = 800, height = 600;
-using Draw = se::Kernel<se::GlobalDeviceMemory<se::uchar3>, int, int>;
 
 std::vector<se::uchar3> draw(const se::Device &device) {
-  const se::Source source = se::Source::cuda(
-#include "Mandelbrot.cu.inc"
-      , "Mandelbrot.cu");
-  const auto kernel = getOrDie(getOrDie(device.compile(source)).getKernel<Draw>("mandelbrot"));
+  const auto k = getOrDie(kernels::mandelbrot::load(device));
 
   std::vector<se::uchar3> pixels(width * height);
   auto memory = getOrDie(device.allocateDeviceMemory<se::uchar3>(pixels.size()));
   se::Stream stream = getOrDie(device.createStream());
-  stream.thenLaunch({16, 8}, {width / 16, height / 8}, kernel, memory, width, height)
+  stream.thenLaunch({16, 8}, {width / 16, height / 8}, k.mandelbrot, memory, width, height)
       .thenCopyD2H(memory, pixels);
   dieIfError(stream.blockHostUntilDone());
   return pixels;

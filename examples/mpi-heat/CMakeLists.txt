@@ -1,9 +1,10 @@
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
-if(NOT MPI_CXX_FOUND)
+if(NOT MPI_CXX_FOUND OR NOT SE_HAVE_COMPILER)
   return()
 endif()
 se_add_program(mpi-heat mpi-heat.cpp)
+se_add_kernels(mpi-heat plate.cu)
 target_link_libraries(mpi-heat PRIVATE MPI::MPI_CXX)
 
 # Two ranks on loopback, which start together on one empty compile cache.

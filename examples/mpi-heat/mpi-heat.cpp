@@ -1,7 +1,8 @@
 // Heat on a plate whose rows are split over MPI ranks: `mpirun -n 2 mpi-heat`. While the device
 // updates a strip's interior, the host exchanges its edge rows. Each rank also solves the whole
 // plate alone, and the two must agree to the bit.
-#include <streamexecutor/StreamExecutor.h>
+#include "plate.kernels.h"
+
 #include <streamexecutor/interop/Ranks.h>
 
 #include <mpi.h>
@@ -12,23 +13,14 @@
 
 namespace se = streamexecutor;
 using Memory = se::GlobalDeviceMemory<float>;
-using Diffuse = se::Kernel<Memory, se::GlobalDeviceMemory<const float>, int>;
 
 constexpr int width = 128;
 constexpr int height = 120;
 constexpr int steps = 200;
 
-// One block a row. The plate's left and right edges are insulated.
-constexpr const char *source = R"(
-__global__ void diffuse(float *next, const float *now, int firstRow) {
-  int x = threadIdx.x, w = blockDim.x, i = (firstRow + blockIdx.x) * w + x;
-  float around = now[x > 0 ? i - 1 : i] + now[x < w - 1 ? i + 1 : i] + now[i - w] + now[i + w];
-  next[i] = now[i] + 0.2f * (around - 4 * now[i]);
-})";
-
 /// Solves `rows` rows from `first` on. `above` and `below` are the ranks next door.
-std::vector<float> solve(const se::Device &device, const Diffuse &diffuse, int first, int rows,
-                         int above, int below) {
+std::vector<float> solve(const se::Device &device, const kernels::plate::Kernels &k, int first,
+                         int rows, int above, int below) {
   std::vector<float> strip((rows + 2) * width); // With a halo row on each side.
   for (std::size_t i = 0; i < strip.size(); ++i)
     strip[i] = static_cast<float>((first * width + i) * 37 % 101);
@@ -43,9 +35,9 @@ std::vector<float> solve(const se::Device &device, const Diffuse &diffuse, int f
   dieIfError(edges.thenCopyH2D(strip, now).thenCopyH2D(strip, next).blockHostUntilDone());
 
   for (int step = 0; step < steps; ++step) {
-    edges.thenLaunch(width, 1, diffuse, next, now, 1)
-        .thenLaunch(width, 1, diffuse, next, now, rows);
-    interior.thenLaunch(width, rows - 2, diffuse, next, now, 2);
+    edges.thenLaunch(width, 1, k.diffuse, next, now, 1)
+        .thenLaunch(width, 1, k.diffuse, next, now, rows);
+    interior.thenLaunch(width, rows - 2, k.diffuse, next, now, 2);
     edges.thenCopyD2H(row(next, 1), row(halo, 0)).thenCopyD2H(row(next, rows), row(halo, 1));
     dieIfError(edges.blockHostUntilDone());
 
@@ -76,14 +68,12 @@ int main(int argc, char **argv) {
     dieIfError(se::make_error("each rank needs two rows"));
 
   const se::Device device = getOrDie(se::interop::getDeviceForLocalRank());
-  const se::Module module = getOrDie(device.compile(se::Source::cuda(source)));
-  const Diffuse diffuse = getOrDie(module.getKernel<Diffuse>("diffuse"));
+  const auto k = getOrDie(kernels::plate::load(device));
   const int first = height * rank / ranks;
   const int rows = height * (rank + 1) / ranks - first;
-  const std::vector<float> mine =
-      solve(device, diffuse, first, rows, rank > 0 ? rank - 1 : MPI_PROC_NULL,
-            rank + 1 < ranks ? rank + 1 : MPI_PROC_NULL);
-  const std::vector<float> whole = solve(device, diffuse, 0, height, MPI_PROC_NULL, MPI_PROC_NULL);
+  const std::vector<float> mine = solve(device, k, first, rows, rank > 0 ? rank - 1 : MPI_PROC_NULL,
+                                        rank + 1 < ranks ? rank + 1 : MPI_PROC_NULL);
+  const std::vector<float> whole = solve(device, k, 0, height, MPI_PROC_NULL, MPI_PROC_NULL);
 
   const float middle = whole[whole.size() / 2]; // It has evened out to about the mean, 50.
   int right = std::equal(mine.begin(), mine.end(), whole.begin() + first * width) && middle > 49 &&

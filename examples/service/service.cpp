@@ -1,7 +1,8 @@
 // Serves requests that share one array, each on a stream of its own. One request makes a mistake
 // and one misses its deadline, and neither harms the others or the array.
+#include "weights.kernels.h"
+
 #include <streamexecutor/Array.h>
-#include <streamexecutor/StreamExecutor.h>
 
 #include <future>
 #include <iostream>
@@ -11,12 +12,6 @@ namespace se = streamexecutor;
 using namespace std::chrono_literals;
 using Array = se::DeviceArray<float>;
 using Memory = se::GlobalDeviceMemory<float>;
-using Weigh = se::Kernel<Memory, se::GlobalDeviceMemory<const float>>;
-
-constexpr char text[] = R"(
-  __global__ void weigh(float *values, const float *weights) {
-    values[threadIdx.x] *= weights[threadIdx.x];
-  })";
 
 struct Request {
   std::vector<float> values;
@@ -40,7 +35,8 @@ public:
       return values.takeError();
     if (request.admission.valid())
       stream->thenCallback([admission = request.admission] { admission.wait(); });
-    stream->thenCopyH2D(request.values, *values).thenLaunch(width, 1, weigh_, *values, weights_);
+    stream->thenCopyH2D(request.values, *values)
+        .thenLaunch(width, 1, kernels_.weigh, *values, weights_);
     if (se::Error error = stream->blockHostUntilDone(request.deadline))
       return error;
     std::vector<float> answer(width);
@@ -53,8 +49,7 @@ private:
   static constexpr unsigned width = 3;
 
   const se::Device device_ = se::getOrDie(se::PlatformManager::getDefaultDevice());
-  const Weigh weigh_ =
-      se::getOrDie(se::getOrDie(device_.compile(se::Source::cuda(text))).getKernel<Weigh>("weigh"));
+  const kernels::weights::Kernels kernels_ = se::getOrDie(kernels::weights::load(device_));
   se::Stream owner_ = se::getOrDie(device_.createStream());
   Array weights_ = se::getOrDie(Array::zeros(owner_, width));
 };

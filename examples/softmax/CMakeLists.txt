@@ -1,2 +1,4 @@
-se_add_example(softmax Softmax.cpp)
-se_embed_text(softmax Softmax.cu)
+if(SE_HAVE_COMPILER)
+  se_add_example(softmax Softmax.cpp)
+  se_add_kernels(softmax softmax.cu)
+endif()

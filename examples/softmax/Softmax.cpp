@@ -2,7 +2,7 @@
 // runs it:
 //
 //     SE_DEVICE=host SE_LOG=compiles softmax
-#include <streamexecutor/StreamExecutor.h>
+#include "softmax.kernels.h"
 
 #include <cmath>
 #include <cstdio>
@@ -12,7 +12,6 @@
 namespace se = streamexecutor;
 
 constexpr int rows = 512, columns = 1000;
-using Softmax = se::Kernel<se::GlobalDeviceMemory<float>, int>;
 
 bool isSoftmaxOf(std::span<const float> input, std::span<const float> output) {
   double sum = 0;
@@ -26,10 +25,7 @@ bool isSoftmaxOf(std::span<const float> input, std::span<const float> output) {
 
 int main() {
   const se::Device device = getOrDie(se::PlatformManager::getDefaultDevice());
-  const se::Source source = se::Source::cuda(
-#include "Softmax.cu.inc"
-      , "Softmax.cu");
-  const auto softmax = getOrDie(getOrDie(device.compile(source)).getKernel<Softmax>("softmax"));
+  const auto k = getOrDie(kernels::softmax::load(device));
 
   std::vector<float> input(rows * columns), output(input.size());
   for (std::size_t i = 0; i < input.size(); ++i)
@@ -38,7 +34,7 @@ int main() {
   se::Stream stream = getOrDie(device.createStream());
   auto matrix = getOrDie(stream.allocate<float>(input.size()));
   stream.thenCopyH2D(input, matrix)
-      .thenLaunch(128, rows, softmax, matrix, columns)
+      .thenLaunch(128, rows, k.softmax, matrix, columns)
       .thenCopyD2H(matrix, output);
   dieIfError(stream.blockHostUntilDone());
 

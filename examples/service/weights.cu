@@ -1,0 +1,3 @@
+__global__ void weigh(float *values, const float *weights) {
+  values[threadIdx.x] *= weights[threadIdx.x];
+}
