@@ -103,7 +103,8 @@ private:
     const Launch *latest = nullptr;
     const auto makeSide = [&](const Device &device, const Source &source, HostCompiler compiler) {
       const ScopedHostCompiler chosen(compiler);
-      Launch &launch = launches.emplace_back(device, source, kernel.kernel);
+      Launch &launch =
+          launches.emplace_back(device, getOrDie(device.compile(source)), kernel.kernel);
       kernel.setUp(launch);
       return [&] {
         latest = &launch;

@@ -5,9 +5,9 @@
 
 namespace streamexecutor::bench {
 
-Launch::Launch(const Device &device, const Source &source, const char *kernel)
-    : device_(device), stream_(getOrDie(device.createStream())),
-      module_(getOrDie(device.compile(source))), kernel_(kernel) {}
+Launch::Launch(const Device &device, Module module, const char *kernel)
+    : device_(device), stream_(getOrDie(device.createStream())), module_(std::move(module)),
+      kernel_(kernel) {}
 
 // A short kernel is repeated and its last time is taken. By then its data is in the caches, and the
 // previous side's idle threads have stopped spinning.

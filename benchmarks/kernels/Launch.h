@@ -36,7 +36,7 @@ template <typename T> struct ParameterFor<GlobalDeviceMemorySlice<T>> {
 
 class Launch {
 public:
-  Launch(const Device &device, const Source &source, const char *kernel);
+  Launch(const Device &device, Module module, const char *kernel);
   Launch(const Launch &) = delete;
 
   /// What sizes are multiplied by, so that a GPU has enough to do.
