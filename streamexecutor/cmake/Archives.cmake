@@ -9,7 +9,8 @@ set(bundled_packages libfmt-dev libtbb-dev libboost-context-dev)
 if(TARGET se-compile)
   # Every package has a copy of libclc.
   if(SE_LIBCLC)
-    install(FILES /usr/share/doc/libclc-19/copyright RENAME libclc.copyright OPTIONAL
+    file(GLOB licence /usr/share/doc/libclc-[0-9][0-9]/copyright)
+    install(FILES ${licence} RENAME libclc.copyright
       DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/streamexecutor")
   endif()
   get_target_property(llvm_package se_llvm_static DEBIAN_PACKAGE)

@@ -14,6 +14,8 @@ is_present() {
   case $1 in
   cmake | git | ccache) command -v "$1" >/dev/null ;;
   ninja-build) command -v ninja >/dev/null ;;
+  # Any version serves, and a second would remove the first, with the Mesa drivers that need it.
+  libclc-*) [[ -f /usr/lib/clc/nvptx64--nvidiacl.bc ]] ;;
   *) dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -x installed >/dev/null ;;
   esac
 }
