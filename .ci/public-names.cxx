@@ -283,6 +283,16 @@ void algorithms(se::Stream s, Array a, se::DeviceArray<int> n, se::DeviceArray<P
   out << a << a + a << meanAsync(a);
 }
 
+void sorting(Array a, se::DeviceArray<int> n, se::DeviceArray<Particle> p) {
+  is<se::Error>(se::sort(a), se::sort(n, se::Order::Descending), se::sortByKey(n, p),
+                se::sortByKey(a, n, se::Order::Ascending));
+  is<Or<se::DeviceArray<std::size_t>>>(se::argSort(a * a), se::histogram(n + 1, 8, 0, 1.5),
+                                       se::lowerBound(a, n + 1));
+  is<Or<Array>>(se::copyIf(a + a, n), se::unique(-a));
+  is<Or<se::DeviceArray<Particle>>>(se::copyIf(p, a > 0));
+  is<Or<std::pair<se::DeviceArray<int>, Array>>>(se::sumByKey(n / 2, a));
+}
+
 // A program's own functions, and the standard library's, keep their meaning beside ours.
 namespace both {
 using namespace std;
@@ -299,6 +309,8 @@ void standardNames(const Array a, std::vector<int> v) {
   using namespace std;
   using namespace streamexecutor;
   iota(v.begin(), v.end(), 0);
+  sort(v.begin(), unique(v.begin(), v.end()));
+  is<Error>(sort(a), unique(a).takeError());
   is<int>(clamp(1, 2, 3), isfinite(1.0));
   is<Array>(clamp(a, a, a), clamp(a, 0, 1), isfinite(a), rsqrt(a));
 }

@@ -42,8 +42,8 @@ public:
     }
   }
 
-  Error mapInto(const ArrayView &destination) const noexcept {
-    return launch(call_.program, destination, mapSpan);
+  Error mapInto(const ArrayView &destination, std::uint64_t span = mapSpan) const noexcept {
+    return launch(call_.program, destination, span);
   }
 
   Error scatterInto(const ArrayView &destination) const noexcept {
@@ -210,6 +210,11 @@ Expected<ArrayRef> checkAndRun(const ProgramCall &call, const ArrayWork &work) n
 }
 
 } // namespace
+
+Error launchProgram(const ProgramCall &call, const ArrayView &output, std::uint64_t count,
+                    std::uint64_t span) noexcept {
+  return Evaluation(call, output, count).mapInto(output, span);
+}
 
 Expected<ArrayRef> runProgram(const ProgramCall &call) noexcept {
   const ArrayWork work = describe(call);

@@ -33,6 +33,9 @@ constexpr std::string_view scatterKernel =
 constexpr std::string_view scatterAddKernel =
 #include "ArrayScatterAdd.cuh.inc"
     ;
+constexpr std::string_view markKernel =
+#include "ArrayMark.cuh.inc"
+    ;
 constexpr std::string_view indexChecks =
 #include "ArrayIndex.cuh.inc"
     ;
@@ -68,6 +71,7 @@ const KindTraits &getTraits(ProgramKind kind) noexcept {
       {"argMax", findKernel, Combiner::Max},
       {"scatter", scatterKernel},
       {"scatterAdd", scatterAddKernel},
+      {"copyIf", markKernel},
   };
   return traits[static_cast<int>(kind)];
 }

@@ -42,6 +42,10 @@ struct KernelCall {
   std::span<const std::uint64_t> constants;
 };
 
+/// Launches a checked program once, on the output's stream. A Map takes a span of zero.
+Error launchProgram(const ProgramCall &call, const ArrayView &output, std::uint64_t count,
+                    std::uint64_t span) noexcept;
+
 class ProgramKernel {
 public:
   /// Loads the program on first use. The result lives until the process ends.

@@ -96,7 +96,8 @@ enum class ProgramKind : std::uint8_t {
   ArgMin,
   ArgMax,
   Scatter,
-  ScatterAdd
+  ScatterAdd,
+  Mark ///< The condition of copyIf, on a GPU.
 };
 
 class ProgramKernel;
