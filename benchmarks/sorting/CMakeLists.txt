@@ -1,0 +1,21 @@
+se_add_benchmark(sorting SortingBenchmark.cpp)
+target_link_libraries(se-bench-sorting PRIVATE fmt::fmt)
+
+find_package(TBB CONFIG QUIET)
+find_path(SE_THRUST_INCLUDE_DIR thrust/sort.h HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
+if(TARGET se_platform_host AND SE_THRUST_INCLUDE_DIR)
+  target_sources(se-bench-sorting PRIVATE ThrustRival.cpp)
+  target_include_directories(se-bench-sorting SYSTEM PRIVATE "${SE_THRUST_INCLUDE_DIR}")
+  target_link_libraries(se-bench-sorting PRIVATE TBB::tbb)
+endif()
+
+find_path(SE_BOOST_COMPUTE_INCLUDE_DIR boost/compute.hpp)
+if(TARGET se_platform_opencl AND SE_BOOST_COMPUTE_INCLUDE_DIR)
+  target_sources(se-bench-sorting PRIVATE BoostRival.cpp)
+  target_include_directories(se-bench-sorting SYSTEM PRIVATE "${SE_BOOST_COMPUTE_INCLUDE_DIR}")
+  target_link_libraries(se-bench-sorting PRIVATE OpenCL::OpenCL)
+endif()
+
+if(TARGET se_platform_cuda AND SE_HAVE_NVCC)
+  se_add_cuda_sources(se-bench-sorting CubRival.cu)
+endif()

@@ -1,0 +1,1 @@
+se_add_example(particles-by-cell particles-by-cell.cpp)
