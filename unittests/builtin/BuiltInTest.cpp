@@ -58,6 +58,13 @@ TEST_P(BuiltIn, TemplateInstancesHaveTheirGivenNamesOrTheirOwn) {
   EXPECT_EQ(k.fillInt.getName(), "fillInt");
 }
 
+// These are the toolkit's types if its headers can be included.
+TEST_P(BuiltIn, VectorsOfTheGlobalNamespaceAreArguments) {
+  const auto vectors = allocate<::float3>(1);
+  stream.thenLaunch(1, 1, k.fill_float3, vectors, make_float3(1, 2, 3));
+  EXPECT_EQ(download(vectors)[0].z, 3);
+}
+
 TEST_P(BuiltIn, EachOverloadIsAKernelOfItsOwn) {
   const auto reals = upload<float>({2});
   const auto integers = upload<int>({2});

@@ -24,7 +24,15 @@ set(compiler "${SE_HAVE_COMPILER}")
 if(TARGET "${compiler}")
   set(compiler "$<TARGET_FILE:${compiler}>")
 endif()
+# The compiler's own include folders, as they are on a machine with no CUDA toolkit.
+set(plain_headers "\"-nostdinc\"")
+foreach(folder IN LISTS CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+  if(folder STREQUAL "/usr/include" OR NOT EXISTS "${folder}/vector_functions.h")
+    string(APPEND plain_headers ",\"-isystem${folder}\"")
+  endif()
+endforeach()
 se_add_test(se-embed-tests EmbedTest.cpp)
 target_link_libraries(se-embed-tests PRIVATE StreamExecutor::Kit)
 target_compile_definitions(se-embed-tests PRIVATE COMPILER="${compiler}" CXX="${CMAKE_CXX_COMPILER}"
-  NVCC="$<$<BOOL:${SE_NVCC}>:${SE_NVCC}>" ROOT="${PROJECT_SOURCE_DIR}")
+  NVCC="$<$<BOOL:${SE_NVCC}>:${SE_NVCC}>" ROOT="${PROJECT_SOURCE_DIR}"
+  "PLAIN_HEADERS=${plain_headers}")

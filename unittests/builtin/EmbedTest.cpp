@@ -180,15 +180,16 @@ TEST_F(Embed, NvccMustFindTheSameLayouts) {
 }
 
 TEST_F(Embed, EditorsAndPlainNvccReadKernelFilesWithTheHeader) {
-  const Words options{"-includestreamexecutor/DeviceCode.h", "-Wno-unknown-pragmas"};
-  std::string all;
+  std::string all = "#include <streamexecutor/DeviceCode.h>\n";
   for (const char *name : {"Integers", "Loops", "Reductions", "Tiles"})
     all += "namespace " + std::string(name) + " {\n#include \"" ROOT "/benchmarks/kernels/" + name +
            ".cu\"\n}\n";
   all += "#include <algorithm>\nusing namespace std;\n"
          "__global__ void k(SE_GLOBAL float2 *p) { *p = make_float2(min(1, 2), max(1, 2.0F)); }";
-  const kit::Outcome outcome = checkSyntax(folder.write("all.cu", all), options);
-  EXPECT_EQ(outcome.status, 0) << outcome.log;
+  for (const Words &options : {Words{}, Words{PLAIN_HEADERS}}) {
+    const kit::Outcome outcome = checkSyntax(folder.write("all.cu", all), options);
+    EXPECT_EQ(outcome.status, 0) << outcome.log;
+  }
   if (std::string_view(NVCC).empty())
     return;
   const kit::Outcome nvcc =
