@@ -1,6 +1,7 @@
 # se_add_kernels(<target> <file.cu>... [KERNELS [<name>=]<kernel>...] [VARIABLES [<name>=]<variable>...]
 #                [ONLY] [PLATFORMS <host|opencl|cuda>...] [OPTIONS <nvcc option>...]
-#                [ARCHITECTURES <architecture>...] [BLOCKS <x[,y[,z]]>...] [NAMESPACE <name>])
+#                [ARCHITECTURES <architecture>...] [BLOCKS <x[,y[,z]]>...] [NAMESPACE <name>]
+#                [DEPENDS <file or target>...])
 #
 # Builds each file's kernels into the target, with the target's include folders and definitions,
 # and links the library. smooth.cu gives "smooth.kernels.h", which has kernels::smooth::load(device).
@@ -32,7 +33,8 @@ function(_se_get_macro_flags result)
   foreach(configuration "" ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
     string(TOUPPER "CMAKE_CXX_FLAGS_${configuration}" variable)
     string(REGEX REPLACE "_$" "" variable "${variable}")
-    separate_arguments(flags UNIX_COMMAND "${${variable}}")
+    string(REGEX REPLACE "(^| )-([DU]) +" " -\\2" flags "${${variable}}")
+    separate_arguments(flags UNIX_COMMAND "${flags}")
     list(FILTER flags INCLUDE REGEX "^-[DU].")
     if(configuration)
       list(TRANSFORM flags REPLACE ">" "$<ANGLE-R>")
@@ -44,8 +46,20 @@ function(_se_get_macro_flags result)
   set(${result} ${all} PARENT_SCOPE)
 endfunction()
 
+# Writes the target's flags for the preprocessor, one on each line. A command could not have those
+# that are for C++ alone.
+function(_se_write_target_flags file target)
+  _se_get_target_flags(flags ${target})
+  _se_get_macro_flags(macros)
+  set(options "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,^-[DUI].>")
+  list(JOIN flags "$<SEMICOLON>" flags)
+  list(JOIN macros "\n" macros)
+  file(GENERATE OUTPUT "${file}" CONTENT "$<JOIN:${flags},\n>\n${macros}\n$<JOIN:${options},\n>\n"
+    CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET ${target})
+endfunction()
+
 # Turns the caller's arg_... into se-compile's options.
-function(_se_get_embedding_options result target)
+function(_se_get_embedding_options result)
   _se_find_nvcc()
   set(options --nvcc=none)
   if(SE_NVCC)
@@ -64,16 +78,14 @@ function(_se_get_embedding_options result target)
   if(arg_ONLY)
     list(APPEND options --only-exports)
   endif()
-  _se_get_target_flags(from_target ${target})
-  _se_get_macro_flags(macros)
   list(APPEND options ${architectures} ${arg_PLATFORMS} ${arg_KERNELS} ${arg_VARIABLES} ${arg_BLOCKS}
-    ${arg_NAMESPACE} ${from_target} ${macros} ${arg_OPTIONS})
+    ${arg_NAMESPACE} ${arg_OPTIONS})
   set(${result} "${options}" PARENT_SCOPE)
 endfunction()
 
 function(se_add_kernels target)
   cmake_parse_arguments(PARSE_ARGV 1 arg ONLY NAMESPACE
-    "KERNELS;VARIABLES;PLATFORMS;OPTIONS;ARCHITECTURES;BLOCKS")
+    "KERNELS;VARIABLES;PLATFORMS;OPTIONS;ARCHITECTURES;BLOCKS;DEPENDS")
   set(files ${arg_UNPARSED_ARGUMENTS})
   list(LENGTH files count)
   _se_find_compiler(compiler)
@@ -101,7 +113,7 @@ function(se_add_kernels target)
   if(is_multi_config)
     string(APPEND folder "/$<CONFIG>")
   endif()
-  _se_get_embedding_options(options ${target})
+  _se_get_embedding_options(options)
   foreach(file IN LISTS files)
     cmake_path(ABSOLUTE_PATH file NORMALIZE)
     cmake_path(GET file FILENAME name)
@@ -114,9 +126,11 @@ function(se_add_kernels target)
     endif()
     set_property(TARGET ${target} APPEND PROPERTY SE_ADDED_KERNELS "${stem}")
     set(base "${folder}/${stem}.kernels")
-    add_custom_command(OUTPUT "${base}.cpp" "${base}.h" DEPENDS "${file}" "${compiler}"
-      DEPFILE "${base}.d"
-      COMMAND "${compiler}" --embed "${file}" -o "${base}.cpp" -MF "${base}.d" "${options}"
+    _se_write_target_flags("${base}.flags" ${target})
+    add_custom_command(OUTPUT "${base}.cpp" "${base}.h" DEPFILE "${base}.d"
+      DEPENDS "${file}" "${base}.flags" "${compiler}" ${arg_DEPENDS}
+      COMMAND "${compiler}" --embed "${file}" -o "${base}.cpp" -MF "${base}.d" "@${base}.flags"
+        "${options}"
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
       COMMENT "Building the kernels of ${name}" COMMAND_EXPAND_LISTS VERBATIM)
     target_sources(${target} PRIVATE "${base}.cpp" "${base}.h")

@@ -21,8 +21,8 @@ inline constexpr const char *exportsSymbol = "__se_exports";
 /// then be given the source.
 inline constexpr int overwhelmedStatus = 3;
 
-/// Comes after the errors that refuse a source, and before others in its device functions.
-inline constexpr std::string_view otherErrorsNote = "note: no kernel depends on these errors:\n";
+/// Comes after the errors that refuse a source, and before others in its device code.
+inline constexpr std::string_view otherErrorsNote = "note: these errors were passed over:\n";
 /// Ends se-compile's errors about a source that has host functions.
 inline constexpr std::string_view hostCodeNote = "note: the source's host code was passed over";
 

@@ -39,7 +39,7 @@ struct TypeLayout {
 
 struct Declarations {
   std::vector<Member> kernels, variables; ///< In the order of the unit's bundle.
-  std::vector<std::string> includes;      ///< With their quotes or brackets.
+  std::vector<std::string> includes;      ///< Whole directives.
   std::vector<TypeLayout> layouts;
   std::vector<std::string> filesRead;
   std::string errors; ///< About parameters that a host program cannot name.

@@ -62,7 +62,9 @@ TEST_P(BuiltIn, TemplateInstancesHaveTheirGivenNamesOrTheirOwn) {
 TEST_P(BuiltIn, VectorsOfTheGlobalNamespaceAreArguments) {
   const auto vectors = allocate<::float3>(1);
   stream.thenLaunch(1, 1, k.fill_float3, vectors, make_float3(1, 2, 3));
-  EXPECT_EQ(download(vectors)[0].z, 3);
+  std::vector<float3> ours(1);
+  SE_EXPECT_OK(stream.thenCopyD2H(vectors, ours).blockHostUntilDone());
+  EXPECT_EQ(ours[0].z, 3);
 }
 
 TEST_P(BuiltIn, EachOverloadIsAKernelOfItsOwn) {
@@ -109,12 +111,13 @@ TEST_P(BuiltIn, StructsAreTheUsersOwn) {
   EXPECT_EQ(lifted[1].getHeight(), 25);
   EXPECT_EQ(lifted[1].kind, ways::Kind::Rock);
   EXPECT_EQ(lifted[1].mass, 2);
+  EXPECT_EQ((ways::Body{{0, 0, -0.75F}, {}, 0}.getDepth()), 0.75F);
 }
 
 TEST_P(BuiltIn, CudasOwnTypesHaveTwinsOnTheHost) {
   const auto out = allocate<float>(1);
   stream.thenLaunch(1, 1, k.widen, out, upload<half>({1}), std::array<half, 2>{1, 20}, -1,
-                    uint3{1, 300, 1}, upload<std::array<int, 2>>({{1, 2}, {4000, 4}}));
+                    dim3(1, 300), upload<std::array<int, 2>>({{1, 2}, {4000, 4}}));
   EXPECT_NEAR(download(out)[0], 4320 - std::exp(1.0), 1e-3);
 }
 

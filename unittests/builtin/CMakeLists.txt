@@ -4,7 +4,8 @@ endif()
 
 se_add_test(se-builtin-tests PER_DEVICE BuiltInTest.cpp StoredFormatTest.cpp)
 target_include_directories(se-builtin-tests PRIVATE include)
-target_compile_definitions(se-builtin-tests PRIVATE FACTOR=3 "GREETING=\"a, b $c\"")
+target_compile_definitions(se-builtin-tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:GREETING=\"a$<COMMA> b $c\">")
+target_compile_options(se-builtin-tests PRIVATE -DFACTOR=3)
 se_add_kernels(se-builtin-tests kernels/ways.cu BLOCKS 64 VARIABLES "secret=hidden"
   KERNELS "fillInt=fill<int>" "fill<float3>" "scaleBytes=scale(unsigned char *, int)")
 se_add_kernels(se-builtin-tests kernels/shapes.cu PLATFORMS host)

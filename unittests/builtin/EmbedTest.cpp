@@ -11,6 +11,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+constexpr const char *withNvcc = "--nvcc=" NVCC, *withHeaders = "-I" ROOT "/streamexecutor/include";
+
 testing::AssertionResult has(const std::string &text, const Words &fragments) {
   for (const std::string &fragment : fragments)
     if (text.find(fragment) == std::string::npos)
@@ -44,9 +46,7 @@ protected:
     return (std::ostringstream() << std::ifstream(at(file)).rdbuf()).str();
   }
   static kit::Outcome checkSyntax(const std::string &file, const Words &options = {}) {
-    return run(
-        {CXX, "-std=c++20", "-fsyntax-only", "-I" ROOT "/streamexecutor/include", "-xc++", file},
-        options);
+    return run({CXX, "-std=c++20", "-fsyntax-only", withHeaders, "-xc++", file}, options);
   }
 
   std::string at(const char *name) const { return folder.getPath() / name; }
@@ -64,8 +64,8 @@ TEST_F(Embed, RuleForMakeHasEveryHeader) {
   folder.write("a $b/inner.h", "constexpr int one = 1;");
   folder.write("a $b/outer.h", "#include \"inner.h\"");
   EXPECT_TRUE(has(embedAndRead("#include <outer.h>\n__global__ void k(int *p) { *p = one; }",
-                               {"-I", at("a $b"), "-MF", at("k.d")}, "k.d"),
-                  {"out/k.cpp: ", "my\\ kernels.cu", "a\\ $$b/outer.h", "a\\ $$b/inner.h"}));
+                               {"-I", at("a $b"), "-MF", at("k.d"), "-MP"}, "k.d"),
+                  {"out/k.cpp: ", "my\\ kernels.cu", "a\\ $$b/outer.h", "a\\ $$b/inner.h:\n"}));
 }
 
 TEST_F(Embed, CodeThatNvccAllowsIsMendedInHeadersToo) {
@@ -75,25 +75,47 @@ TEST_F(Embed, CodeThatNvccAllowsIsMendedInHeadersToo) {
                   {"all.k"}));
 }
 
+TEST_F(Embed, ErrorInASharedHeaderIsShownWhereItHidesAName) {
+  folder.write("a.h", "template <Concept T> struct V { T a; };\nusing P = V<float>;");
+  expectRefusal("#include \"a.h\"\n__global__ void k(P *) {}", {}, {"'P'", "a.h:1", "'Concept'"});
+}
+
+TEST_F(Embed, InstancesThatTheSourceAsksForNeedNoListing) {
+  EXPECT_TRUE(has(embedAndRead("template <class T> __global__ void f(T *) {}\n"
+                               "template __global__ void f<int>(int *);\n"
+                               "template <> __global__ void f(char *) {}",
+                               {"-Xcompiler", "-fPIC"}),
+                  {"all.f_int", "all.f_char"}));
+}
+
+TEST_F(Embed, HeaderKeepsTheLinkageThatTheSourceGaveIt) {
+  folder.write("a.h", "typedef struct { int x; } P;");
+  EXPECT_TRUE(has(embedAndRead("extern \"C\" {\n#include \"a.h\"\n}\n__global__ void k(P) {}"),
+                  {"extern \"C\" {\n#include", "Kernel<::P>"}));
+}
+
 TEST_F(Embed, LayoutThatDiffersFailsTheBuildAndNamesTheField) {
   folder.write("types.h", R"(
     #include <array>
     #ifdef __CUDACC__
-    using Real = float; using Word = float;
+    using Real = float; using Word = float; using Vector = float3; enum Order { Up, Down };
     #else
-    using Real = double; using Word = int;
+    using Real = double; using Word = int; using Vector = int3; enum Order { Down, Up };
     #endif
+    struct Inside { Vector vector; Order order; Word *target; };
     struct Base { Real inBase; };
     struct Far { Word behindPointer; };
     struct Sized { int same; Real wider; };
     typedef struct : Base { Far *far; } Derived;
     struct Typed { union { struct { Word nested; } items[2]; char raw; }; Real *pointer; };
     class Fine { int hidden; public: std::array<int, 2> pair; unsigned bits : 3; };)");
-  embedAndRead("#include \"types.h\"\n__global__ void k(Sized, const Derived *, Typed *, Fine) {}");
+  embedAndRead(
+      "#include \"types.h\"\n__global__ void k(Sized, const Derived *, Typed *, Fine, Inside) {}");
   const std::string log = checkSyntax(at("out/k.h")).log;
   EXPECT_TRUE(has(log, {"field wider of Sized", "float at offset 4", "field inBase of Base",
                         "field behindPointer of Far", "field items[0].nested of Typed",
-                        "field pointer of Typed"}));
+                        "field pointer of Typed", "field vector of Inside", "value Up of Order",
+                        "field target of Inside"}));
   EXPECT_FALSE(has(log, {"field same"}));
   EXPECT_FALSE(has(log, {"Fine"}));
 }
@@ -174,9 +196,20 @@ TEST_F(Embed, MakesPtxWithMathWhereThereIsNoToolkit) {
 TEST_F(Embed, NvccMustFindTheSameLayouts) {
   if (std::string_view(NVCC).empty())
     GTEST_SKIP() << "there is no nvcc";
-  folder.write("a.h", "struct S {\n#if __CUDA_ARCH__ >= 800\nint added;\n#endif\nint moved; };");
-  expectRefusal("#include \"a.h\"\n__global__ void k(S) {}",
-                {"--platforms=cuda", "--nvcc=" NVCC, "-arch=sm_80"}, {"field moved of S"});
+  folder.write("a.h", "struct S {\n#ifndef __clang__\nint added;\n#endif\nint moved; };");
+  expectRefusal("#include \"a.h\"\n__global__ void k(S) {}", {"--platforms=cuda", withNvcc},
+                {"field moved of S"});
+}
+
+TEST_F(Embed, HeaderServesEveryArchitectureThatNvccBuilds) {
+  if (std::string_view(NVCC).empty())
+    GTEST_SKIP() << "there is no nvcc";
+  EXPECT_TRUE(
+      has(embedAndRead("__global__ void k(int *p) {\n#if __CUDA_ARCH__ >= 800\n"
+                       "extern __shared__ int s[]; *p = s[1];\n#endif\n}",
+                       {"--platforms=cuda", withNvcc, "-gencode=arch=compute_75,code=compute_75",
+                        "-gencode=arch=compute_80,code=compute_80"}),
+          {"SharedDeviceMemory<int>"}));
 }
 
 TEST_F(Embed, EditorsAndPlainNvccReadKernelFilesWithTheHeader) {
@@ -184,6 +217,7 @@ TEST_F(Embed, EditorsAndPlainNvccReadKernelFilesWithTheHeader) {
   for (const char *name : {"Integers", "Loops", "Reductions", "Tiles"})
     all += "namespace " + std::string(name) + " {\n#include \"" ROOT "/benchmarks/kernels/" + name +
            ".cu\"\n}\n";
+  all += "#if __has_include(<curand_kernel.h>)\n#include <curand_kernel.h>\n#endif\n";
   all += "#include <algorithm>\nusing namespace std;\n"
          "__global__ void k(SE_GLOBAL float2 *p) { *p = make_float2(min(1, 2), max(1, 2.0F)); }";
   for (const Words &options : {Words{}, Words{PLAIN_HEADERS}}) {
@@ -193,7 +227,7 @@ TEST_F(Embed, EditorsAndPlainNvccReadKernelFilesWithTheHeader) {
   if (std::string_view(NVCC).empty())
     return;
   const kit::Outcome nvcc =
-      run({NVCC, "-ptx", "-o", at("k.ptx"), "-I" ROOT "/streamexecutor/include",
+      run({NVCC, "-ptx", "-o", at("k.ptx"), withHeaders,
            folder.write("k.cu", "#include <streamexecutor/DeviceCode.h>\n"
                                 "__global__ void k(SE_GLOBAL int *p) { *p = threadIdx.x; }")});
   EXPECT_EQ(nvcc.status, 0) << nvcc.log;

@@ -10,27 +10,38 @@
 #include "compiler/frontend/FrontEnd.h"
 
 #include <streamexecutor/kit/detail/CompilerOptions.h>
+#include <streamexecutor/kit/detail/Text.h>
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <set>
+
 namespace streamexecutor::compiler::embed {
 namespace {
 
 using llvm::StringRef;
 
-/// The oldest GPU that the options name, or else nvcc's own choice.
-unsigned findOldestArchitecture(const Request &request) {
-  std::optional<unsigned> oldest;
+/// The GPUs that the options name, or else nvcc's own choice.
+std::set<unsigned> findArchitectures(const Request &request) {
+  std::set<unsigned> all;
   for (const auto &[name, value] : request.options) {
+    if (name != "--gpu-architecture" && name != "--generate-code")
+      continue;
     StringRef digits = StringRef(value).drop_until(llvm::isDigit);
-    if (unsigned number = 0; (name == "--gpu-architecture" || name == "--generate-code") &&
-                             !digits.consumeInteger(10, number))
-      oldest = std::min(number, oldest.value_or(number));
+    if (unsigned number = 0; !digits.consumeInteger(10, number))
+      all.insert(number);
+    else // Such as "native" or "all".
+      all.insert({75, 80, 90});
   }
-  return oldest.value_or(75);
+  return all.empty() ? std::set<unsigned>{75} : all;
+}
+
+bool mentionsArchitecture(const std::string &file) {
+  const auto text = llvm::MemoryBuffer::getFile(file);
+  return text && (*text)->getBuffer().contains("__CUDA_ARCH");
 }
 
 class Embedder {
@@ -77,15 +88,44 @@ private:
   llvm::Expected<Reading> read(StringRef platform) {
     if (platform == "host")
       return readWith(kit::translateForCpu(request_.options));
+    return platform == "opencl" ? readFor("--target=opencl") : readForCuda();
+  }
+
+  llvm::Expected<Reading> readFor(const char *target) {
     std::vector<std::string> arguments = kit::DeviceOptions::translate(request_.options).arguments;
-    arguments.emplace_back(platform == "opencl" ? "--target=opencl" : "--target=bitcode");
-    if (platform == "opencl")
-      return readWith(arguments);
-    // If nvcc makes the code, only the signatures are needed. The built-in headers are far quicker.
-    if (!request_.nvcc.empty())
-      if (std::optional<Reading> quick = expectedToOptional(readWith(arguments)))
+    arguments.emplace_back(target);
+    return readWith(arguments);
+  }
+
+  bool dependsOnArchitecture(const Reading &reading) const {
+    return mentionsArchitecture(request_.source) ||
+           llvm::any_of(reading.unit.declarations.filesRead, mentionsArchitecture);
+  }
+
+  /// Where nvcc makes the code, only the declarations count. Our own headers give those far sooner,
+  /// but for one architecture.
+  llvm::Expected<Reading> readForCuda() {
+    const bool hasNvcc = !request_.nvcc.empty();
+    if (hasNvcc)
+      if (std::optional<Reading> quick = expectedToOptional(readFor("--target=bitcode"));
+          quick && !dependsOnArchitecture(*quick))
         return std::move(*quick);
-    return readWith(kit::translateForPtx(request_.options, findOldestArchitecture(request_)));
+    const std::set<unsigned> architectures = findArchitectures(request_);
+    llvm::Expected<Reading> oldest =
+        readWith(kit::translateForPtx(request_.options, *architectures.begin()));
+    if (!oldest || !hasNvcc)
+      return oldest;
+    for (const unsigned architecture : llvm::drop_begin(architectures)) {
+      llvm::Expected<Reading> other =
+          readWith(kit::translateForPtx(request_.options, architecture));
+      if (!other)
+        return other;
+      if (llvm::Error error =
+              mergeDeclarations(oldest->unit.declarations, oldest->options.architecture,
+                                other->unit.declarations, other->options.architecture))
+        return error;
+    }
+    return oldest;
   }
 
   llvm::Error declare() {
@@ -108,7 +148,7 @@ private:
     if (!packed)
       return packed.takeError();
     kit::CodeBundle bundle = *kit::CodeBundle::unpack(*packed);
-    nvccsDependencies_ = std::exchange(bundle.extra, {});
+    llvm::append_range(declarations_.filesRead, kit::split(std::exchange(bundle.extra, {}), "\n"));
     return Parts{{std::string(part::cuda), bundle.pack()}};
   }
 
@@ -132,8 +172,7 @@ private:
   llvm::Error write() const {
     if (!request_.dependencyFile.empty())
       if (llvm::Error error = writeFile(request_.dependencyFile,
-                                        writeDependencies(request_, declarations_.filesRead) +
-                                            nvccsDependencies_ + "\n"))
+                                        writeDependencies(request_, declarations_.filesRead)))
         return error;
     if (llvm::Error error = writeFile(request_.getHeader(), writeHeader(request_, declarations_)))
       return error;
@@ -169,7 +208,6 @@ private:
   std::map<std::string, std::string> failures_; ///< Likewise.
   Declarations declarations_;
   Parts parts_;
-  std::string nvccsDependencies_;
 };
 
 } // namespace

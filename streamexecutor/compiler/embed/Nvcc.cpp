@@ -55,12 +55,15 @@ Arguments sortOptions(const Request &request, const Options &translated) {
   }
   for (const auto &[name, value] : request.options)
     if (!llvm::is_contained({"", "--define-macro", "--undefine-macro", "--include-path", "--std",
-                             "--compiler-options", "--time-limit", "--memory-limit"},
+                             "--time-limit", "--memory-limit"},
                             name))
       arguments.forNvcc.push_back(std::string(name) + (value.empty() ? "" : "=") +
                                   std::string(value));
   return arguments;
 }
+
+/// nvcc writes a backslash before each space in a path.
+std::string removeEscapes(StringRef path) { return llvm::join(llvm::split(path, "\\ "), " "); }
 
 /// The kernels and variables that the PTX defines.
 std::vector<std::string> listSymbols(StringRef ptx) {
@@ -150,7 +153,9 @@ llvm::Error runNvcc(const Request &request, const Options &options,
   if (!outcome)
     return makeError(outcome.takeError().getMessage());
   if (outcome->status != 0)
-    return makeError(outcome->output + outcome->log);
+    return makeError(outcome->output + outcome->log +
+                     "note: nvcc reads host code too; with SE_NVCC=OFF (--nvcc=none), se-compile "
+                     "makes PTX instead");
   llvm::errs() << outcome->output << outcome->log;
   return llvm::Error::success();
 }
@@ -173,8 +178,8 @@ llvm::Expected<std::string> buildFatbin(const Request &request, const Reading &r
   // Each line after the first names one file.
   for (const std::string rule = readOrEmpty(folder / "all.d");
        const StringRef line : llvm::drop_begin(llvm::split(rule, '\n')))
-    if (!line.contains(folder.native()) && !line.trim().empty())
-      bundle.extra += " \\\n  " + line.trim(" \\").str();
+    if (!line.contains(folder.native()))
+      bundle.extra += removeEscapes(line.trim(" \\")) + "\n";
   std::vector<std::string> defined;
   for (const auto &file : std::filesystem::directory_iterator(folder))
     if (file.path().extension() == ".ptx" && defined.empty())

@@ -6,9 +6,8 @@
 
 namespace streamexecutor::compiler::embed {
 
-/// Gives the packed bundle for CUDA. Its `extra` has the files that nvcc read, for a rule of
-/// Make's. `reading` supplies the signatures, and nvcc must find the same layouts as `declarations`
-/// has.
+/// Gives the packed bundle for CUDA, whose `extra` has a line for each file that nvcc read.
+/// `reading` supplies the signatures, and nvcc must find the same layouts as `declarations` has.
 llvm::Expected<std::string> buildFatbin(const Request &request, const Reading &reading,
                                         const Declarations &declarations);
 

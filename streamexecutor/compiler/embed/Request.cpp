@@ -7,7 +7,10 @@
 #include <streamexecutor/kit/detail/Text.h>
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
+#include <llvm/Support/Regex.h>
+#include <llvm/Support/StringSaver.h>
 #include <llvm/Support/xxhash.h>
 
 namespace streamexecutor::compiler::embed {
@@ -72,6 +75,24 @@ llvm::Error parseSetting(StringRef argument, Request &request, bool &isTaken) {
   return llvm::Error::success();
 }
 
+/// "@FILE" stands for that file's lines, which last as long as the process.
+llvm::Expected<std::vector<const char *>> expandFiles(llvm::ArrayRef<const char *> arguments) {
+  static llvm::BumpPtrAllocator storage;
+  std::vector<const char *> all;
+  for (const char *argument : arguments) {
+    if (*argument != '@') {
+      all.push_back(argument);
+      continue;
+    }
+    const auto file = llvm::MemoryBuffer::getFile(argument + 1);
+    if (!file)
+      return llvm::createFileError(argument + 1, file.getError());
+    for (const std::string &line : kit::split((*file)->getBuffer(), "\r\n"))
+      all.push_back(llvm::StringSaver(storage).save(line).data());
+  }
+  return all;
+}
+
 llvm::Error check(const Request &request) {
   if (request.output.extension() != ".cpp")
     return makeError("--embed needs -o NAME.cpp, and writes NAME.h beside it");
@@ -82,7 +103,10 @@ llvm::Error check(const Request &request) {
 
 } // namespace
 
-llvm::Expected<Request> parseRequest(llvm::ArrayRef<const char *> arguments) {
+llvm::Expected<Request> parseRequest(llvm::ArrayRef<const char *> commandLine) {
+  std::vector<const char *> arguments;
+  if (llvm::Error error = expandFiles(commandLine).moveInto(arguments))
+    return error;
   Request request;
   request.nvcc = kit::findNvcc();
   std::vector<const char *> rest;
@@ -97,6 +121,8 @@ llvm::Expected<Request> parseRequest(llvm::ArrayRef<const char *> arguments) {
       request.output = arguments[i];
     else if (argument == "-MF")
       request.dependencyFile = arguments[i];
+    else if (argument == "-MP")
+      request.wantsEmptyRules = true;
     else if (hasValue)
       rest.insert(rest.end(), {arguments[i - 1], arguments[i]});
     else if (llvm::is_contained({"--only-exports", "--explain", "--no-toolkit"}, argument))
@@ -117,6 +143,12 @@ llvm::Expected<Request> parseRequest(llvm::ArrayRef<const char *> arguments) {
     return error;
   rest.push_back(nullptr);
   request.options = kit::parseNvccOptions(rest.data());
+  // Those are for the compiler of host code, which is passed over. A macro there would be lost.
+  for (const auto &[name, value] : request.options)
+    if (name == "--compiler-options" && llvm::Regex("(^|[, ])-[DUI]").match(value))
+      return makeError("give -D, -U and -I directly, and not through -Xcompiler");
+  std::erase_if(request.options,
+                [](const kit::NvccOption &option) { return option.name == "--compiler-options"; });
   std::string identity = absolute(request.source);
   for (const char *argument : arguments)
     identity += '\0' + std::string(argument);

@@ -20,6 +20,7 @@ struct Request {
   std::filesystem::path source;
   std::filesystem::path output; ///< The .cpp file.
   std::string dependencyFile;   ///< Empty for none.
+  bool wantsEmptyRules = false; ///< For each header, so that Make goes on if one is gone.
   std::string outerNamespace = "kernels";
   std::vector<std::string> platforms{"host", "opencl", "cuda"};
   std::vector<Alias> aliases;
@@ -36,6 +37,6 @@ struct Request {
   }
 };
 
-llvm::Expected<Request> parseRequest(llvm::ArrayRef<const char *> arguments);
+llvm::Expected<Request> parseRequest(llvm::ArrayRef<const char *> commandLine);
 
 } // namespace streamexecutor::compiler::embed

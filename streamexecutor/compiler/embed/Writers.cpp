@@ -119,11 +119,9 @@ std::string writeHeader(const Request &request, const Declarations &declarations
   std::string includes = "#include <streamexecutor/StreamExecutor.h>\n"
                          "#include <streamexecutor/detail/BuiltIn.h>\n";
   if (!declarations.includes.empty())
-    includes += "\n#include <streamexecutor/DeviceCode.h>\n\n" +
-                llvm::join(llvm::map_range(declarations.includes,
-                                           [](StringRef file) { return "#include " + file.str(); }),
-                           "\n") +
-                "\n";
+    includes += "\n#include <streamexecutor/DeviceCode.h>\n\n"
+                "// These define the kernels' types. Each must compile by itself as plain C++.\n" +
+                llvm::join(declarations.includes, "\n") + "\n";
   std::vector<std::string> members;
   llvm::transform(declarations.kernels, std::back_inserter(members), writeKernel);
   llvm::transform(declarations.variables, std::back_inserter(members), writeVariable);
@@ -140,7 +138,7 @@ struct {0} {{
 {1}};
 
 /// The code for {2}.
-extern const std::string_view code;
+[[gnu::visibility("default")]] extern const std::string_view code;
 
 /// Loads the code for this device. Each call gives variables of its own.
 inline se::Expected<{0}> load(const se::Device &device) {{
@@ -166,7 +164,8 @@ std::string writeCode(const Request &request, const Parts &parts) {
       stream << text;
     }
   constexpr std::size_t bytesInLine = 256;
-  std::string body = "extern const std::string_view code;\nconstexpr std::string_view code(\n";
+  std::string body = "[[gnu::visibility(\"default\")]] extern const std::string_view code;\n"
+                     "constexpr std::string_view code(\n";
   for (std::size_t at = 0; at < bytes.size(); at += bytesInLine)
     body += quote(StringRef(bytes).substr(at, bytesInLine)) + "\n";
   body += formatv(", {0});\n", bytes.size());
@@ -178,11 +177,15 @@ std::string writeCode(const Request &request, const Parts &parts) {
 std::string writeDependencies(const Request &request, llvm::ArrayRef<std::string> filesRead) {
   std::string rule = escapeForMake(request.output.native()) + ": " +
                      escapeForMake(absolute(request.source).native());
+  std::string emptyRules;
   for (const std::string &file : filesRead)
     // Some of the toolkit's headers are only stood in for.
-    if (llvm::sys::fs::exists(file))
-      rule += " \\\n  " + escapeForMake(std::filesystem::absolute(file).native());
-  return rule;
+    if (llvm::sys::fs::exists(file)) {
+      const std::string path = escapeForMake(std::filesystem::absolute(file).native());
+      rule += " \\\n  " + path;
+      emptyRules += path + ":\n";
+    }
+  return rule + "\n" + (request.wantsEmptyRules ? emptyRules : "");
 }
 
 llvm::Error writeFile(const std::filesystem::path &path, StringRef content) {

@@ -15,7 +15,7 @@ std::string writeLayoutChecks(const Declarations &declarations);
 /// Defines the bytes that the header declares.
 std::string writeCode(const Request &request, const Parts &parts);
 
-/// The start of a rule for Make, with no end of line.
+/// A rule for Make.
 std::string writeDependencies(const Request &request, llvm::ArrayRef<std::string> filesRead);
 
 /// Makes the folder if need be, and replaces the file in one step.

@@ -51,6 +51,16 @@ private:
       if (!context_.getSourceManager().isInSystemHeader(record->getLocation()))
         checkFields(*record, "", 0, checks);
     }
+    if (const auto *enumeration = type->getAs<clang::EnumType>();
+        enumeration &&
+        !context_.getSourceManager().isInSystemHeader(enumeration->getDecl()->getLocation()))
+      for (const clang::EnumConstantDecl *constant : enumeration->getDecl()->enumerators()) {
+        const std::uint64_t value = constant->getInitVal().extOrTrunc(64).getZExtValue();
+        checks.push_back({llvm::formatv("static_cast<unsigned long long>(T::{0}) == {1}U",
+                                        constant->getName(), value),
+                          llvm::formatv("the value {0} of {1} differs between host and device",
+                                        constant->getName(), name_)});
+      }
     const std::uint64_t alignment = context_.getTypeAlignInChars(type).getQuantity();
     checks.push_back(
         {llvm::formatv("sizeof(T) == {0} && alignof(T) == {1}", getBytes(type), alignment),
@@ -73,6 +83,12 @@ private:
       const std::string name = path + field->getName().str();
       if (!field->isAnonymousStructOrUnion())
         checks.push_back(checkField(name, type, offset));
+      // The toolkit's __half2 is such a type.
+      if (element->isRecordType() && !field->isAnonymousStructOrUnion() &&
+          !host_.isFromHeader(element) && host_.describe(element).starts_with("__"))
+        checks.push_back(
+            {"std::is_trivially_copyable_v<decltype(T::" + name + ")>",
+             "the field " + name + " of " + name_ + " is not trivially copyable on the host"});
       // A struct with no name cannot be checked by itself.
       if (const clang::RecordDecl *inner = element->getAsRecordDecl();
           inner && !inner->hasNameForLinkage()) {
@@ -85,26 +101,43 @@ private:
     }
   }
 
-  TypeLayout::Check checkField(const std::string &name, QualType type, std::uint64_t offset) const {
-    std::string condition = llvm::formatv("offsetof(T, {0}) == {1} && sizeof(T::{0}) == {2}", name,
-                                          offset, getBytes(type));
-    const QualType element = context_.getBaseElementType(type);
-    if (type->isArrayType())
-      condition += llvm::formatv(" && sizeof(std::remove_all_extents_t<decltype(T::{0})>) == {1}",
-                                 name, getBytes(element));
-    else if (type->isPointerType() && type->getPointeeType()->isArithmeticType())
-      condition +=
-          llvm::formatv(" && sizeof(*T::{0}) == {1}", name, getBytes(type->getPointeeType()));
-    if (element->isArithmeticType())
-      condition += llvm::formatv(
-          " && {0}std::is_floating_point_v<{1}>", element->isRealFloatingType() ? "" : "!",
-          type->isArrayType() ? "std::remove_all_extents_t<decltype(T::" + name + ")>"
-                              : "decltype(T::" + name + ")");
-    return {
-        condition,
-        llvm::formatv("the field {0} of {1} differs between host and device: the device has {2} "
-                      "at offset {3}",
-                      name, name_, host_.describe(type), offset)};
+  /// Conditions on `host`, which is the host's type for `type`. They let the host have another type
+  /// of the same form, such as its own class for a vector.
+  std::string compareTypes(const std::string &host, QualType type) {
+    if (type->isArrayType() || type->isPointerType()) {
+      const QualType inner(type->getPointeeOrArrayElementType(), 0);
+      if (inner->isIncompleteType() || inner->isFunctionType())
+        return "";
+      const std::string hostInner =
+          (type->isArrayType() ? "std::remove_all_extents_t<" : "std::remove_pointer_t<") + host +
+          ">";
+      return llvm::formatv(" && sizeof({0}) == {1}{2}", hostInner, getBytes(inner),
+                           compareTypes(hostInner, inner));
+    }
+    if (type->isArithmeticType() && !type->isEnumeralType())
+      return llvm::formatv(" && {0}std::is_floating_point_v<{1}>",
+                           type->isRealFloatingType() ? "" : "!", host);
+    const clang::TagDecl *tag = type->getAsTagDecl();
+    if (tag && context_.getSourceManager().isInSystemHeader(tag->getLocation())) {
+      const clang::RecordDecl *record = type->getAsRecordDecl();
+      const bool isVector = record && !host_.isFromHeader(type) && !record->field_empty() &&
+                            record->field_begin()->getName() == "x" &&
+                            !host_.describe(type).starts_with("__");
+      return isVector ? compareTypes("decltype(std::remove_cv_t<" + host + ">::x)",
+                                     record->field_begin()->getType())
+                      : "";
+    }
+    const std::optional<std::string> own =
+        host_.isFromHeader(type) ? expectedToOptional(host_.spell(type)) : std::nullopt;
+    return own ? " && std::is_same_v<std::remove_cv_t<" + host + ">, " + *own + ">" : "";
+  }
+
+  TypeLayout::Check checkField(const std::string &name, QualType type, std::uint64_t offset) {
+    return {llvm::formatv("offsetof(T, {0}) == {1} && sizeof(T::{0}) == {2}{3}", name, offset,
+                          getBytes(type), compareTypes("decltype(T::" + name + ")", type)),
+            llvm::formatv("the field {0} of {1} differs between host and device: the device has "
+                          "{2} at offset {3}",
+                          name, name_, host_.describe(type), offset)};
   }
 
   const clang::ASTContext &context_;

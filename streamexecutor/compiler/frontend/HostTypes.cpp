@@ -61,7 +61,10 @@ llvm::Error HostTypes::findHeader(const clang::TagDecl &declaration, Files &head
     return makeError("has the type '" + name + "', which the host does not have");
   if (!sources.isInSystemHeader(place)) {
     const std::filesystem::path path = sources.getFilename(place).str();
-    headers[file] = '"' + absolute(path).native() + '"';
+    headers[file] = "#include \"" + absolute(path).native() + '"';
+    if (const clang::LinkageSpecDecl *linkage = declaration.getDeclContext()->getExternCContext();
+        linkage && sources.getFileID(sources.getExpansionLoc(linkage->getLocation())) != file)
+      headers[file] = "extern \"C\" {\n" + headers[file] + "\n}";
     return llvm::Error::success();
   }
   // A library's inner headers cannot be included alone, so this is the one that the source named.
@@ -70,7 +73,7 @@ llvm::Error HostTypes::findHeader(const clang::TagDecl &declaration, Files &head
        directive = sources.getIncludeLoc(file))
     file = sources.getFileID(directive);
   const llvm::StringRef text = sources.getCharacterData(sources.getSpellingLoc(directive));
-  headers[file] = text.take_front(text.find_first_of(">\"", 1) + 1);
+  headers[file] = "#include " + text.take_front(text.find_first_of(">\"", 1) + 1).str();
   return llvm::Error::success();
 }
 

@@ -2,8 +2,10 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/GlobalDecl.h>
 #include <clang/AST/Mangle.h>
+#include <clang/Basic/SourceManager.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Constants.h>
@@ -52,6 +54,29 @@ void findDefinitions(const clang::DeclContext &scope, Interface &interface) {
         interface.globals.push_back(
             {getQualifiedName(*variable), variable, variable->getType(), false});
     }
+  }
+}
+
+/// Instances of template kernels that the source itself asks for or writes out.
+void findExplicitInstances(const clang::DeclContext &scope, std::vector<Export> &kernels) {
+  for (const clang::Decl *declaration : scope.noload_decls()) {
+    if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration))
+      findExplicitInstances(*llvm::cast<clang::DeclContext>(declaration), kernels);
+    const auto *pattern = dyn_cast<clang::FunctionTemplateDecl>(declaration);
+    if (!pattern || !pattern->isFirstDecl() ||
+        !pattern->getTemplatedDecl()->hasAttr<clang::CUDAGlobalAttr>() ||
+        scope.getParentASTContext().getSourceManager().isInSystemHeader(pattern->getLocation()))
+      continue;
+    for (const clang::FunctionDecl *instance : pattern->specializations())
+      if (const clang::TemplateSpecializationKind kind = instance->getTemplateSpecializationKind();
+          instance->isDefined(instance) && (kind == clang::TSK_ExplicitInstantiationDefinition ||
+                                            kind == clang::TSK_ExplicitSpecialization)) {
+        std::string name = getQualifiedName(*instance);
+        llvm::raw_string_ostream stream(name);
+        printTemplateArgumentList(stream, instance->getTemplateSpecializationArgs()->asArray(),
+                                  scope.getParentASTContext().getPrintingPolicy());
+        kernels.push_back({name, instance, instance->getType(), false});
+      }
   }
 }
 
@@ -198,6 +223,8 @@ Interface findInterface(const Options &options, const clang::ASTContext &context
     &context, {}, {}, {}, {}
   };
   findDefinitions(*context.getTranslationUnitDecl(), interface);
+  if (options.isBuiltIn)
+    findExplicitInstances(*context.getTranslationUnitDecl(), interface.kernels);
   if (options.keepsOnlyExports)
     interface.kernels.clear();
   const std::size_t unlisted = interface.kernels.size();

@@ -3,6 +3,7 @@
 #include "compiler/CpuAbi.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace streamexecutor::compiler {
 
@@ -111,14 +112,15 @@ std::string Triage::report() const {
   for (const Problem &problem :
        llvm::ArrayRef(relevant_.empty() ? passedOver_ : relevant_).take_front(mostErrors))
     text += problem.text;
+  // A declaration that was left out for an error of its own may be why a name is unknown.
+  const bool lacksName =
+      llvm::Regex("unknown type name|undeclared identifier|no template named").match(text);
   std::size_t count = 0;
   for (const Problem &problem : passedOver_) {
     const auto path = outline_.find(*problem.position);
-    const bool isInDeviceFunction = !path.front()->isInSystemHeader &&
-                                    !path.back()->isHostFunction &&
-                                    *problem.position >= path.back()->body;
-    if (isInDeviceFunction && count < mostErrors &&
-        !llvm::StringRef(text + others).contains(problem.text)) {
+    const bool mayMatter = !path.front()->isInSystemHeader && !path.back()->isHostFunction &&
+                           (lacksName || *problem.position >= path.back()->body);
+    if (mayMatter && count < mostErrors && !llvm::StringRef(text + others).contains(problem.text)) {
       others += problem.text;
       ++count;
     }

@@ -113,6 +113,8 @@ std::string listExclusiveSymbols(const Module &module) {
 } // namespace
 
 llvm::Error runPtxBackEnd(const Options &options, Module &module, kit::CodeBundle &bundle) {
+  if (!usesToolkitsLibrary(options) && StringRef(options.architecture).compare_numeric("sm_70") < 0)
+    return makeError("error: PTX for " + options.architecture + " needs the CUDA toolkit");
   if (!usesToolkitsLibrary(options))
     if (llvm::Error error = lowerOwnLibrary(module, bundle))
       return error;

@@ -13,6 +13,7 @@ struct Body {
   Kind kind;
   double mass;
   __host__ __device__ float getHeight() const { return max(position.z, 0.0F); }
+  __host__ __device__ float getDepth() const { return abs(position.z); }
 };
 
 template <typename T, int count> struct Row { T values[count]; };

@@ -6,5 +6,5 @@ shipped: Shipped.cpp grow.kernels.cpp
 	$(CXX) $(CXXFLAGS) $^ $(LDLIBS) -o $@
 
 grow.kernels.cpp: grow.cu
-	$(SE_COMPILE) --embed $< -o $@ -MF $@.d '--kernel=growFloats=grow<float>'
+	$(SE_COMPILE) --embed $< -o $@ -MF $@.d -MP '--kernel=growFloats=grow<float>'
 -include grow.kernels.cpp.d

@@ -5,6 +5,7 @@
 #include <streamexecutor/CopyRegion.h>
 #include <streamexecutor/DeviceMemory.h>
 #include <streamexecutor/HostMemory.h>
+#include <streamexecutor/detail/TypeInfo.h>
 
 #include <concepts>
 #include <optional>
@@ -99,7 +100,9 @@ CopyRequest makeCopyRequest(Source &&source, Destination &&destination, const A 
                     decltype(to)::onDevice == (direction != Direction::D2H),
                 "the source and destination are not where the copy's name says; source goes first");
   static_assert(!std::is_const_v<Element>, "the destination of a copy must not be const");
-  static_assert(std::is_same_v<const typename decltype(from)::Element, const Element> &&
+  using Given = typename decltype(from)::Element;
+  static_assert((std::is_same_v<const Given, const Element> || isCudasTwin<Given, Element>() ||
+                 isCudasTwin<Element, Given>()) &&
                     (std::is_void_v<T> || std::is_same_v<const T, const Element>),
                 "the source and destination of a copy must have the same element type");
   static_assert(std::is_trivially_copyable_v<Element>, "elements must be trivially copyable");

@@ -8,18 +8,21 @@
 #include <cassert>
 #include <cfloat>
 #include <climits>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <type_traits>
+
+// As in CUDA, abs, sqrt and the rest must have their overloads for float outside namespace std.
+#include <math.h>   // NOLINT(modernize-deprecated-headers)
+#include <stdlib.h> // NOLINT(modernize-deprecated-headers)
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): these are CUDA's.
 
 // A program that can include the toolkit's headers may well do so, and ours would clash with them.
 #if __has_include(<vector_functions.h>)
+#include <device_launch_parameters.h>
 #include <vector_functions.h>
 #else
 #ifndef __host__
@@ -29,7 +32,6 @@
 #define __device__
 #endif
 #define __shared__
-#define __constant__
 #define __managed__
 #define __grid_constant__
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -60,13 +62,20 @@ struct dim3 {
   unsigned x, y, z;
 };
 
+extern "C" const uint3 threadIdx, blockIdx;
+extern "C" const dim3 blockDim, gridDim;
+extern "C" const int warpSize;
+
 using __half = streamexecutor::half;
 using __nv_bfloat16 = streamexecutor::bfloat16;
 #endif
 
-// A kernel in a shared header is then never compiled for the host.
+// A kernel in a shared header is then never compiled for the host, and a constant there may be in
+// several files.
 #undef __global__
 #define __global__ inline
+#undef __constant__
+#define __constant__ inline
 #ifndef __forceinline__
 #define __forceinline__ inline
 #endif
@@ -76,21 +85,17 @@ using __nv_bfloat16 = streamexecutor::bfloat16;
 
 namespace streamexecutor::detail::cuda_names {
 
-extern const ::uint3 threadIdx, blockIdx;
-extern const ::dim3 blockDim, gridDim;
-inline constexpr int warpSize = 32;
-
 // These run on the host too, as they do under nvcc. They give way to the standard library's.
 template <typename A, typename B>
-using Number = std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>,
-                                std::common_type<A, B>>::type;
+using Number = std::common_type_t<std::enable_if_t<std::is_arithmetic_v<A>, A>,
+                                  std::enable_if_t<std::is_arithmetic_v<B>, B>>;
 template <typename A, typename B> constexpr Number<A, B> min(A a, B b) {
   const Number<A, B> x = a, y = b;
-  return y < x || x != x ? y : x;
+  return y < x || __builtin_isnan(1.0 * x) ? y : x;
 }
 template <typename A, typename B> constexpr Number<A, B> max(A a, B b) {
   const Number<A, B> x = a, y = b;
-  return y > x || x != x ? y : x;
+  return y > x || __builtin_isnan(1.0 * x) ? y : x;
 }
 template <int = 0> float rsqrtf(float x) { return 1 / std::sqrt(x); }
 template <int = 0> double rsqrt(double x) { return 1 / std::sqrt(x); }

@@ -91,22 +91,6 @@ auto withPrepared(Stream &stream, const KernelBase &kernel, std::index_sequence<
 
 enum class Fit { Good, WrongType, Narrowed, PointerForMemory, ConstForWritable };
 
-/// Whether `A` is the toolkit's own type for `P`, as float3 is for se::float3.
-template <typename P, typename A> constexpr bool isCudasTwin() {
-  if constexpr (std::is_class_v<P> && std::is_class_v<A>) {
-    constexpr std::string_view ours = getTypeName<std::remove_const_t<P>>(),
-                               scope = "streamexecutor::";
-    constexpr std::string_view theirs = getTypeName<std::remove_const_t<A>>();
-    if constexpr (ours.starts_with(scope))
-      return sizeof(P) == sizeof(A) &&
-             (theirs == "__half" ? ours == "streamexecutor::half"
-              : theirs == "__nv_bfloat16"
-                  ? ours == "streamexecutor::bfloat16"
-                  : IsSequence<std::remove_const_t<P>> && ours.substr(scope.size()) == theirs);
-  }
-  return false;
-}
-
 template <typename P, typename A> constexpr Fit getFit() {
   if constexpr (std::is_null_pointer_v<A> &&
                 Packing<P>::type == KernelArgumentType::GLOBAL_DEVICE_MEMORY) {

@@ -98,6 +98,24 @@ template <typename T> constexpr auto getTypeName() {
   return text.substr(start, text.rfind(']') - start);
 }
 
+/// Whether `Theirs` is CUDA's own type for one of ours, as float3 is for se::float3.
+template <typename Ours, typename Theirs> constexpr bool isCudasTwin() {
+  if constexpr (std::is_class_v<Ours> && std::is_class_v<Theirs>) {
+    constexpr std::string_view scope = "streamexecutor::",
+                               ours = getTypeName<std::remove_const_t<Ours>>();
+    constexpr std::string_view theirs = getTypeName<std::remove_const_t<Theirs>>();
+    constexpr std::string_view wanted = theirs == "__half"          ? "half"
+                                        : theirs == "__nv_bfloat16" ? "bfloat16"
+                                        : theirs == "dim3"          ? "uint3"
+                                                                    : theirs;
+    if constexpr (ours.starts_with(scope) && ours.ends_with(wanted) &&
+                  ours.size() == scope.size() + wanted.size())
+      return sizeof(Ours) == sizeof(Theirs) &&
+             (wanted != theirs || IsSequence<std::remove_const_t<Ours>>);
+  }
+  return false;
+}
+
 template <typename T> constexpr TypeForm getIntegerForm() {
   if constexpr (std::is_enum_v<T>)
     return getIntegerForm<std::underlying_type_t<T>>();
