@@ -71,8 +71,8 @@ public:
   /// Barriers, and those that the driver itself adds to loops, can abort it or give wrong results.
   /// se-compile's code works around this and the next four.
   bool miscompilesLoops = pocl_ && cpu_;
-  /// The vectoriser can crash, or give wrong results, on a private array or nested loops with
-  /// several exits.
+  /// The vectoriser can crash, or give wrong results, on a private array, nested loops with several
+  /// exits, or the large switch of a state machine.
   bool miscompilesTangles = intel_ && cpu_;
   /// A write to local memory through a pointer may be missed by a read through the array's name.
   bool missesLocalAliases = intel_ && cpu_;

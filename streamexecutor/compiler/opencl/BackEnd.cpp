@@ -69,7 +69,8 @@ public:
     if (options_.explain)
       outs() << "kernel '" << symbol.name << "' " << plan.explanation << '\n';
     endStage(options_, "barriers", kernel);
-    KernelForms forms{&kernel, plan.forNvidia, nullptr, nullptr, findRisk(kernel)};
+    KernelForms forms{&kernel, plan.forNvidia, nullptr, nullptr,
+                      plan.isStateMachine ? Risk::Tangles : findRisk(kernel)};
     // Sub-groups on a CPU are the vectors that such a kernel must do without.
     if (plan.forSubGroups && std::max(forms.risk, findRisk(*plan.forSubGroups)) != Risk::Tangles)
       forms.forSubGroups = plan.forSubGroups;

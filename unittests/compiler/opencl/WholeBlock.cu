@@ -41,3 +41,13 @@ __global__ void counts(int *x, int n) {
     ++seen[x[i] % 16];
   x[threadIdx.x] = seen[threadIdx.x];
 }
+
+// Intel's driver can mix up the threads of a vector that resume in different states.
+// CHECK: #if SE_MISCOMPILES_LOOPS || SE_MISCOMPILES_TANGLES
+// CHECK-NEXT: void se_threads_k4_meets(
+__global__ void meets(int *x) {
+  if (threadIdx.x % 2)
+    x[0] = __shfl_sync(~0U, x[2], 0);
+  else
+    x[1] = __shfl_sync(~0U, x[3], 1);
+}

@@ -20,7 +20,7 @@ enum class Risk {
   None,
   Loops,   ///< It has a loop or a barrier, or calls a function.
   Tangles, ///< It has a local array, a loop with several entries, or a nested one with several
-           ///< exits.
+           ///< exits. A state machine is one too.
 };
 
 Risk findRisk(Function &kernel);

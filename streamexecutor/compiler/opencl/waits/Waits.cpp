@@ -72,6 +72,7 @@ WaitPlan lowerWaits(TargetMachine &machine, Function &kernel, unsigned launchBou
     plan.explanation = "runs as a state machine, since " + reason;
     plan.forNvidia = copyWithPtx(kernel);
     plan.maxThreads = maxThreads;
+    plan.isStateMachine = true;
     buildStateMachine(kernel, divergence, maxThreads, failures);
     return plan;
   }

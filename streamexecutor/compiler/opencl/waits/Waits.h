@@ -25,6 +25,7 @@ struct WaitPlan {
   /// A copy for such sub-groups. Null if no operation suits them, or it is a state machine.
   Function *forSubGroups = nullptr;
   unsigned maxThreads = 0; ///< That its local memory has room for, or zero if it needs none.
+  bool isStateMachine = false;
 };
 
 /// Makes `kernel` right for any driver. `launchBound` is zero if the kernel has none.
