@@ -26,6 +26,12 @@ TEST_P(LargeCounts, PositionsHave64Bits) {
   EXPECT_EQ(take(totals.at(0)), count - 1);
 }
 
+TEST_P(LargeCounts, MeanOfIntegersDoesNotWrapAround) {
+  if (info().kind != DeviceKind::GPU && info().platform != "host")
+    GTEST_SKIP() << "too slow here";
+  EXPECT_NEAR(take(mean(full<int>(stream, count, INT32_MAX))), INT32_MAX, 1);
+}
+
 TEST_P(LargeCounts, IndicesHave64Bits) {
   const Expected<DeviceArray<char>> bytes = DeviceArray<char>::empty(stream, count);
   if (!bytes || isSimulator())

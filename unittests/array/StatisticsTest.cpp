@@ -111,6 +111,12 @@ TEST_P(AlgorithmStatistics, ClampRsqrtAndIsfiniteFollowTheirNames) {
             (std::vector{-8, 3, 33, 33, 32}));
 }
 
+TEST_P(AlgorithmStatistics, ClampTakesNegativeNumbersAsBelowUnsignedOnes) {
+  const Ints k = ints({-9, 2, 9});
+  EXPECT_EQ(valuesOf(clamp(k, 1U, 3U) * 10 + clamp(cast<unsigned>(k * k), -5, 7)),
+            (std::vector{17U, 24U, 37U}));
+}
+
 TEST_P(AlgorithmStatistics, OneElementIsReadAlone) {
   const Ints a = ints(countFrom(0, 2000)).slice(5);
   const std::uint64_t before = device.getStats().bytesD2H;

@@ -64,6 +64,13 @@ TEST_P(Histograms, HaveExactEdgesForIntegers) {
   }
 }
 
+TEST_P(Histograms, AreExactOverTheWholeRangeOf64Bits) {
+  const std::vector<std::int64_t> ends{INT64_MIN, -1, 0, INT64_MAX};
+  EXPECT_EQ(valuesOf(take(histogram(unaligned(ends), 2, -0x1p63, 0x1p63))), (Positions{2, 2}));
+  const std::vector<std::uint64_t> thirds{UINT64_MAX / 3, UINT64_MAX / 3 + 1, UINT64_MAX};
+  EXPECT_EQ(valuesOf(take(histogram(unaligned(thirds), 3, 0, 0x1p64))), (Positions{1, 1, 1}));
+}
+
 TEST_P(Histograms, TakeBoundsThatTheElementsCannotHold) {
   const std::vector<std::int8_t> bytes = draw<std::int8_t>(500);
   check(bytes, 9, -1000, 100);

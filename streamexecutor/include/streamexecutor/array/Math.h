@@ -84,11 +84,24 @@ template <detail::DeviceOperands X> [[nodiscard]] auto isfinite(const X &x) noex
 template <detail::DeviceOperands X> [[nodiscard]] auto rsqrt(const X &x) noexcept {
   return detail::applyOperation<detail::operation::Rsqrt>(x);
 }
+namespace detail {
+/// Beside an unsigned `Other`, a negative `x` would become huge. So it becomes 0.
+template <typename Other, typename X> decltype(auto) keepBelow(const X &x) noexcept {
+  using T = TypeOf<X>;
+  if constexpr (!std::is_signed_v<T> || !std::is_unsigned_v<std::common_type_t<T, TypeOf<Other>>>)
+    return (x);
+  else if constexpr (std::is_arithmetic_v<X>)
+    return x < 0 ? T{0} : T{x};
+  else
+    return applyOperation<operation::Max>(x, T{0});
+}
+} // namespace detail
 template <typename X, typename Low, typename High>
 requires detail::DeviceOperands<X, Low, High>
 [[nodiscard]] auto clamp(const X &x, const Low &low, const High &high) noexcept {
   using namespace detail;
-  return applyOperation<operation::Min>(applyOperation<operation::Max>(x, low), high);
+  return applyOperation<operation::Min>(
+      applyOperation<operation::Max>(keepBelow<Low>(x), keepBelow<X>(low)), high);
 }
 // For three of one type, std::clamp would be the better match.
 template <detail::DeviceOperands X>

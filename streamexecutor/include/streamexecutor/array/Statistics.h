@@ -32,17 +32,24 @@ ProgramCall bindFind(const ArrayExpression<Node> &input) noexcept {
 
 template <typename X> auto toOnes(const X &x) noexcept { return cast<std::size_t>(cast<bool>(x)); }
 
-/// A sum of 64-bit integers could wrap around.
-template <typename X> auto toMeanTerms(const X &x) noexcept {
-  return cast<std::conditional_t<sizeof(TypeOf<X>) == 8, double, SumType<TypeOf<X>>>>(x);
-}
-
 template <typename X>
 using MeanOf = std::conditional_t<std::is_same_v<TypeOf<X>, float>, float, double>;
 
 template <typename Node> std::size_t countElements(const ArrayExpression<Node> &input) noexcept {
   const ArrayRef &sized = Access::impl(input).arrays[std::countr_one(Node::counts.broadcasts)];
   return sized ? sized->extent.getCount() : 0;
+}
+
+/// Calls `use` with the terms of a mean and their count. Integers whose sum could wrap around
+/// become doubles.
+template <typename X, typename Use> auto withMeanTerms(const X &x, Use use) noexcept {
+  using T = TypeOf<X>;
+  const auto terms = cast<std::conditional_t<sizeof(T) == 8, double, SumType<T>>>(x);
+  const std::size_t count = countElements(terms);
+  if constexpr (std::is_integral_v<T> && sizeof(T) == 4)
+    if (count > UINT32_MAX)
+      return use(cast<double>(x), static_cast<double>(count));
+  return use(terms, static_cast<MeanOf<X>>(count));
 }
 
 } // namespace detail
@@ -77,11 +84,12 @@ template <detail::ArrayOperand X> Expected<std::size_t> countNonzero(const X &x)
 /// The sum over the count: a double for integers and doubles, and otherwise a float.
 template <detail::ArrayOperand X> Expected<detail::MeanOf<X>> mean(const X &x) noexcept {
   using namespace detail;
-  const auto terms = toMeanTerms(x);
-  const auto total = reduce<operation::Add, ProgramKind::Mean>(terms);
-  if (!total)
-    return total.takeError();
-  return static_cast<MeanOf<X>>(*total) / static_cast<MeanOf<X>>(countElements(terms));
+  return withMeanTerms(x, [](const auto &terms, MeanOf<X> count) -> Expected<MeanOf<X>> {
+    const auto total = reduce<operation::Add, ProgramKind::Mean>(terms);
+    if (!total)
+      return total.takeError();
+    return static_cast<MeanOf<X>>(*total) / count;
+  });
 }
 /// @}
 
@@ -120,9 +128,9 @@ template <detail::ArrayOperand X>
 template <detail::ArrayOperand X>
 [[nodiscard]] DeviceScalar<detail::MeanOf<X>> meanAsync(const X &x) noexcept {
   using namespace detail;
-  const auto terms = toMeanTerms(x);
-  return reduceAsync<operation::Add, ProgramKind::Mean>(terms) /
-         static_cast<MeanOf<X>>(countElements(terms));
+  return withMeanTerms(x, [](const auto &terms, MeanOf<X> count) -> DeviceScalar<MeanOf<X>> {
+    return reduceAsync<operation::Add, ProgramKind::Mean>(terms) / count;
+  });
 }
 /// @}
 

@@ -30,7 +30,9 @@ Error checkBins(const DeviceInfo &device, const Binning &binning) {
 /// Whether the bins of integers can be found with integers of 64 bits.
 bool hasWholeBounds(const Binning &binning) {
   const auto isWhole = [](long double x) { return std::abs(x) <= 0x1p64L && std::trunc(x) == x; };
-  return isWhole(binning.low) && isWhole(binning.high) && binning.high - binning.low < 0x1p64L;
+  return isWhole(binning.low) && isWhole(binning.high) &&
+         static_cast<Signed128>(binning.high) - static_cast<Signed128>(binning.low) <= Signed128{1}
+                                                                                           << 64;
 }
 
 /// Null if no value of the type is in the range.
@@ -41,7 +43,7 @@ std::optional<WholeBins> makeWholeBins(const Binning &binning, NumberType type, 
   const Signed128 first = std::max(low, least), last = std::min(high, least + values) - 1;
   if (first > last)
     return std::nullopt;
-  const auto range = static_cast<u64>(high - low);
+  const auto range = static_cast<Unsigned128>(high - low);
   const Unsigned128 upper = Unsigned128{binning.bins % range} << 64, lower = upper % range << 64;
   const u64 fraction[2] = {u64(upper / range) + (isNarrow && lower != 0),
                            u64(lower / range) + (lower % range != 0)};
