@@ -112,14 +112,13 @@ std::string Triage::report() const {
   for (const Problem &problem :
        llvm::ArrayRef(relevant_.empty() ? passedOver_ : relevant_).take_front(mostErrors))
     text += problem.text;
-  // A declaration that was left out for an error of its own may be why a name is unknown.
-  const bool lacksName =
-      llvm::Regex("unknown type name|undeclared identifier|no template named").match(text);
+  // A declaration that was left out for an error of its own may be why a type is unknown.
+  const bool lacksType = llvm::Regex("unknown type name|no template named").match(text);
   std::size_t count = 0;
   for (const Problem &problem : passedOver_) {
     const auto path = outline_.find(*problem.position);
     const bool mayMatter = !path.front()->isInSystemHeader && !path.back()->isHostFunction &&
-                           (lacksName || *problem.position >= path.back()->body);
+                           (lacksType || *problem.position >= path.back()->body);
     if (mayMatter && count < mostErrors && !llvm::StringRef(text + others).contains(problem.text)) {
       others += problem.text;
       ++count;
