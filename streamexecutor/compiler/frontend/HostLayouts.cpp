@@ -1,6 +1,7 @@
 #include "compiler/frontend/HostLayouts.h"
 
 #include <clang/AST/DeclCXX.h>
+#include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Support/FormatVariadic.h>
 
